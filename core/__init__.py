@@ -1,0 +1,1 @@
+"""Arrays, images and values. Needs numpy and OpenImageIO only, and loads neither until asked."""

@@ -1,0 +1,108 @@
+"""A setting is declared once, as a dataclass field. Flags, panels, records and docs are derived from it."""
+
+import dataclasses
+import difflib
+import math
+import typing
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from numbers import Integral, Real
+from typing import Any, TypeVar
+
+from .errors import InputError
+
+Value = TypeVar("Value")
+Settings = TypeVar("Settings")
+_PLAIN_KINDS = {bool: (bool, "true or false"), int: (Integral, "a whole number"), float: (Real, "a number")}
+
+
+def setting(
+    default: Value,
+    help: str,
+    *,
+    least: float = -math.inf,
+    most: float = math.inf,
+    slots: tuple[str, ...] = (),
+    advanced: bool = False,
+) -> Value:
+    """Declare a field. A tuple of choices names its places in `slots`."""
+    details = {"help": help, "least": least, "most": most, "slots": slots, "advanced": advanced}
+    return dataclasses.field(default=default, metadata=details)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One declared field. `kind` is bool, int, float or a StrEnum; for a tuple, that of its items."""
+
+    name: str
+    kind: Any
+    default: Any
+    help: str
+    least: float
+    most: float
+    slots: tuple[str, ...]
+    advanced: bool
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+    @property
+    def choices(self) -> list[str]:
+        return [choice.value for choice in self.kind] if issubclass(self.kind, StrEnum) else []
+
+    @property
+    def shown_values(self) -> str:
+        return "on, off" if self.kind is bool else ", ".join(self.choices) or f"{self.least:.10g} to {self.most:.10g}"
+
+    @property
+    def shown_default(self) -> str:
+        if self.kind is bool:
+            return "on" if self.default else "off"
+        return " ".join(map(str, self.default if self.slots else [self.default]))
+
+    def parse(self, value: object) -> Any:
+        """The typed value, or an InputError that says what would do."""
+        if not self.slots:
+            return self._parse_one(value)
+        if not isinstance(value, list | tuple) or len(value) != len(self.slots):
+            raise InputError(f"{self.flag} takes {len(self.slots)} values, for {', '.join(self.slots)}: got {value!r}.")
+        return tuple(self._parse_one(item) for item in value)
+
+    def _parse_one(self, value: Any) -> Any:
+        if self.choices:
+            if value not in self.choices:
+                raise InputError(f"{self.flag} cannot be {value!r}. Choose from: {', '.join(self.choices)}.")
+            return self.kind(value)
+        accepted, wanted = _PLAIN_KINDS[self.kind]
+        if not isinstance(value, accepted) or isinstance(value, bool) != (self.kind is bool):
+            raise InputError(f"{self.flag} takes {wanted}, not {value!r}.")
+        if not self.least <= value <= self.most:
+            raise InputError(f"{self.flag} {value} is out of range. Use {self.shown_values}.")
+        return self.kind(value)
+
+
+def describe(settings: type) -> list[Setting]:
+    hints = typing.get_type_hints(settings)
+    return [
+        Setting(
+            field.name, (*typing.get_args(hints[field.name]), hints[field.name])[0], field.default, **field.metadata
+        )
+        for field in dataclasses.fields(settings)
+    ]
+
+
+def parse_settings(settings: type[Settings], values: Mapping[str, object]) -> Settings:
+    """Build settings from plain values. Whatever is left out keeps its default."""
+    known = {described.name: described for described in describe(settings)}
+    return settings(**{name: known[name].parse(value) for name, value in values.items()})
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that does not exist, with the nearest ones that do."""
+    names = sorted(known)
+    if nearest := difflib.get_close_matches(name, names, n=1):
+        return InputError(f"There is no {what} {name!r}. Did you mean {nearest[0]!r}?")
+    listed = ", ".join(map(repr, names[:8])) + (", …" if len(names) > 8 else "")
+    return InputError(f"There is no {what} {name!r}." + (f" Choose from: {listed}." if names else ""))

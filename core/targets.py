@@ -1,0 +1,35 @@
+"""The engines that a bake can be written for, and what each expects."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+Triple = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Conventions:
+    axes: tuple[Triple, Triple, Triple]
+    """Blender's X, Y and Z, as the engine's shader sees them."""
+    units_per_metre: float
+    mesh_suffix: str
+    shader_suffix: str
+
+
+class Target(StrEnum):
+    GLTF = "gltf"
+    GODOT = "godot"
+    UNITY = "unity"
+    UNREAL = "unreal"
+
+    @property
+    def conventions(self) -> Conventions:
+        return _CONVENTIONS[self]
+
+
+_Y_UP = ((1, 0, 0), (0, 0, -1), (0, 1, 0))
+_CONVENTIONS = {
+    Target.GLTF: Conventions(_Y_UP, 1, ".glb", ".glsl"),
+    Target.GODOT: Conventions(_Y_UP, 1, ".glb", ".gdshader"),
+    Target.UNITY: Conventions(((-1, 0, 0), (0, 0, -1), (0, 1, 0)), 1, ".fbx", ".hlsl"),
+    Target.UNREAL: Conventions(((1, 0, 0), (0, -1, 0), (0, 0, 1)), 100, ".fbx", ".ush"),
+}

@@ -1,0 +1,141 @@
+"""A fingerprint of all that a bake can see of a model, and of nothing else.
+
+Names, selection, node positions and other objects leave it unchanged, and so does saving the file.
+"""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+import numpy as np
+
+from . import meshes
+from .closures import BAKED_INPUTS
+from .materials import image_files, used_nodes
+from .model import Model
+from .nodes import available, linked_from
+
+ATTRIBUTE_FIELDS = {
+    "FLOAT": ("value", 1),
+    "INT": ("value", 1),
+    "BOOLEAN": ("value", 1),
+    "FLOAT2": ("vector", 2),
+    "FLOAT_VECTOR": ("vector", 3),
+    "FLOAT_COLOR": ("color", 4),
+    "BYTE_COLOR": ("color", 4),
+}
+# What every node or data-block has: labels, places and flags of the editor.
+EDITOR_PROPERTIES = {*bpy.types.Node.bl_rna.properties.keys(), "node_tree", "is_active_output", "select"}
+RAMPS_AND_CURVES = (
+    bpy.types.ColorRamp,
+    bpy.types.ColorRampElement,
+    bpy.types.CurveMapping,
+    bpy.types.CurveMap,
+    bpy.types.CurveMapPoint,
+)
+
+
+def model_digest(model: Model) -> str:
+    reader = _Reader(model.engine)
+    materials = {material: reader.material(material) for material in model.materials()}
+    shapes = {mesh: _digest(*_mesh(mesh), *map(materials.get, mesh.materials)) for mesh in model.meshes()}
+    parts = sorted(_digest(shapes[part.mesh], part.matrix, part.inputs) for part in model.parts)
+    return _digest(*parts, model.origin, np.array([model.scale]))
+
+
+def _digest(*items: Any) -> str:
+    total = hashlib.sha256()
+    for item in items:
+        if isinstance(item, np.ndarray) and item.dtype.kind == "f":
+            # Without their last bits, which differ between processors and between versions of an importer.
+            item = ((item.astype(np.float32) + np.float32(0)).view(np.uint32) + np.uint32(128)) >> 8  # noqa: PLW2901
+        data = (
+            item.tobytes() if isinstance(item, np.ndarray) else item if isinstance(item, bytes) else repr(item).encode()
+        )
+        total.update(len(data).to_bytes(8, "little"))
+        total.update(data)
+    return total.hexdigest()
+
+
+def _mesh(mesh: Any) -> Iterator[Any]:
+    yield meshes.corner_vertices(mesh)
+    yield meshes.read(mesh.polygons, "loop_start", dtype=np.int32)
+    yield meshes.read(mesh.polygons, "material_index", dtype=np.int32)
+    yield meshes.read(mesh.polygons, "use_smooth", dtype=bool)
+    yield [layer.name for layer in mesh.uv_layers if layer.active_render], mesh.color_attributes.default_color_name
+    yield np.round(meshes.read(mesh.corner_normals, "vector", 3) * 16).astype(np.int8)
+    for attribute in sorted(mesh.attributes, key=lambda each: each.name):
+        is_structure = attribute.name in ("material_index", "sharp_face", "sharp_edge", "custom_normal")
+        if attribute.data_type in ATTRIBUTE_FIELDS and not (attribute.name.startswith(".") or is_structure):
+            yield attribute.name, attribute.domain
+            yield meshes.read(attribute.data, *ATTRIBUTE_FIELDS[attribute.data_type])
+
+
+class _Reader:
+    def __init__(self, engine: str) -> None:
+        self.engine = engine
+        self.images: dict[bpy.types.Image, str] = {}
+
+    def material(self, material: Any) -> str:
+        if material is None:
+            return ""
+        nodes = {node: index for index, node in enumerate(used_nodes(material, self.engine))}
+        plain = None if nodes else (material.diffuse_color[:], material.metallic, material.roughness)
+        return _digest(plain, material.use_backface_culling, *(list(self._node(node, nodes)) for node in nodes))
+
+    def _node(self, node: Any, order: dict[Any, int]) -> Iterator[Any]:
+        """Of a closure, only the inputs that are baked count. Blender's versions keep changing the others."""
+        is_closure = node.type.startswith("BSDF_")
+        yield node.bl_idname, [] if is_closure else self._properties(node)
+        for socket in available(node.inputs):
+            if is_closure and socket.identifier not in BAKED_INPUTS:
+                continue
+            source = linked_from(socket)
+            yield (
+                (order[source.node], source.identifier)
+                if source
+                else self._value(getattr(socket, "default_value", None))
+            )
+        if node.type in ("VALUE", "RGB", "NORMAL"):  # These keep their value on the output.
+            yield self._value(node.outputs[0].default_value)
+
+    def _properties(self, item: Any) -> list[tuple[str, Any]]:
+        """Those that are not at their default, so that one added by a later Blender changes nothing."""
+        ignored = EDITOR_PROPERTIES if isinstance(item, bpy.types.Node) else ("rna_type", "select")
+        values = {
+            each.identifier: (self._value(getattr(item, each.identifier)), each)
+            for each in item.bl_rna.properties
+            if each.identifier not in ignored
+        }
+        return sorted(
+            (name, value)
+            for name, (value, each) in values.items()
+            if value != self._value(getattr(each, "default", None))
+        )
+
+    def _value(self, value: Any) -> Any:
+        if isinstance(value, float):
+            return f"{value:.5g}"
+        if isinstance(value, bpy.types.Image):
+            return self._image(value)
+        if isinstance(value, bpy.types.Object):
+            return self._value(value.matrix_world)
+        if isinstance(value, RAMPS_AND_CURVES):
+            return self._properties(value)
+        if isinstance(value, bpy.types.bpy_struct):
+            return None
+        if hasattr(value, "__len__") and not isinstance(value, str):
+            return [self._value(each) for each in value]
+        return value
+
+    def _image(self, image: Any) -> str:
+        if image not in self.images:
+            if image.is_dirty or image.source == "GENERATED":
+                content = [np.empty(len(image.pixels), np.float32)]
+                image.pixels.foreach_get(content[0])
+            else:
+                packed = [file.packed_file.data for file in image.packed_files]
+                content = packed or [path.read_bytes() for path in image_files(image)]
+            self.images[image] = _digest(*content, image.colorspace_settings.name, image.alpha_mode)
+        return self.images[image]

@@ -1,0 +1,153 @@
+"""From the user's objects to a Model, exactly as a render would see them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..core.arrays import Array
+from ..core.errors import InputError
+from ..core.placement import Origin, Placement
+from .console import quiet
+from .materials import require_images, used_nodes
+from .model import Model, Part, world_points
+from .object_inputs import read_inputs, wanted_inputs
+from .scratch import new_scene
+
+NOT_MESHES = {"CURVES": "hair curves", "POINTCLOUD": "a point cloud"}
+
+
+def extract(source: bpy.types.Scene, objects: Sequence[bpy.types.Object], placement: Placement) -> Model:
+    """Evaluate objects with their render settings. Call it inside `scratch_data`."""
+    engine = "CYCLES" if source.render.engine == "CYCLES" else "EEVEE"
+    collector = _Collector(engine)
+    _evaluate_for_render(source, objects, collector.collect)
+    parts = collector.parts
+    if not parts:
+        raise InputError("There are no faces to bake. Pick objects that have faces and that render.")
+    bounds = np.array([(points.min(axis=0), points.max(axis=0)) for points in world_points(parts)])
+    if not np.isfinite(bounds).all():
+        broken = next(part for part in parts if not np.isfinite(next(world_points([part]))).all())
+        raise InputError(f"Object {broken.name!r} has coordinates that are not numbers. Delete those vertices.")
+    low, high = bounds[:, 0].min(axis=0), bounds[:, 1].max(axis=0)
+    if (low == high).all():
+        raise InputError(f"Object {parts[0].name!r} has no size. Check its scale.")
+    units = source.unit_settings
+    metres = 1.0 if units.system == "NONE" else units.scale_length
+    model = Model(parts, collector.origin(placement.origin, low, high), metres * placement.scale, engine)
+    for material in model.materials():
+        require_images(material, engine)
+    return model
+
+
+class _Collector:
+    """Copies what a depsgraph shows. Its instances live only while they are iterated."""
+
+    def __init__(self, engine: str) -> None:
+        self.engine = engine
+        self.parts: list[Part] = []
+        self.owners: set[bpy.types.Object] = set()
+        self.locations: dict[bpy.types.Object, Array] = {}
+        self.copies: dict[tuple[Any, ...], tuple[bpy.types.Mesh, set[tuple[str, str]]]] = {}
+
+    def collect(self, depsgraph: bpy.types.Depsgraph) -> None:
+        for instance in depsgraph.object_instances:
+            shown: Any = instance.object
+            owner: Any = instance.parent if instance.is_instance else shown
+            if not all(
+                item.visible_camera and not (item.is_holdout or item.is_shadow_catcher) for item in (shown, owner)
+            ):
+                continue
+            _refuse_strands(instance, owner.name)
+            if shown.type != "MESH" or not instance.show_self or not shown.data.polygons:
+                continue
+            mesh, wanted = self._copy(shown)
+            matrix = np.array(instance.matrix_world, np.float64)
+            self.parts.append(Part(owner.name, mesh, matrix, read_inputs(instance, wanted)))
+            self.owners.add(owner.original)
+        self.parts.sort(key=lambda part: part.name)
+        for owner in self.owners:
+            for item in _lineage(owner):
+                self.locations[item] = np.array(item.evaluated_get(depsgraph).matrix_world.translation, np.float64)
+
+    def origin(self, choice: Origin, low: Array, high: Array) -> Array:
+        if choice == Origin.WORLD:
+            return np.zeros(3)
+        # A lone object keeps its own origin, and several keep that of the top of their hierarchy.
+        anchors = set(self.owners) if len(self.owners) == 1 else {_lineage(owner)[-1] for owner in self.owners}
+        if choice == Origin.AUTO and len(anchors) == 1:
+            return self.locations[anchors.pop()]
+        center = (low + high) / 2
+        return center if choice == Origin.CENTER else np.array([center[0], center[1], low[2]])
+
+    def _copy(self, shown: Any) -> tuple[bpy.types.Mesh, set[tuple[str, str]]]:
+        materials = [slot.material and slot.material.original for slot in shown.material_slots] or [None]
+        key = (shown.data.as_pointer(), *materials)
+        if key not in self.copies:
+            mesh = bpy.data.meshes.new_from_object(shown)
+            # Generated coordinates follow the box of the mesh before its modifiers.
+            location, size = shown.data.texspace_location[:], shown.data.texspace_size[:]
+            mesh.use_auto_texspace = False
+            mesh.texspace_location, mesh.texspace_size = location, size
+            for index, material in enumerate(materials):
+                if index == len(mesh.materials):
+                    mesh.materials.append(None)
+                mesh.materials[index] = material
+            nodes = (node for material in materials for node in used_nodes(material, self.engine))
+            self.copies[key] = mesh, wanted_inputs(nodes)
+        return self.copies[key]
+
+
+def _lineage(item: bpy.types.Object) -> list[bpy.types.Object]:
+    return [item, *_lineage(item.parent)] if item.parent else [item]
+
+
+def _refuse_strands(instance: Any, name: str) -> None:
+    """Leaving these out would give a bake with a part silently missing."""
+    shown = instance.object
+    what = NOT_MESHES.get(shown.type) if instance.show_self and len(getattr(shown.data, "points", ())) else None
+    for modifier in shown.modifiers:
+        if modifier.type == "PARTICLE_SYSTEM" and modifier.show_render:
+            particles = modifier.particle_system.settings
+            what = "particle hair" if (particles.type, particles.render_type) == ("HAIR", "PATH") else what
+    if what:
+        raise InputError(f"Object {name!r} renders {what}. Convert that to a mesh, or leave the object out.")
+
+
+def _evaluate_for_render(
+    source: bpy.types.Scene, objects: Sequence[bpy.types.Object], use: Callable[[bpy.types.Depsgraph], None]
+) -> None:
+    """Python is handed a render's depsgraph in one place only: inside a render engine."""
+    errors: list[Exception] = []
+
+    class Evaluator(bpy.types.RenderEngine):
+        bl_idname = "BAKEHOUSE_EVALUATOR"
+        bl_label = "Bakehouse"
+
+        def render(self, depsgraph: bpy.types.Depsgraph) -> None:
+            try:
+                use(depsgraph)
+            except Exception as error:  # Blender would print it and carry on.
+                errors.append(error)
+
+    scene = new_scene("Bakehouse source")
+    scene.frame_current = source.frame_current
+    scene.render.resolution_x = scene.render.resolution_y = 4
+    for name in ("fps", "fps_base", "use_simplify", "simplify_subdivision_render", "simplify_child_particles_render"):
+        setattr(scene.render, name, getattr(source.render, name))
+    for item in objects:
+        if item.hide_render:  # Asked for by name. A copy can be shown without changing the source.
+            item = item.copy()  # noqa: PLW2901
+            item.hide_render = False
+        scene.collection.objects.link(item)
+    bpy.utils.register_class(Evaluator)
+    try:
+        scene.render.engine = Evaluator.bl_idname  # pyright: ignore[reportAttributeAccessIssue]
+        with quiet():
+            bpy.ops.render.render(scene=scene.name)
+    finally:
+        bpy.data.scenes.remove(scene)
+        bpy.utils.unregister_class(Evaluator)
+    if errors:
+        raise errors[0]

@@ -1,0 +1,118 @@
+"""A mesh as an FBX for Unity or Unreal, and back as the values that the engine's shader sees.
+
+The axes and the unit go into the vertices and the file's header, so that its one node has no transform.
+"""
+
+import importlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..core.arrays import Array
+from ..core.mesh import Mesh
+from ..core.targets import Target
+from . import meshes
+from .console import quiet
+from .scratch import add_object, scratch_data
+
+
+@dataclass(frozen=True)
+class Flavour:
+    mirror: Array
+    """FBX is right-handed. Each engine's importer negates one axis."""
+    forward: str
+    up: str
+
+
+FLAVOURS = {
+    Target.UNITY: Flavour(np.diag([-1.0, 1, 1]), "-Z", "Y"),
+    Target.UNREAL: Flavour(np.diag([1.0, -1, 1]), "Y", "Z"),
+}
+SCALARS = {
+    "B": "bool",
+    "C": "char",
+    "Z": "int8",
+    "Y": "int16",
+    "I": "int32",
+    "L": "int64",
+    "F": "float32",
+    "D": "float64",
+}
+ARRAYS = {"i": "int32", "l": "int64", "f": "float32", "d": "float64", "b": "bool", "c": "byte"}
+ADDERS = {"R": "bytes", "S": "string", **SCALARS, **{code: f"{kind}_array" for code, kind in ARRAYS.items()}}
+EPOCH = {b"Year": 1970, b"Month": 1, b"Day": 1, b"Hour": 0, b"Minute": 0, b"Second": 0, b"Millisecond": 0}
+NAME_END = b"\x00\x01"
+
+
+def write_fbx(path: Path, mesh: Mesh, name: str, target: Target) -> None:
+    """`mesh` is in the target's axes and unit."""
+    flavour = FLAVOURS[target]
+    with scratch_data():
+        scene = bpy.data.scenes.new("Export")
+        scene.unit_settings.scale_length = 1 / target.conventions.units_per_metre
+        data = meshes.to_blender(mesh.transformed(flavour.mirror), "Export")
+        data.materials.append(bpy.data.materials.new("Export"))
+        add_object(scene, "Export", data)
+        with quiet(), bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):  # pyright: ignore
+            try:
+                bpy.ops.export_scene.fbx(
+                    filepath=str(path),
+                    apply_scale_options="FBX_SCALE_ALL",
+                    use_space_transform=False,
+                    axis_forward=flavour.forward,  # pyright: ignore[reportArgumentType]
+                    axis_up=flavour.up,  # pyright: ignore[reportArgumentType]
+                    mesh_smooth_type="FACE",
+                    bake_anim=False,
+                )
+            except RuntimeError as error:
+                raise OSError([line for line in str(error).splitlines() if "Error" in line][-1]) from error
+    _make_repeatable(path, name)
+
+
+def read_fbx(path: Path, target: Target) -> Mesh:
+    """The first mesh, which must be of triangles. Each corner becomes a vertex."""
+    geometry = _child(_child(_parse(path)[0], b"Objects"), b"Geometry")
+
+    def values(element: Any, name: bytes) -> Array:
+        return np.array(_child(element, name).props[0])
+
+    corners = values(geometry, b"PolygonVertexIndex")
+    positions = values(geometry, b"Vertices").reshape(-1, 3)[np.where(corners < 0, ~corners, corners)]
+    layers = (element for element in geometry.elems if element.id == b"LayerElementUV")
+    uvs = tuple(values(layer, b"UV").reshape(-1, 2)[values(layer, b"UVIndex")] for layer in layers)
+    return Mesh(positions @ FLAVOURS[target].mirror, np.arange(len(corners)).reshape(-1, 3), uvs)
+
+
+def _parse(path: Path) -> Any:
+    return importlib.import_module("io_scene_fbx.parse_fbx").parse(str(path))
+
+
+def _child(element: Any, name: bytes) -> Any:
+    return next(child for child in element.elems if child.id == name)
+
+
+def _make_repeatable(path: Path, name: str) -> None:
+    """Blender writes the clock, the open file's path, ids from `hash()`, and names that depend on the open file."""
+    encode = importlib.import_module("io_scene_fbx.encode_bin")
+    root, version = _parse(path)
+    named = [*_child(root, b"Documents").elems[1:], *_child(root, b"Objects").elems]
+    ids = {element.props[0]: 1000 + index for index, element in enumerate(named)}
+    for element in named:
+        element.props[1] = name.encode() + b"".join(element.props[1].partition(NAME_END)[1:])
+    named[0].props[2] = name.encode()
+
+    def rebuilt(element: Any) -> Any:
+        if element.id in EPOCH:
+            element.props[0] = EPOCH[element.id]
+        if element.props[:1] == [b"Original|ApplicationNativeFile"]:
+            element.props[-1] = b""
+        copy = encode.FBXElem(element.id)
+        for value, code in zip(element.props, bytes(element.props_type).decode(), strict=True):
+            getattr(copy, f"add_{ADDERS[code]}")(ids.get(value, value) if code == "L" else value)
+        copy.elems = [rebuilt(child) for child in element.elems]
+        return copy
+
+    encode.write(str(path), rebuilt(root), version)

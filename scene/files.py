@@ -1,0 +1,76 @@
+"""Opens source files. This replaces the open file, so only a process of our own may call it."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..core.errors import InputError
+from . import versions
+from .console import quiet
+
+
+def _import_usd(path: Path) -> Any:
+    if not bpy.app.build_options.usd:
+        raise InputError(f"{path}: this Blender was built without USD. Use an official build, or another format.")
+    return bpy.ops.wm.usd_import(filepath=str(path))
+
+
+def _import_gltf(path: Path) -> Any:
+    return bpy.ops.import_scene.gltf(filepath=str(path))
+
+
+IMPORTERS: dict[str, Callable[[Path], Any]] = {
+    ".glb": _import_gltf,
+    ".gltf": _import_gltf,
+    ".fbx": versions.import_fbx,
+    ".obj": lambda path: bpy.ops.wm.obj_import(filepath=str(path)),
+    **dict.fromkeys((".usd", ".usda", ".usdc", ".usdz"), _import_usd),
+}
+
+
+def open_file() -> Path | None:
+    return Path(bpy.data.filepath) if bpy.data.filepath else None
+
+
+def open_sources(paths: Sequence[Path]) -> None:
+    """Bring models into one scene: that of the .blend among them, or an empty one."""
+    for path in paths:
+        if not path.is_file():
+            raise InputError(f"{path}: there is no such file.")
+        if path.suffix.lower() not in (".blend", *IMPORTERS):
+            raise InputError(f"{path}: this is not a model. Give a .blend, {', '.join(IMPORTERS)} file.")
+    blends = [path for path in paths if path.suffix.lower() == ".blend"]
+    if len(blends) > 1:
+        raise InputError("One job cannot join several .blend files. Add --each file, or link them into one.")
+    if blends:
+        _load(blends[0], lambda path: bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False))
+    else:
+        with quiet():
+            bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    for path in paths:
+        if path not in blends:
+            _load(path, IMPORTERS[path.suffix.lower()])
+
+
+def save_copy(path: Path) -> None:
+    """The open file as it is now, unsaved edits included. The user's own file is not touched."""
+    for image in bpy.data.images:
+        if image.is_dirty and image.users and image.type in ("IMAGE", "UV_TEST"):
+            raise InputError(f"Image {image.name!r} has unsaved changes. Save or pack it first.")
+    with quiet():
+        bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, compress=False)
+
+
+def _load(path: Path, loader: Callable[[Path], Any]) -> None:
+    try:
+        with quiet():
+            outcome = loader(path.resolve())
+    except RuntimeError as error:
+        # An importer's own crash arrives as a traceback, whose last lines are the cause and a location.
+        lines = [line for line in str(error).strip().splitlines() if not line.startswith("Location:")]
+        cause = lines[-1].removeprefix("Error: ").rstrip(".")
+        raise InputError(f"{path} cannot be read: {cause}.\nIs it a whole {path.suffix} file?") from error
+    if "FINISHED" not in outcome:
+        raise InputError(f"{path} cannot be read. Is it a whole {path.suffix} file?")

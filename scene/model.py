@@ -1,0 +1,83 @@
+"""A source model, evaluated as for a render and copied into scratch meshes."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..core.arrays import Array, blocks
+from . import meshes
+
+POINTS_AT_ONCE = 1 << 20
+
+
+@dataclass(frozen=True)
+class Part:
+    """One object or one instance. Parts that share geometry and materials share `mesh`."""
+
+    name: str
+    mesh: bpy.types.Mesh
+    matrix: Array
+    """From the mesh's space to the source file's world."""
+    inputs: dict[str, Any]
+    """What the part's materials read from its object; see `object_inputs`."""
+
+
+@dataclass(frozen=True)
+class Model:
+    """Parts stay where the source has them, so that materials that read positions stay right.
+
+    Bakers work in bake space: Blender's axes, in metres, about `origin`.
+    """
+
+    parts: list[Part]
+    origin: Array
+    """In the source file's world."""
+    scale: float
+    """Metres of bake space per unit of the source file."""
+    engine: str
+    """Whose material outputs the artist looks at: "EEVEE" or "CYCLES"."""
+
+    def points(self) -> Array:
+        """Every vertex that a face uses, in bake space."""
+        return np.concatenate([(points - self.origin) * self.scale for points in world_points(self.parts)])
+
+    def triangles(self) -> Iterator[Array]:
+        """Batches of (count, 3, 3), in bake space."""
+        for corners in _placed(self.parts, meshes.triangle_corners):
+            yield (corners.reshape(-1, 3, 3) - self.origin) * self.scale
+
+    def place(self) -> Array:
+        """The 4x4 matrix from bake space to the source file's world."""
+        matrix = np.diag([1 / self.scale] * 3 + [1.0])
+        matrix[:3, 3] = self.origin
+        return matrix
+
+    def to_world(self, points: Array) -> Array:
+        return points / self.scale + self.origin
+
+    def meshes(self) -> list[bpy.types.Mesh]:
+        return list(dict.fromkeys(part.mesh for part in self.parts))
+
+    def materials(self) -> list[bpy.types.Material | None]:
+        """None stands for an empty slot."""
+        return list(dict.fromkeys(material for mesh in self.meshes() for material in mesh.materials))
+
+
+def world_points(parts: list[Part]) -> Iterator[Array]:
+    """The vertices that the parts' faces use, in the source file's world, in batches."""
+    return _placed(parts, meshes.surface_points)
+
+
+def _placed(parts: list[Part], points_of: Callable[[bpy.types.Mesh], Array]) -> Iterator[Array]:
+    """Each distinct mesh is read once, and placed in doubles."""
+    placements: dict[bpy.types.Mesh, list[Array]] = {}
+    for part in parts:
+        placements.setdefault(part.mesh, []).append(part.matrix)
+    for mesh, placed in placements.items():
+        points = points_of(mesh)
+        for batch in blocks(len(placed), max(POINTS_AT_ONCE // len(points), 1)):
+            matrices = np.array(placed[batch])
+            yield (points @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]).reshape(-1, 3)

@@ -1,0 +1,87 @@
+"""What a material reads from its object, carried over to the scratch object that stands in for it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+
+from ..core.errors import InputError
+from .nodes import Nodes
+
+# Object Info's outputs that a stand-in would get wrong, and the custom properties that replace them.
+INFO_PROPERTIES = {
+    "Location": "bakehouse_location",
+    "Color": "bakehouse_color",
+    "Alpha": "bakehouse_alpha",
+    "Object Index": "bakehouse_index",
+    "Random": "bakehouse_random",
+}
+WORD = 0xFFFFFFFF
+
+
+def wanted_inputs(nodes: Iterable[Any]) -> set[tuple[str, str]]:
+    """The (attribute type, name) pairs that these nodes take from the object, and not from the mesh."""
+    wanted: set[tuple[str, str]] = set()
+    for node in nodes:
+        if node.type == "OBJECT_INFO":
+            wanted |= {("INFO", output.identifier) for output in node.outputs if output.is_linked}
+        elif node.type == "ATTRIBUTE" and node.attribute_type in ("OBJECT", "INSTANCER"):
+            wanted.add((node.attribute_type, node.attribute_name))
+    return wanted
+
+
+def read_inputs(instance: Any, wanted: set[tuple[str, str]]) -> dict[str, Any]:
+    """Custom properties that give a stand-in the same values as this depsgraph instance."""
+    values = {}
+    for kind, name in sorted(wanted):
+        if kind != "INFO":
+            values[name] = _attribute(instance, kind, name)
+        elif name in INFO_PROPERTIES:
+            values[INFO_PROPERTIES[name]] = _object_info(instance, name)
+    return values
+
+
+def rewire_object_info(tree: bpy.types.NodeTree) -> None:
+    """Make a scratch tree's Object Info nodes read the properties that `read_inputs` gives."""
+    nodes = Nodes(tree)
+    for link in list(tree.links):
+        node, output = link.from_node, link.from_socket
+        if node and output and node.type == "OBJECT_INFO" and output.identifier in INFO_PROPERTIES:
+            name = INFO_PROPERTIES[output.identifier]
+            nodes.feed(link.to_socket, nodes.value("Attribute", attribute_type="OBJECT", attribute_name=name))
+
+
+def _object_info(instance: Any, name: str) -> Any:
+    if name == "Random":
+        return (instance.random_id & WORD if instance.is_instance else _name_hash(instance.object.name)) / WORD
+    color = instance.object.color
+    location = instance.matrix_world.translation
+    index = float((instance.parent or instance.object).pass_index)
+    return {"Location": location[:], "Color": color[:3], "Alpha": color[3], "Object Index": index}[name]
+
+
+def _attribute(instance: Any, kind: str, name: str) -> Any:
+    instancer = instance.parent if kind == "INSTANCER" else None
+    for owner in (instancer, instance.object, instance.object.data):
+        value = owner.get(name, getattr(owner, name, None)) if owner else None
+        if value is not None and not isinstance(value, str):
+            return tuple(value) if hasattr(value, "__len__") else value
+    if instancer and any(modifier.type == "NODES" for modifier in instancer.modifiers):
+        raise InputError(
+            f"A material of {instancer.name!r} reads the instance attribute {name!r}, which add-ons cannot see. "
+            "Add a Realize Instances node, and set the Attribute node to Geometry."
+        )
+    return 0.0
+
+
+def _name_hash(name: str) -> int:
+    """Blender seeds an object's Random with its name, through the final mix of Jenkins' lookup3."""
+    seed = 0
+    for byte in name.encode():
+        seed = (seed * 37 + byte) & WORD
+    start = 0xDEADBEEF + (2 << 2) + 13
+    state = [(start + seed) & WORD, start, start]
+    for step, bits in enumerate((14, 11, 25, 16, 4, 14, 24)):
+        source, mixed = state[(step + 1) % 3], (step + 2) % 3
+        state[mixed] = ((state[mixed] ^ source) - (source << bits | source >> (32 - bits))) & WORD
+    return state[2]

@@ -1,0 +1,44 @@
+"""Previews in the user's own scene. All that one adds is marked, so that it can be found and taken out again."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import bpy
+
+from .scratch import all_data
+
+PREVIEW_MARK = "bakehouse_preview"
+"""A custom property, whose value is the job's name. It also keeps a preview's objects out of later bakes."""
+
+
+@contextmanager
+def new_preview(scene: bpy.types.Scene, name: str) -> Iterator[bpy.types.Collection]:
+    """A collection to fill, in place of the job's earlier preview."""
+    clear_previews(name)
+    before = all_data()
+    try:
+        collection = bpy.data.collections.new(f"{name} preview")
+        scene.collection.children.link(collection)
+        yield collection
+    finally:
+        for block in all_data() - before:
+            block[PREVIEW_MARK] = name
+
+
+def has_previews() -> bool:
+    return any(PREVIEW_MARK in collection for collection in bpy.data.collections)
+
+
+def clear_previews(name: str | None = None) -> None:
+    """One job's, or all. What the user has since put in a preview's collection, or made use of, stays."""
+    doomed = {block for block in all_data() if PREVIEW_MARK in block and name in (None, block[PREVIEW_MARK])}
+    for collection in [block for block in doomed if isinstance(block, bpy.types.Collection)]:
+        if set(collection.objects) - doomed or collection.children:
+            doomed.remove(collection)
+            del collection[PREVIEW_MARK]
+    shown = {block for block in doomed if isinstance(block, bpy.types.Collection | bpy.types.Object)}
+    bpy.data.batch_remove(list(shown))
+    doomed -= shown
+    while unused := {block for block in doomed if block.users == 0}:
+        doomed -= unused
+        bpy.data.batch_remove(list(unused))

@@ -1,0 +1,45 @@
+"""Temporary Blender data that leaves no trace in the user's file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+
+
+def all_data() -> set[bpy.types.ID]:
+    names = (item.identifier for item in bpy.data.bl_rna.properties if item.type == "COLLECTION")
+    return {block for name in names for block in getattr(bpy.data, name)}
+
+
+@contextmanager
+def scratch_data() -> Iterator[None]:
+    """Remove every data-block that is made inside the block, also after an error."""
+    before = all_data()
+    try:
+        yield
+    finally:
+        made = all_data() - before
+        # Only this call frees the scene's render, whose persistent data outweighs everything else.
+        for scene in [block for block in made if isinstance(block, bpy.types.Scene)]:
+            made.remove(scene)
+            bpy.data.scenes.remove(scene)
+        bpy.data.batch_remove(list(made))
+
+
+def new_scene(name: str) -> bpy.types.Scene:
+    """A scene with a camera, and with nothing between its render and the saved file."""
+    scene: Any = bpy.data.scenes.new(name)
+    scene.camera = add_object(scene, "Camera", bpy.data.cameras.new("Camera"))
+    scene.render.resolution_percentage = 100
+    scene.render.use_compositing = False
+    scene.render.use_sequencer = False
+    scene.render.dither_intensity = 0.0
+    scene.view_settings.view_transform = "Standard"
+    return scene
+
+
+def add_object(scene: bpy.types.Scene, name: str, data: bpy.types.ID | None) -> bpy.types.Object:
+    added = bpy.data.objects.new(name, data)
+    scene.collection.objects.link(added)
+    return added

@@ -1,0 +1,40 @@
+"""Everything that differs between Blender 4.3 and 5.x."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+VERSION: tuple[int, int, int] = tuple(bpy.app.version)  # pyright: ignore[reportAssignmentType]
+EEVEE: Any = "BLENDER_EEVEE" if VERSION >= (5, 0, 0) else "BLENDER_EEVEE_NEXT"
+HAS_REPEAT_ZONES = VERSION >= (5, 0, 0)
+RELATIVE_PATH_OPTIONS: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"} if VERSION >= (4, 5, 0) else set()
+
+
+def uses_nodes(owner: bpy.types.Material | bpy.types.World) -> bool:
+    return owner.node_tree is not None and (VERSION >= (5, 0, 0) or owner.use_nodes)
+
+
+def empty_tree(owner: bpy.types.Material | bpy.types.World) -> bpy.types.NodeTree:
+    """Give a material or a world a node tree with nothing in it."""
+    if VERSION < (5, 0, 0):
+        owner.use_nodes = True
+    assert owner.node_tree
+    owner.node_tree.nodes.clear()
+    return owner.node_tree
+
+
+def write_multilayer_exr(settings: bpy.types.ImageFormatSettings) -> None:
+    """Set a render to save every pass as floats, uncompressed, in a file of one part."""
+    if VERSION >= (5, 0, 0):
+        settings.media_type = "MULTI_LAYER_IMAGE"
+        settings.use_exr_interleave = True
+    settings.file_format = "OPEN_EXR_MULTILAYER"
+    settings.color_depth = "32"
+    settings.exr_codec = "NONE"
+
+
+def import_fbx(path: Path) -> Any:
+    if VERSION >= (4, 5, 0):
+        return bpy.ops.wm.fbx_import(filepath=str(path))
+    return bpy.ops.import_scene.fbx(filepath=str(path))
