@@ -1,0 +1,1 @@
+"""A runtime shader is written once, in a small language, and read by three back ends."""

@@ -1,0 +1,1 @@
+"""Readers of a traced shader: EEVEE nodes, numpy arrays, and source text."""
