@@ -1,0 +1,13 @@
+"""Every kind of bake. To add one, add its folder and its line below."""
+
+from ..core.settings import unknown
+from . import impostor
+from .declaration import Baker
+
+BAKERS: dict[str, Baker] = {baker.kind: baker for baker in (impostor.BAKER,)}
+
+
+def baker_of(kind: str) -> Baker:
+    if kind not in BAKERS:
+        raise unknown("kind", kind, BAKERS)
+    return BAKERS[kind]

@@ -1,0 +1,16 @@
+"""Impostors: a card that shows a model from any side, from an atlas of its views."""
+
+from ..declaration import Baker, Steps
+from .settings import Settings
+
+
+def _load() -> Steps:
+    from .bake import bake
+    from .checks import check
+    from .preview import preview, show
+    from .shader import material
+
+    return Steps(bake, lambda settings: material(settings.layout), check, show, preview)
+
+
+BAKER = Baker("impostor", Settings, version=1, load=_load)

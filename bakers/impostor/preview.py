@@ -1,0 +1,107 @@
+"""An impostor beside its source, in EEVEE."""
+
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.baked import target_matrix
+from ...core.sphere import Sphere
+from ...core.texture import to_bytes, write_png
+from ...scene import meshes
+from ...scene.model import Model
+from ...scene.stand_ins import add_placed
+from ...shading.studio import Studio, source_collection
+from ..stored import Stored
+from .layouts import SCHEMES
+from .shader import material
+
+VIEWS = 6
+VIEW_PIXELS = 192
+BACKDROP = (0.72, 0.77, 0.84)
+OCCLUSION = 0.7
+"""In EEVEE it darkens sunlight too, standing in for the shadows that a card cannot cast on itself."""
+TO_SUN = (-0.6, -0.55, 0.6)
+# Behind the pair, in radii: where each further impostor stands, its turn, and its scale.
+GROVE = (
+    ((-3.4, 5.0), 1.0, (0.8, 0.8, 0.8)),
+    ((0.1, 6.5), 2.6, (-0.9, 0.9, 1.15)),
+    ((3.6, 5.5), 4.4, (1.15, 1.15, 0.9)),
+)
+
+
+def show(stored: Stored, place: Array, collection: bpy.types.Collection) -> None:
+    beside = _pose((2.1 * _sphere(stored).radius, 0, 0))
+    add_placed(collection, f"{stored.name} preview", _card(stored, occlusion=OCCLUSION), place @ beside)
+
+
+def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
+    """Everything is brought to a radius of 1 first, so that one camera and one sun suit every model."""
+    sphere, source = _sphere(stored), source_collection(model)
+    to_unit = _pose(-sphere.center / sphere.radius, scale=1 / sphere.radius)
+    source_to_unit = to_unit @ np.linalg.inv(model.place())
+    paths = [out / f"{stored.name}_{part}" for part in ("views.png", "scene.png", "preview.blend")]
+
+    # No shadows and no occlusion here, so that the difference shows the bake's own error.
+    turntable = Studio("Views", TO_SUN, shadows=False, samples=6)
+    turntable.scene.render.film_transparent = True
+    turntable.aim((0, -10, 0), (0, 0, 0), ortho_width=2 * VIEWS)
+    card = _card(stored, occlusion=0.0)
+    for index, turn in enumerate(_ring_of_views(stored)):
+        turntable.add_instance(source, _pose((2 * index + 1 - VIEWS, 0, 1)) @ turn @ source_to_unit)
+        turntable.add_mesh("Impostor", card, _pose((2 * index + 1 - VIEWS, 0, -1)) @ turn @ to_unit)
+    write_png(paths[0], _with_difference(turntable.render(VIEWS * VIEW_PIXELS, 2 * VIEW_PIXELS)))
+
+    outdoors = Studio("Preview", TO_SUN, shadows=True, samples=6)
+    foot = float(model.points()[:, 2].min() - sphere.center[2]) / sphere.radius
+    outdoors.add_ground(0.0, 300.0)
+    outdoors.aim((0, -8.4, 1.7), (0, 0, 0.8))
+    facing = float(np.arctan2(1.1, 8.4))  # So that the camera sees the same side of both.
+    card, standing = _card(stored, occlusion=OCCLUSION), _pose((0, 0, -foot))
+    outdoors.add_instance(source, _pose((-1.1, 0, 0), facing) @ standing @ source_to_unit)
+    for (x, y), turn, scale in (((1.1, 0), -facing, 1.0), *GROVE):
+        outdoors.add_mesh("Impostor", card, _pose((x, y, 0), turn, scale) @ standing @ to_unit)
+    write_png(paths[1], outdoors.render(960, 480)[..., :3])
+    outdoors.save(paths[2])
+    return paths
+
+
+def _sphere(stored: Stored) -> Sphere:
+    shader, unit = stored.baked.shader, stored.target.conventions.units_per_metre
+    return Sphere(shader["center"] @ np.linalg.inv(target_matrix(stored.target)), shader["radius"] / unit)
+
+
+def _card(stored: Stored, occlusion: float) -> bpy.types.Mesh:
+    card = meshes.to_blender(stored.mesh_in_blender("mesh"), stored.name)
+    reach = 3 * _sphere(stored).radius  # A corner can swing right across the sphere, and then come forward.
+    card.materials.append(stored.material_in_blender(material(stored.settings.layout), reach, occlusion))
+    return card
+
+
+def _ring_of_views(stored: Stored) -> list[Array]:
+    """Turns of the model that show it from between the frames, from ever higher."""
+    scheme = SCHEMES[stored.settings.layout]
+    turns = []
+    for index, height in enumerate(
+        np.linspace(0.7 * scheme.lowest + 0.1 * scheme.highest, 0.85 * scheme.highest, VIEWS)
+    ):
+        tilt = np.eye(4)
+        tilt[1:3, 1:3] = [[np.sqrt(1 - height**2), -height], [height, np.sqrt(1 - height**2)]]
+        turns.append(tilt @ _pose((0, 0, 0), 0.15 + index * 2 * np.pi / VIEWS))
+    return turns
+
+
+def _pose(place: Array | tuple[float, ...], turn: float = 0.0, scale: float | tuple[float, ...] = 1.0) -> Array:
+    matrix = np.eye(4)
+    matrix[:2, :2] = [[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]
+    matrix[:3, :3] *= scale
+    matrix[:3, 3] = place
+    return matrix
+
+
+def _with_difference(render: Array) -> Array:
+    """Three rows: the source, the impostor, and how much they differ."""
+    color, alpha = render[..., :3] / 255, render[..., 3:] / 255
+    source, impostor = np.split(color * alpha + np.array(BACKDROP) * (1 - alpha), 2)
+    return to_bytes(np.concatenate([source, impostor, abs(source - impostor)]))
