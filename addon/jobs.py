@@ -1,0 +1,84 @@
+"""Between a job as it is saved in a .blend and a Job."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..bakers import baker_of
+from ..core.errors import InputError
+from ..core.settings import describe
+from ..pipeline.held import source_in_scene
+from ..pipeline.job import Common, Job, Source, make_job
+from . import properties
+
+
+def stored_jobs() -> list[Any]:
+    """Those of every scene of the open file. Works where the add-on is not enabled, too."""
+    if not hasattr(bpy.types.Scene, "bakehouse"):
+        properties.register()
+    return [job for scene in bpy.data.scenes for job in settings_of(scene).jobs]
+
+
+def settings_of(scene: Any) -> Any:
+    return scene.bakehouse
+
+
+def active_job(context: bpy.types.Context) -> Any:
+    stored = settings_of(context.scene)
+    return stored.jobs[stored.active] if stored.active < len(stored.jobs) else None
+
+
+def settings_groups(stored: Any) -> list[tuple[type, Any]]:
+    """Each declaration that applies to a job, with the property group that holds its values."""
+    return [
+        (baker_of(stored.kind).settings, getattr(stored, properties.group_name(stored.kind))),
+        (Common, stored.common),
+    ]
+
+
+def job_from(stored: Any) -> Job:
+    """Reads no mesh and no file, so a panel may call it while drawing."""
+    values: dict[str, object] = {}
+    for declared, group in settings_groups(stored):
+        for setting in describe(declared):
+            # Blender keeps single floats, in which 0.01 is a hair less.
+            given = [getattr(group, name) for name in properties.property_names(setting)]
+            given = [float(f"{each:.6g}") if isinstance(each, float) else each for each in given]
+            values[setting.name] = given if setting.slots else given[0]
+    return make_job(stored.kind, stored.name, _source(stored), values)
+
+
+def set_objects(stored: Any, objects: Iterable[bpy.types.Object]) -> None:
+    stored.source = "objects"
+    stored.objects.clear()
+    for each in objects:
+        entry = stored.objects.add()
+        entry.name, entry.object = each.name, each
+
+
+def output_folder(scene: Any) -> Path:
+    """A bake records where its source is, so the file must have a place even if the folder does not depend on it."""
+    if not bpy.data.filepath:
+        raise InputError("This file has never been saved. Save it before baking.")
+    return Path(bpy.data.filepath).parent / bpy.path.abspath(settings_of(scene).folder)
+
+
+def _source(stored: Any) -> Source:
+    scene = stored.id_data
+    if stored.source == "scene":
+        return source_in_scene(scene)
+    if stored.source == "collection":
+        if not stored.collection:
+            raise InputError(f"{stored.name} has no collection. Choose one.")
+        return source_in_scene(scene, collection=stored.collection.name)
+    if not stored.objects:
+        raise InputError(f"{stored.name} has no objects. Select some, and press Use Selection.")
+    for entry in stored.objects:
+        # The job's own pointer keeps a deleted object in the file, but in no collection.
+        if not (entry.object and entry.object.users_collection):
+            raise InputError(
+                f"{stored.name} needs the object {entry.name!r}, which was deleted. Choose its source again."
+            )
+    return source_in_scene(scene, (entry.object.name for entry in stored.objects))

@@ -1,0 +1,57 @@
+"""The jobs that a command asks for."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from ..core.errors import InputError
+from ..core.settings import unknown
+from ..pipeline.job import Job, Source, default_name, make_job
+
+Open = Callable[[tuple[Path, ...]], None]
+
+
+def flag_jobs(files: list[Path], given: Namespace, open_files: Open) -> list[Job]:
+    """`bakehouse KIND`: one job, or with --each, one a file or an object."""
+    source = Source(tuple(files), tuple(sorted(set(given.objects))), given.collection, given.scene)
+    whole = make_job(given.verb, given.name, source, given.settings)
+    if not given.each:
+        return [whole]
+    if given.name:
+        raise InputError("--name would give every job of --each the same folder. Leave it out.")
+    parts = [(path.stem, replace(source, files=(path,))) for path in files]
+    if given.each == "object":
+        parts = [part for _, each in parts for part in _by_object(each, open_files)]
+    return [replace(whole, name=default_name(stem, whole.kind), source=part) for stem, part in parts]
+
+
+def _by_object(source: Source, open_files: Open) -> list[tuple[str, Source]]:
+    open_files(source.files)
+    from ..scene.selection import pick_objects, scene_named, top_objects
+
+    names = source.objects or top_objects(pick_objects(scene_named(source.scene), (), source.collection))
+    if not names:
+        raise InputError(f"{source.label}: there are no objects to bake.")
+    return [(name, replace(source, objects=(name,), collection="")) for name in names]
+
+
+def saved_jobs(files: list[Path], only: list[str], open_files: Open) -> list[Job]:
+    """`bakehouse bake`: the jobs of every scene of each file."""
+    jobs: list[Job] = []
+    names: list[str] = []
+    for path in files:
+        if path.suffix.lower() != ".blend":
+            raise InputError(f"{path} is not a .blend, so it holds no jobs. To bake a model, name a kind: see --help.")
+        open_files((path,))
+        from .jobs import job_from, stored_jobs
+
+        stored = stored_jobs()
+        if not stored:
+            raise InputError(f"{path} holds no jobs. Add one in the sidebar, or name a kind: see bakehouse --help.")
+        names += [each.name for each in stored]
+        jobs += [job_from(each) for each in stored if not only or each.name in only]
+    for name in only:
+        if name not in names:
+            raise unknown("job", name, names)
+    return jobs

@@ -1,0 +1,23 @@
+"""One verb a file."""
+
+import bpy
+
+from .add_job import BAKEHOUSE_OT_add_job
+from .bake import BAKEHOUSE_OT_bake
+from .cancel import BAKEHOUSE_OT_cancel
+from .clear_preview import BAKEHOUSE_OT_clear_preview
+from .preview import BAKEHOUSE_OT_preview
+from .remove_job import BAKEHOUSE_OT_remove_job
+from .use_selection import BAKEHOUSE_OT_use_selection
+
+CLASSES = (
+    BAKEHOUSE_OT_add_job,
+    BAKEHOUSE_OT_remove_job,
+    BAKEHOUSE_OT_use_selection,
+    BAKEHOUSE_OT_bake,
+    BAKEHOUSE_OT_cancel,
+    BAKEHOUSE_OT_preview,
+    BAKEHOUSE_OT_clear_preview,
+)
+
+register, unregister = bpy.utils.register_classes_factory(CLASSES)

@@ -1,0 +1,1 @@
+"""Jobs: running them, recording them, and checking and previewing what they wrote."""

@@ -1,0 +1,44 @@
+"""Sources in the file that is open."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import bpy
+
+from ..core.errors import InputError
+from ..scene.files import open_file, save_copy
+from .job import Source
+
+
+def source_in_scene(scene: bpy.types.Scene, objects: Iterable[str] = (), collection: str = "") -> Source:
+    """The scene is named only where there is a choice, so that renaming a lone one breaks nothing."""
+    return Source(_open_files(), tuple(sorted(objects)), collection, scene.name if len(bpy.data.scenes) > 1 else "")
+
+
+def held_source(held: bpy.types.Object | Iterable[bpy.types.Object] | bpy.types.Collection) -> Source:
+    """What a script holds, in the active scene."""
+    assert bpy.context.scene
+    if isinstance(held, bpy.types.Collection):
+        return source_in_scene(bpy.context.scene, collection=held.name)
+    objects = list(held) if isinstance(held, Iterable) else [held]
+    if not objects or not all(isinstance(each, bpy.types.Object) for each in objects):
+        raise InputError(f"The source must be one or more objects, a collection or a path: got {held!r}.")
+    return source_in_scene(bpy.context.scene, {each.name for each in objects})
+
+
+def is_open(source: Source) -> bool:
+    """A bake from a file that had never been saved can only be of the open one."""
+    return source.files in ((), _open_files())
+
+
+def stand_in(source: Source, folder: Path) -> Path | None:
+    """For a worker: a copy of the open file with its unsaved edits, if that is the source."""
+    if not is_open(source):
+        return None
+    save_copy(folder / "source.blend")
+    return folder / "source.blend"
+
+
+def _open_files() -> tuple[Path, ...]:
+    path = open_file()
+    return (path.resolve(),) if path else ()

@@ -1,0 +1,137 @@
+"""bake.json: what was baked, from what, and into which files."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..core.errors import InputError
+from .job import NOT_IN_NAMES, Job, Source, make_job
+
+FORMAT = 1
+RECORD_NAME = "bake.json"
+
+
+@dataclass(frozen=True)
+class File:
+    path: Path
+    sha256: str
+    import_settings: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Bake:
+    """A finished bake, as its bake.json tells it."""
+
+    folder: Path
+    job: Job
+    baker_version: int
+    digest: str
+    """Of the source's content."""
+    origin: list[float]
+    """In the source file's world."""
+    files: dict[str, File]
+    """By role."""
+    shader: dict[str, Any]
+    """The runtime parameters, in the target's axes and unit."""
+    channels: dict[str, list[str]]
+    metrics: dict[str, float]
+
+    def altered_files(self) -> list[Path]:
+        """Those that are missing, or not as they were written."""
+        return [
+            file.path for file in self.files.values() if not file.path.is_file() or file_hash(file.path) != file.sha256
+        ]
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def record_text(bake: Bake) -> str:
+    job, source = bake.job, bake.job.source
+    picked = {"scene": source.scene, "collection": source.collection, "objects": source.objects}
+    record = {
+        "format": FORMAT,
+        "kind": job.kind,
+        "baker_version": bake.baker_version,
+        "name": job.name,
+        "target": job.common.target,
+        "settings": {key: value for key, value in job.values().items() if key != "target"},
+        "sources": [
+            {"path": path and _relative(path, bake.folder), "digest": bake.digest}
+            | {key: each for key, each in picked.items() if each}
+            for path in source.files or [None]
+        ],
+        "origin": bake.origin,
+        "files": {
+            role: {"path": file.path.name, "sha256": file.sha256, "import": file.import_settings}
+            for role, file in bake.files.items()
+        },
+        "shader": bake.shader,
+        "channels": bake.channels,
+        "metrics": bake.metrics,
+    }
+    return json.dumps(record, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def read_bake(folder: Path) -> Bake:
+    path = folder / RECORD_NAME
+    try:
+        record = json.loads(path.read_bytes())
+        if record["format"] != FORMAT:
+            raise InputError(f"it has format {record['format']!r}, and this Bakehouse reads {FORMAT}. Update Bakehouse")
+        return _bake(folder, record)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    except InputError as error:
+        raise InputError(f"{path} cannot be used: {str(error).rstrip('.')}.") from error
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise InputError(f"{path} is damaged ({type(error).__name__}: {error}). Restore it, or bake again.") from error
+
+
+def find_bakes(root: Path) -> list[Path]:
+    """The folder itself if it is a bake, and every bake below it."""
+    if not root.is_dir():
+        raise InputError(f"{root}: there is no such folder.")
+    records = (
+        path
+        for path in root.rglob(RECORD_NAME)
+        if not any(part.startswith(".") for part in path.relative_to(root).parts)
+    )
+    folders = sorted(path.parent for path in records)
+    if not folders:
+        raise InputError(f"{root} holds no {RECORD_NAME}. Give the folder that a bake was written to.")
+    return folders
+
+
+def _bake(folder: Path, record: Any) -> Bake:
+    first = record["sources"][0]
+    source = Source(
+        tuple(Path(os.path.normpath(folder.resolve() / each["path"])) for each in record["sources"] if each["path"]),
+        tuple(map(str, first.get("objects", ()))),
+        str(first.get("collection", "")),
+        str(first.get("scene", "")),
+    )
+    job = make_job(record["kind"], record["name"], source, {**record["settings"], "target": record["target"]})
+    files = {
+        role: File(folder / _own_name(each["path"]), each["sha256"], dict(each["import"]))
+        for role, each in record["files"].items()
+    }
+    tables = (dict(record[key]) for key in ("shader", "channels", "metrics"))
+    return Bake(folder, job, record["baker_version"], first["digest"], record["origin"], files, *tables)
+
+
+def _own_name(name: str) -> str:
+    """A later bake deletes what this one lists, so a record must not be able to point out of its folder."""
+    if NOT_IN_NAMES.search(name) or name != Path(name).name or name in ("", ".."):
+        raise InputError(f"the file {name!r} is not in the bake's own folder")
+    return name
+
+
+def _relative(path: Path, folder: Path) -> str:
+    # No relative path leads to another Windows drive.
+    return Path(os.path.relpath(path, folder.resolve()) if path.drive == folder.resolve().drive else path).as_posix()

@@ -1,0 +1,25 @@
+"""Puts a bake beside its source, in the open file."""
+
+from pathlib import Path
+
+from ..bakers import baker_of
+from ..core.errors import InputError
+from ..scene.previews import new_preview
+from ..scene.selection import scene_named
+from .job import Job
+from .record import RECORD_NAME, read_bake
+from .sources import source_model
+from .staging import finish_moves
+from .storage import read_files
+
+
+def show_bake(job: Job, folder: Path) -> None:
+    finish_moves(folder)
+    if not (folder / RECORD_NAME).is_file():
+        raise InputError(f"{job.name} has not been baked into {folder.parent} yet. Press Bake first.")
+    bake = read_bake(folder)
+    stored = read_files(bake)
+    with source_model(job) as model:
+        place = model.place()
+    with new_preview(scene_named(job.source.scene), job.name) as collection:
+        baker_of(bake.job.kind).load().show(stored, place, collection)

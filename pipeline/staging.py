@@ -1,0 +1,110 @@
+"""Output that is whole or absent.
+
+Files are written to a hidden folder beside their destination. Renaming that folder commits the bake. Its files
+then move in one by one, bake.json last, and whoever next finds a committed folder finishes the move.
+"""
+
+import errno
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from ..core.errors import BakeError, InputError
+from .job import require_distinct
+from .record import RECORD_NAME, Bake, file_hash, read_bake
+
+COMMITTED = ".bakehouse-ready"
+
+
+def prepare(folder: Path) -> None:
+    """Find out before a long bake whether it could be written."""
+    with explained(folder):
+        nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+        if not nearest.is_dir():
+            raise InputError(f"{nearest} is a file, so it cannot hold a bake. Choose another --out or --name.")
+        tempfile.TemporaryFile(dir=nearest).close()
+        for other in folder.parent.glob("*"):
+            if other.name != folder.name and other.name.lower() == folder.name.lower():
+                require_distinct([other.name, folder.name])
+        _finish_move(folder)
+
+
+@contextmanager
+def staged(folder: Path) -> Iterator[Path]:
+    """A folder to write into. If the block ends well, its files replace the earlier bake's."""
+    with explained(folder):
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        stage = Path(tempfile.mkdtemp(prefix=".bakehouse-", dir=folder.parent))
+        try:
+            yield stage
+            _refuse_overwriting(stage, folder)
+            stage.rename(_committed(folder))
+        finally:
+            shutil.rmtree(stage, ignore_errors=True)
+        _finish_move(folder)
+
+
+def finish_moves(root: Path) -> None:
+    """Complete every interrupted move at or below a folder."""
+    folders = [path.with_name(path.name[1:].removesuffix(COMMITTED)) for path in root.rglob(f".*{COMMITTED}")]
+    for folder in (root.resolve(), *folders):
+        with explained(folder):
+            _finish_move(folder)
+
+
+def earlier_bake(folder: Path) -> Bake | None:
+    with suppress(InputError):
+        return read_bake(folder)
+    return None
+
+
+def _committed(folder: Path) -> Path:
+    return folder.parent / f".{folder.name}{COMMITTED}"
+
+
+def _earlier_files(folder: Path) -> dict[str, str]:
+    """The earlier bake's own files, by name, with their hashes."""
+    earlier = earlier_bake(folder)
+    return {file.path.name: file.sha256 for file in earlier.files.values()} if earlier else {}
+
+
+def _refuse_overwriting(stage: Path, folder: Path) -> None:
+    """People bake into a project's folders, where a texture of their own can have the same name."""
+    ours = {RECORD_NAME, *_earlier_files(folder)}
+    for new in stage.iterdir():
+        old = folder / new.name
+        if old.is_dir() or (old.exists() and new.name not in ours and file_hash(old) != file_hash(new)):
+            raise InputError(f"{old} is in the way, and no {RECORD_NAME} lists it. Move it, or choose another --name.")
+
+
+def _finish_move(folder: Path) -> None:
+    """Safe to interrupt and to run again at any point."""
+    ready = _committed(folder)
+    if not ready.is_dir():
+        return
+    if (ready / RECORD_NAME).exists():
+        folder.mkdir(exist_ok=True)
+        kept = [file.path.name for file in read_bake(ready).files.values()]
+        for name in kept:
+            if (ready / name).exists():
+                (ready / name).replace(folder / name)
+        for name, written in _earlier_files(folder).items():
+            # One that the user has since edited is theirs.
+            if name not in kept and (folder / name).is_file() and file_hash(folder / name) == written:
+                (folder / name).unlink()
+        (ready / RECORD_NAME).replace(folder / RECORD_NAME)
+    ready.rmdir()
+
+
+@contextmanager
+def explained(folder: Path) -> Iterator[None]:
+    """Turn a failure to write in a folder into a message."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+            raise InputError(f"{folder} cannot be written: it is read-only. Choose another --out.") from error
+        cause = "the disk is full" if error.errno in (errno.ENOSPC, errno.EDQUOT) else error.strerror or error
+        raise BakeError(f"{folder} cannot be written: {cause}.") from error

@@ -1,0 +1,55 @@
+"""Whole tasks, from opening the source on. Each replaces the open file, so it runs in a process of our own.
+
+`stand_in` is a copy of a file with unsaved edits, which is opened in that file's place. Blender is imported only
+once a task runs, so that a caller can hand one to a worker without loading it.
+"""
+
+from pathlib import Path
+
+from ..bakers import baker_of
+from ..core.errors import InputError
+from ..core.findings import Report
+from ..core.progress import Progress
+from .blender import require_blender
+from .job import Job
+from .record import Bake
+
+
+def open_source(job: Job, stand_in: Path | None = None) -> None:
+    require_blender()
+    from ..scene.files import open_sources
+
+    if not (stand_in or job.source.files):
+        raise InputError(f"{job.name} was baked from a file that was never saved. Save it, and bake again.")
+    open_sources([stand_in] if stand_in else job.source.files)
+
+
+def bake_task(job: Job, out: Path, stand_in: Path | None, progress: Progress) -> Bake:
+    progress.step(0.0, 0.0, "Opening")
+    open_source(job, stand_in)
+    from .run import run_job
+
+    return run_job(job, out, progress)[0]
+
+
+def check_task(bake: Bake, progress: Progress) -> Report:
+    require_blender()
+    from .check import check_bake
+
+    progress.step(0.0, 1.0, "Checking")
+    return check_bake(bake, lambda: open_source(bake.job))
+
+
+def preview_task(bake: Bake, out: Path, stand_in: Path | None, progress: Progress) -> list[Path]:
+    open_source(bake.job, stand_in)
+    from ..shading.studio import require_eevee
+    from .sources import extract_source
+    from .staging import explained
+    from .storage import read_files
+
+    require_eevee()
+    progress.step(0.1, 1.0, "Rendering")
+    stored, model = read_files(bake), extract_source(bake.job)
+    with explained(out):
+        out.mkdir(parents=True, exist_ok=True)
+        return baker_of(bake.job.kind).load().preview(stored, model, out)
