@@ -62,7 +62,7 @@ def write_png(path: Path, pixels: Array) -> None:
     # The writer does not notice when its last buffer meets a full disk.
     with path.open("rb") as written:
         written.seek(max(path.stat().st_size - 8, 0))
-        if not written.read().startswith(b"IEND"):
+        if written.read(4) != b"IEND":
             raise OSError("the disk is full")
 
 

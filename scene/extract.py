@@ -60,9 +60,11 @@ class _Collector:
             ):
                 continue
             _refuse_strands(instance, owner.name)
-            if shown.type != "MESH" or not instance.show_self or not shown.data.polygons:
+            if shown.type != "MESH" or not instance.show_self:
                 continue
             mesh, wanted = self._copy(shown)
+            if not mesh.polygons:  # Only the copy can tell: in Edit Mode, the evaluated mesh looks empty.
+                continue
             matrix = np.array(instance.matrix_world, np.float64)
             self.parts.append(Part(owner.name, mesh, matrix, read_inputs(instance, wanted)))
             self.owners.add(owner.original)

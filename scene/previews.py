@@ -9,6 +9,7 @@ from .scratch import all_data
 
 PREVIEW_MARK = "bakehouse_preview"
 """A custom property, whose value is the job's name. It also keeps a preview's objects out of later bakes."""
+MADE_AS = "bakehouse_made_as"
 
 
 @contextmanager
@@ -22,7 +23,7 @@ def new_preview(scene: bpy.types.Scene, name: str) -> Iterator[bpy.types.Collect
         yield collection
     finally:
         for block in all_data() - before:
-            block[PREVIEW_MARK] = name
+            block[PREVIEW_MARK], block[MADE_AS] = name, block.name
 
 
 def has_previews() -> bool:
@@ -30,8 +31,10 @@ def has_previews() -> bool:
 
 
 def clear_previews(name: str | None = None) -> None:
-    """One job's, or all. What the user has since put in a preview's collection, or made use of, stays."""
+    """One job's, or all. What the user has since added to a preview, or made use of, stays."""
     doomed = {block for block in all_data() if PREVIEW_MARK in block and name in (None, block[PREVIEW_MARK])}
+    # A duplicate inherits the mark, but has another name. It is the user's, as is one that they renamed.
+    doomed = {block for block in doomed if not isinstance(block, bpy.types.Object) or block.get(MADE_AS) == block.name}
     for collection in [block for block in doomed if isinstance(block, bpy.types.Collection)]:
         if set(collection.objects) - doomed or collection.children:
             doomed.remove(collection)

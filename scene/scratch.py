@@ -20,8 +20,9 @@ def scratch_data() -> Iterator[None]:
         yield
     finally:
         made = all_data() - before
-        # Only this call frees the scene's render, whose persistent data outweighs everything else.
         for scene in [block for block in made if isinstance(block, bpy.types.Scene)]:
+            # Or the render's depsgraph outlives its scene, and Blender crashes at some later update.
+            scene.render.use_persistent_data = False
             made.remove(scene)
             bpy.data.scenes.remove(scene)
         bpy.data.batch_remove(list(made))

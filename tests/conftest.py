@@ -1,0 +1,34 @@
+import os
+from pathlib import Path
+
+import bpy
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def empty_file():
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+
+
+@pytest.fixture
+def assets():
+    """Real models by other people, which the repo does not hold."""
+    folder = os.environ.get("BAKEHOUSE_ASSETS")
+    if not folder:
+        pytest.skip("BAKEHOUSE_ASSETS is not set")
+    return Path(folder)
+
+
+@pytest.fixture
+def run(capfd, tmp_path, monkeypatch):
+    """The command, in a folder of its own. Gives the exit code, stdout and stderr."""
+    from bakehouse.addon.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words):
+        capfd.readouterr()
+        code = main([str(word) for word in words])
+        return code, *capfd.readouterr()
+
+    return run

@@ -1,0 +1,133 @@
+"""Output is whole or absent, repeatable, and never at the cost of the user's own files."""
+
+import errno
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from build import SMALL, SMALL_FLAGS, cube, edit_record, save, snapshot
+
+from bakehouse import api
+from bakehouse.core.texture import read_png, write_png
+
+
+@pytest.fixture
+def rebake(tmp_path):
+    """Bakes a cube into tmp_path/oak, which holds a bake already."""
+    block = cube()
+
+    def rebake(**settings):
+        return api.bake("impostor", block, out=tmp_path, **{"name": "oak", "frames": 2, "size": 32, **settings})
+
+    rebake()
+    return rebake
+
+
+def test_other_files_survive_and_outdated_ones_go(rebake, tmp_path):
+    folder = tmp_path / "oak"
+    (folder / "oak_color.png.meta").write_text("guid")
+    (folder / "oak_shader.glsl").write_text("edited by the user")
+    rebake(target="unity")
+    ours = {f"oak/oak_{name}" for name in ("color.png", "normal.png", "mask.png", "mesh.fbx", "shader.hlsl")}
+    assert set(snapshot(tmp_path)) == {*ours, "oak/bake.json", "oak/oak_color.png.meta", "oak/oak_shader.glsl"}
+
+
+def test_a_file_of_the_users_is_never_overwritten(rebake, tmp_path):
+    (tmp_path / "elm").mkdir()
+    (tmp_path / "elm" / "elm_color.png").write_text("painted by hand")
+    before = snapshot(tmp_path)
+    with pytest.raises(api.InputError, match=r"elm_color\.png is in the way"):
+        rebake(name="elm")
+    assert snapshot(tmp_path) == before
+
+
+def test_a_record_cannot_get_a_file_outside_deleted(rebake, tmp_path):
+    (tmp_path / "precious.png").write_bytes((tmp_path / "oak" / "oak_mask.png").read_bytes())
+    edit_record(tmp_path / "oak", lambda record: record["files"]["mask"].update(path="../precious.png"))
+    rebake()
+    assert (tmp_path / "precious.png").exists()
+
+
+@pytest.mark.parametrize("moves", range(6))
+def test_an_interrupted_move_is_completed(moves, rebake, tmp_path, monkeypatch):
+    real, done = Path.replace, []
+
+    def dying(path, target):
+        if len(done) == moves:
+            raise KeyboardInterrupt
+        done.append(real(path, target))
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "replace", dying)
+        rebake(size=64, target="unreal")
+    found = api.load(tmp_path / "oak")
+    assert found.job.settings.size == 64 and found.altered_files() == []
+    assert len(snapshot(tmp_path)) == 6
+
+
+def test_a_full_disk_says_so_and_leaves_the_earlier_bake(rebake, tmp_path, monkeypatch):
+    before = snapshot(tmp_path)
+
+    def full(path, data):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(Path, "write_bytes", full)
+    with pytest.raises(api.BakeError, match="the disk is full"):
+        rebake(size=64)
+    assert snapshot(tmp_path) == before
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_the_png_writer_notices_a_full_disk(rebake, tmp_path):
+    with pytest.raises(OSError):
+        write_png(Path("/dev/full"), read_png(tmp_path / "oak" / "oak_color.png"))
+
+
+def test_a_read_only_folder_is_refused_before_baking(rebake, monkeypatch):
+    """The refusal is mocked, since permissions do not bind root."""
+
+    def denied(**_):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    monkeypatch.setattr(tempfile, "TemporaryFile", denied)
+    with pytest.raises(api.InputError, match="read-only"):
+        rebake()
+
+
+@pytest.mark.parametrize(
+    "name", ["../up", "a/b", "a\\b", "..", ".hidden", "trailing.", "line\nbreak", "x" * 200, "OAK"]
+)
+def test_unsafe_names_are_refused(name, rebake, tmp_path):
+    before = snapshot(tmp_path)
+    with pytest.raises(api.InputError):
+        rebake(name=name)
+    assert snapshot(tmp_path) == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows forbids some of these in a file's name")
+@pytest.mark.parametrize("target", ["gltf", "godot", "unity", "unreal"])
+def test_awkward_names_stay_text(target, rebake):
+    name = "큰 나무 '木' \"<UDIM>\" #1 {x} %s ?a=[b]*"
+    bake = rebake(name=name, target=target)
+    assert bake.files["color"].path.name == f"{name}_color.png" and api.check(bake).passed
+    assert bake.files["shader"].path.read_bytes() == rebake(target=target).files["shader"].path.read_bytes()
+
+
+@pytest.mark.parametrize("target", ["gltf", "unity"])
+def test_the_same_job_gives_the_same_bytes_in_another_process_and_place(target, tmp_path):
+    cube()
+    for place in ("here", "there"):
+        (tmp_path / place).mkdir()
+        save(tmp_path / place / "model.blend")
+        words = ["impostor", "model.blend", "--target", target, *map(str, SMALL_FLAGS)]
+        subprocess.run([sys.executable, "-m", "bakehouse", *words], cwd=tmp_path / place, check=True)
+    assert snapshot(tmp_path / "here" / "baked") == snapshot(tmp_path / "there" / "baked")
+
+
+def test_the_seed_changes_the_samples(tmp_path):
+    block = cube()
+    first, second = (api.bake("impostor", block, out=tmp_path, name=f"s{seed}", seed=seed, **SMALL) for seed in (0, 1))
+    assert first.files["color"].sha256 != second.files["color"].sha256
