@@ -15,6 +15,7 @@ from ..core.glb import read_glb, write_glb
 from ..core.mesh import Mesh
 from ..core.targets import Target
 from ..core.texture import Content, Texture, read_png, write_png
+from ..scene.console import quiet
 from ..scene.fbx import read_fbx, write_fbx
 from ..shading.engines import shader_file
 from ..shading.language import Sampler
@@ -44,11 +45,12 @@ def write_files(folder: Path, name: str, baked: Baked, material: Material, targe
 
 def read_files(bake: Bake) -> Stored:
     target = bake.job.common.target
-    textures = {
-        role: Texture(read_png(file.path), Content.COLOR if file.import_settings.get("srgb") else Content.DATA)
-        for role, file in bake.files.items()
-        if file.path.suffix == ".png"
-    }
+    with quiet():  # libpng prints its own errors.
+        textures = {
+            role: Texture(read_png(file.path), Content.COLOR if file.import_settings.get("srgb") else Content.DATA)
+            for role, file in bake.files.items()
+            if file.path.suffix == ".png"
+        }
     meshes = {
         role: _read_mesh(file.path, target)
         for role, file in bake.files.items()

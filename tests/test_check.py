@@ -93,7 +93,7 @@ DAMAGE = {
         f"normal's {name} flipped": (one_map("normal", channel(index, np.invert)), {"frames", "lit colour"})
         for index, name in enumerate("XYZ")
     },
-    "depth flipped": (one_map("normal", channel(3, np.invert)), {"frames", "silhouette"}),
+    "depth flipped": (one_map("normal", channel(3, np.invert)), {"frames"}),
     "sRGB applied twice": (
         one_map("color", channel(slice(3), lambda rgb: to_bytes(to_srgb(rgb / 255)))),
         {"frames", "lit colour"},

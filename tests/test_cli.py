@@ -55,6 +55,7 @@ def test_a_bake_and_its_record(run, tmp_path):
         (("impostor", SAMPLE, "--scale", "nan"), "--scale nan is out of range"),
         (("impostor", SAMPLE, "--layout", "cube"), "hemi, sphere, ring"),
         (("impostor", SAMPLE, "--layout", "ring", "--godot-octahedral"), "no ring layout"),
+        (("impostor", SAMPLE, "--layout", "sphere", "--frames", 2), "from below only"),
         (("impostor", SAMPLE, "--objects", "Tre"), "Did you mean 'Tree'"),
         (("impostor", SAMPLE, "--collection", "Forest"), "no collection 'Forest'"),
         (("impostor", SAMPLE, "--mask", "vertex-red", "none", "none"), "needs vertex colours"),
@@ -77,6 +78,7 @@ def test_bad_usage_gets_exit_2_and_the_cause(words, cause, run, tmp_path):
 def test_picking_within_a_file(run, tmp_path):
     balls()
     group = bpy.data.collections.new("Rocks")
+    bpy.context.scene.collection.children.link(group)
     group.objects.link(cube("a/b", size=4))
     save(tmp_path / "level.blend")
 

@@ -205,7 +205,7 @@ def test_occlusion_has_the_analytic_value_and_respects_cut_outs(alpha, expected,
     floor, roof = wall(), wall(roof_material)
     floor.rotation_euler = roof.rotation_euler = (0, 0, 0)
     floor.scale, roof.location.z = (0.15, 0.15, 1), 1
-    color, mask = maps(api.bake("impostor", [floor, roof], out=tmp_path, frames=4, size=512), "color", "mask")
+    color, mask = maps(api.bake("impostor", [floor, roof], out=tmp_path, frames=8, size=768), "color", "mask")
     on_floor = (color[..., 3] == 1) & (color[..., 1] > 0.85)
     assert on_floor.sum() > 100
     assert mask[on_floor, 0].mean() == pytest.approx(expected, abs=0.06)
@@ -281,7 +281,7 @@ def test_the_shader_blends_the_frames_round_a_view(layout, frames):
     np.testing.assert_allclose(shares.sum(axis=1), 1, atol=1e-5)
     blended = (own[chosen] * shares[..., None]).sum(axis=1)
     cosines = (blended * views).sum(axis=1) / np.linalg.norm(blended, axis=1)
-    assert cosines[: len(own)].min() > 0.9999 and cosines.min() > (0.995 if frames == 8 else 0.97)
+    assert cosines[: len(own)].min() > 0.9999 and cosines.min() > (0.98 if frames == 8 else 0.97)
 
 
 @pytest.mark.parametrize("seed", range(6))

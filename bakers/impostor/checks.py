@@ -42,7 +42,7 @@ def check(stored: Stored, model: Model) -> Iterator[Finding]:
     atlas = Atlas(settings.layout, settings.frames, settings.size)
     drawing = Drawing(settings.layout, stored.baked, stored.target)
     points = model.points()
-    reach = float(np.linalg.norm(points - drawing.sphere.center, axis=1).max()) / drawing.sphere.radius
+    reach = float(np.linalg.norm(points - drawing.sphere.center, axis=1).max()) / max(drawing.sphere.radius, 1e-30)
     yield at_most("sphere", "the source's reach in radii is", reach, 1.0)
     if reach > 1:
         return
@@ -124,7 +124,9 @@ def _views_match(atlas: Atlas, drawing: Drawing, capture: ViewCapture) -> Iterat
     pictures = capture.pictures(views, SAMPLES)
     source, billboard = Look.of_source(pictures), Look.of_source(capture.pictures(nearest_views, SAMPLES))
     impostor = Look.of_impostor(drawing, views)
-    least = min(silhouette_iou(billboard.shown, source.shown), 0.95) - 0.05
+    # Whatever is thinner than a pixel has no outline that any cut could match.
+    crispness = (pictures.coverage * source.shown).sum() / max(np.maximum(pictures.coverage, source.shown).sum(), 1)
+    least = max(min(silhouette_iou(billboard.shown, source.shown), crispness, 0.95) * 1.1 - 0.15, 0.0)
     yield at_least("silhouette", "IoU from between the frames is", silhouette_iou(impostor.shown, source.shown), least)
     yield at_most(
         "lit colour",
@@ -136,12 +138,8 @@ def _views_match(atlas: Atlas, drawing: Drawing, capture: ViewCapture) -> Iterat
     yield at_most("card", "the percentage of the source that it crops is", 100 * cropped, 0.1)
     last_texel = 2 * drawing.sphere.radius / atlas.cell * 2**atlas.last_level
     far = (drawing.surfaces(views, last_texel)["alpha"] >= ALPHA_CUT).mean()
-    yield at_least(
-        "far coverage",
-        "the last mip's area over the source's is",
-        far / max(covered_share(pictures.coverage), 1e-9),
-        0.75,
-    )
+    near = min(covered_share(pictures.coverage), impostor.shown.mean())
+    yield at_least("far coverage", "the last mip's area over the first's is", far / max(near, 1e-9), 0.75)
 
 
 def _frames_are_padded(stored: Stored, atlas: Atlas) -> Iterator[Finding]:

@@ -17,7 +17,7 @@ from .layouts import SCHEMES
 VIEWS = 10
 SIDE = 53
 """A prime, so that the probes do not fall in step with the texels."""
-LEAST_SCALE, MOST_SCALE = 0.6, 16.0
+LEAST_SCALE, MOST_SCALE = 0.6, 64.0
 
 
 def alpha_table(scales: Array) -> dict[str, Array]:

@@ -63,5 +63,7 @@ class Settings:
                 f"--size {self.size} with --frames {self.frames} gives frames of {self.size // self.frames} pixels. "
                 f"A frame must have {SMALLEST_FRAME} to {LARGEST_FRAME}."
             )
+        if self.layout == Layout.SPHERE and self.frames < 3:
+            raise InputError("--layout sphere with --frames 2 would see the model from below only. Use 3 or more.")
         if self.godot_octahedral and self.layout == Layout.RING:
             raise InputError("--godot-octahedral has no ring layout. Use --layout hemi or sphere.")

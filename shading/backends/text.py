@@ -20,6 +20,11 @@ OPERATORS = {
     "negate": ("-{}", 3),
 }
 ATOM = 4
+# Words that make good names, and that GLSL, HLSL or Godot keeps for itself.
+RESERVED = {
+    *("active", "centroid", "filter", "flat", "half", "input", "instance", "line", "linear", "matrix", "noise"),
+    *("output", "patch", "point", "sample", "sampler", "shared", "smooth", "texture", "triangle", "vector"),
+}
 SHARED = {
     **{name: name + "({})" for name in ("abs", "floor", "sqrt", "exp2", "log2", "sin", "cos")},
     **{name: name + "({}, {})" for name in ("min", "max", "dot", "cross")},
@@ -122,6 +127,10 @@ def _call(dialect: Dialect, function: Function, arguments: Sequence[str], result
     return f"{function.name}({', '.join([*passed, *results])})"
 
 
+def _safe(name: str) -> str:
+    return f"the_{name}" if name in RESERVED else name
+
+
 class _Writer:
     """Writes one function. A value that is used once is written in place, and others get a variable."""
 
@@ -129,7 +138,7 @@ class _Writer:
         self.function, self.dialect = function, dialect
         self.lines: list[str] = []
         self.variables = 0
-        self.written: dict[Value, tuple[Any, int]] = {each: (each.detail, ATOM) for each in function.parameters}
+        self.written: dict[Value, tuple[Any, int]] = {each: (_safe(each.detail), ATOM) for each in function.parameters}
 
     def text(self) -> str:
         function, dialect = self.function, self.dialect
@@ -144,7 +153,7 @@ class _Writer:
                 self.lines.append(f"{declaration(dialect, step, name)} = {expression};")
                 expression, binding = name, ATOM
             self.written[step] = expression, binding
-        parameters = [declaration(dialect, each, each.detail) for each in function.parameters]
+        parameters = [declaration(dialect, each, _safe(each.detail)) for each in function.parameters]
         if len(function.results) == 1:
             (result,) = function.results.values()
             head = declaration(dialect, result, function.name)

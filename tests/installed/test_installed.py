@@ -1,0 +1,79 @@
+"""The built zip, installed in a real Blender. pytest-blender runs this inside that Blender; see .ci/run."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import bpy
+import pytest
+
+HERE = Path(__file__).parent
+PACKAGE = "bl_ext.user_default.bakehouse"
+SMALL = ("--frames", "4", "--size", "128")
+
+
+@pytest.fixture
+def sample(tmp_path):
+    return Path(shutil.copy(HERE.parents[1] / "sample_blends" / "tree.blend", tmp_path))
+
+
+def blender(folder, *words):
+    return subprocess.run(
+        [bpy.app.binary_path, *map(str, words)], cwd=folder, capture_output=True, text=True, timeout=600
+    )
+
+
+def test_the_extension_is_the_installed_one():
+    assert PACKAGE in bpy.context.preferences.addons
+    assert Path(sys.modules[PACKAGE].__file__).is_relative_to(bpy.utils.resource_path("USER"))
+
+
+def test_operators(sample):
+    bpy.ops.wm.open_mainfile(filepath=str(sample))
+    (job,) = bpy.context.scene.bakehouse.jobs
+    job.impostor.size = 256
+    assert bpy.ops.bakehouse.bake() == bpy.ops.bakehouse.preview() == {"FINISHED"}
+    assert (sample.parent / "baked" / "tree_impostor" / "tree_impostor_color.png").is_file()
+    assert "tree_impostor preview" in bpy.context.scene.objects
+
+
+@pytest.mark.parametrize("target", ["gltf", "godot", "unity", "unreal"])
+def test_the_command_takes_the_open_file(sample, target):
+    done = blender(sample.parent, "-b", sample, "--command", "bakehouse", "impostor", "--target", target, *SMALL)
+    assert done.returncode == 0, done.stderr
+    done = blender(sample.parent, "-b", "--command", "bakehouse", "check", "baked")
+    assert done.returncode == 0 and "check passed" in done.stdout, done.stdout + done.stderr
+
+
+def test_the_command_runs_saved_jobs(sample):
+    done = blender(sample.parent, "-b", sample, "--command", "bakehouse", "bake", "--check")
+    assert done.returncode == 0 and "tree_impostor: check passed" in done.stdout, done.stdout + done.stderr
+
+
+def test_the_command_imports_models(tmp_path):
+    bpy.ops.wm.read_homefile()
+    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "cube.glb"))
+    done = blender(tmp_path, "-b", "--command", "bakehouse", "impostor", "cube.glb", *SMALL, "--check")
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_missing_file_does_not_bake_the_default_cube(tmp_path):
+    done = blender(tmp_path, "-b", "absent.blend", "--command", "bakehouse", "impostor")
+    assert done.returncode != 0 and not (tmp_path / "baked").exists()
+
+
+@pytest.mark.skipif("DISPLAY" not in os.environ, reason="needs a display")
+def test_the_sidebar_in_a_window(sample):
+    done = blender(sample.parent, sample, "--python", HERE / "drive_window.py")
+    assert "Traceback" not in done.stderr
+    assert json.loads((sample.parent / "seen.json").read_text()) == {
+        "cancelled bake left output": False,
+        "window stayed live": True,
+        "progress moved": True,
+        "baked size": 256,
+        "previewed": True,
+        "preview undone": True,
+    }
