@@ -28,7 +28,7 @@ class Stored:
     def mesh_in_blender(self, role: str) -> Mesh:
         return self.baked.meshes[role].transformed(np.linalg.inv(target_matrix(self.target)))
 
-    def material_in_blender(self, material: Material, reach: float, occlusion: float = 1.0) -> bpy.types.Material:
+    def material_in_blender(self, material: Material, reach: float, occlusion: float) -> bpy.types.Material:
         """The runtime shader on this bake's files. They are packed, so that the .blend stands alone."""
         inputs = dict(self.baked.shader)
         for role in {each.detail for each in material.surface.parameters} & self.baked.textures.keys():

@@ -13,7 +13,7 @@ from .console import quiet
 from .materials import require_images, used_nodes
 from .model import Model, Part, world_points
 from .object_inputs import read_inputs, wanted_inputs
-from .scratch import new_scene
+from .scratch import new_scene, remove
 
 NOT_MESHES = {"CURVES": "hair curves", "POINTCLOUD": "a point cloud"}
 
@@ -149,7 +149,7 @@ def _evaluate_for_render(
         with quiet():
             bpy.ops.render.render(scene=scene.name)
     finally:
-        bpy.data.scenes.remove(scene)
+        remove([scene])
         bpy.utils.unregister_class(Evaluator)
     if errors:
         raise errors[0]

@@ -1,6 +1,6 @@
 """Temporary Blender data that leaves no trace in the user's file."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -19,13 +19,16 @@ def scratch_data() -> Iterator[None]:
     try:
         yield
     finally:
-        made = all_data() - before
-        for scene in [block for block in made if isinstance(block, bpy.types.Scene)]:
+        remove(all_data() - before)
+
+
+def remove(blocks: Collection[bpy.types.ID]) -> None:
+    """In one batch. `scenes.remove` crashes Blender 4.3 where there is no window, as under --command."""
+    for block in blocks:
+        if isinstance(block, bpy.types.Scene):
             # Or the render's depsgraph outlives its scene, and Blender crashes at some later update.
-            scene.render.use_persistent_data = False
-            made.remove(scene)
-            bpy.data.scenes.remove(scene)
-        bpy.data.batch_remove(list(made))
+            block.render.use_persistent_data = False
+    bpy.data.batch_remove(list(blocks))
 
 
 def new_scene(name: str) -> bpy.types.Scene:

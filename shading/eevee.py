@@ -15,7 +15,7 @@ from .material import Material, constants, to_blender_axes, to_mesh_axes
 
 
 def eevee_material(
-    name: str, material: Material, target: Target, inputs: Mapping[str, Any], reach: float, occlusion: float = 1.0
+    name: str, material: Material, target: Target, inputs: Mapping[str, Any], reach: float, occlusion: float
 ) -> bpy.types.Material:
     """`inputs` holds the bake's parameters and images. No vertex may move farther than `reach` metres.
 

@@ -8,7 +8,7 @@ from ..core.targets import Target
 from .backends.text import GLSL, HLSL, INDENT, Dialect, call_lines, declaration, functions_text, hlsl_reads, literal
 from .functions import Function
 from .language import Sampler, Value
-from .material import Material, constants
+from .material import SUN_OCCLUSION, Material, constants
 
 HEADER = "// Made by Bakehouse. Baking again overwrites this file."
 
@@ -95,6 +95,7 @@ void main() {{
 uniform vec3 sunDirection;  // In the world, towards the sun.
 uniform vec3 sunColor;
 uniform vec3 ambientColor;
+uniform float sunOcclusion;  // How much occlusion darkens the sun too. {SUN_OCCLUSION} suits most foliage.
 in vec3 mesh_position;
 flat in vec4 mesh_eye;
 flat in mat3 normal_to_world;
@@ -105,6 +106,7 @@ void main() {{
     if (baked_alpha < {ALPHA_CUT}) discard;
     float facing = dot(normalize(normal_to_world * baked_normal), sunDirection);
     float sun = mix(max(facing, 0.0), max(-facing, 0.0), baked_translucency);
+    sun *= mix(1.0, baked_occlusion, sunOcclusion);
     fragColor = vec4(baked_color * (sunColor * sun + ambientColor * baked_occlusion) + baked_emission, 1.0);
     vec4 clip = projectionMatrix * viewMatrix * modelMatrix * vec4(baked_point, 1.0);
     gl_FragDepth = clip.z / clip.w * 0.5 + 0.5;
@@ -124,6 +126,8 @@ def _godot(wrapper: _Wrapper, srgb: Mapping[str, bool]) -> str:
 shader_type spatial;
 render_mode cull_disabled;
 
+// How much occlusion darkens direct light too.
+uniform float sun_occlusion : hint_range(0.0, 1.0) = {SUN_OCCLUSION};
 {samplers}
 
 {wrapper.constants("const")}
@@ -157,6 +161,7 @@ void fragment() {{
     NORMAL = normalize(transpose(inverse(mat3(mesh_to_view))) * baked_normal);
     ALBEDO = baked_color;
     AO = baked_occlusion;
+    AO_LIGHT_AFFECT = sun_occlusion;
     ROUGHNESS = baked_roughness;
     METALLIC = baked_metallic;
     BACKLIGHT = baked_color * baked_translucency;

@@ -20,6 +20,8 @@ from ..core.targets import Target
 from .functions import Function, shader
 from .language import Float, Vec3, dot, vec3
 
+SUN_OCCLUSION = 0.7
+"""How much baked occlusion darkens direct light. It stands in for the shadows that a model casts on itself."""
 LIVE_INPUTS = ("position", "eye", "pixel_size", "shadow_pass")
 """The standard inputs that an engine supplies as it draws."""
 

@@ -12,6 +12,7 @@ from ...core.texture import to_bytes, write_png
 from ...scene import meshes
 from ...scene.model import Model
 from ...scene.stand_ins import add_placed
+from ...shading.material import SUN_OCCLUSION
 from ...shading.studio import Studio, source_collection
 from ..stored import Stored
 from .layouts import SCHEMES
@@ -20,8 +21,6 @@ from .shader import material
 VIEWS = 6
 VIEW_PIXELS = 192
 BACKDROP = (0.72, 0.77, 0.84)
-OCCLUSION = 0.7
-"""In EEVEE it darkens sunlight too, standing in for the shadows that a card cannot cast on itself."""
 TO_SUN = (-0.6, -0.55, 0.6)
 # Behind the pair, in radii: where each further impostor stands, its turn, and its scale.
 GROVE = (
@@ -33,7 +32,7 @@ GROVE = (
 
 def show(stored: Stored, place: Array, collection: bpy.types.Collection) -> None:
     beside = _pose((2.1 * _sphere(stored).radius, 0, 0))
-    add_placed(collection, f"{stored.name} preview", _card(stored, occlusion=OCCLUSION), place @ beside)
+    add_placed(collection, f"{stored.name} preview", _card(stored, occlusion=SUN_OCCLUSION), place @ beside)
 
 
 def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
@@ -58,7 +57,7 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     outdoors.add_ground(0.0, 300.0)
     outdoors.aim((0, -8.4, 1.7), (0, 0, 0.8))
     facing = float(np.arctan2(1.1, 8.4))  # So that the camera sees the same side of both.
-    card, standing = _card(stored, occlusion=OCCLUSION), _pose((0, 0, -foot))
+    card, standing = _card(stored, occlusion=SUN_OCCLUSION), _pose((0, 0, -foot))
     outdoors.add_instance(source, _pose((-1.1, 0, 0), facing) @ standing @ source_to_unit)
     for (x, y), turn, scale in (((1.1, 0), -facing, 1.0), *GROVE):
         outdoors.add_mesh("Impostor", card, _pose((x, y, 0), turn, scale) @ standing @ to_unit)
