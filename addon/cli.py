@@ -1,6 +1,7 @@
 """The `bakehouse` command, which is also `blender -b FILE --command bakehouse`."""
 
 import io
+import os
 import sys
 import time
 from argparse import Namespace
@@ -43,6 +44,9 @@ def main(words: list[str] | None = None, inside_blender: bool = False) -> int:
     except KeyboardInterrupt:
         terminal.print_error("Interrupted.")
         return INTERRUPTED
+    except BrokenPipeError:  # Whoever read the output has gone, as `head` does.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
     except SystemExit:  # After --help or --version.
         return 0
     return code

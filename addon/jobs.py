@@ -9,7 +9,7 @@ import bpy
 from ..bakers import baker_of
 from ..core.errors import InputError
 from ..core.settings import describe
-from ..pipeline.held import source_in_scene
+from ..pipeline.held import name_of, source_in_scene
 from ..pipeline.job import Common, Job, Source, make_job
 from . import properties
 
@@ -72,7 +72,7 @@ def _source(stored: Any) -> Source:
     if stored.source == "collection":
         if not stored.collection:
             raise InputError(f"{stored.name} has no collection. Choose one.")
-        return source_in_scene(scene, collection=stored.collection.name)
+        return source_in_scene(scene, collection=name_of(stored.collection))
     if not stored.objects:
         raise InputError(f"{stored.name} has no objects. Select some, and press Use Selection.")
     for entry in stored.objects:
@@ -81,4 +81,4 @@ def _source(stored: Any) -> Source:
             raise InputError(
                 f"{stored.name} needs the object {entry.name!r}, which was deleted. Choose its source again."
             )
-    return source_in_scene(scene, (entry.object.name for entry in stored.objects))
+    return source_in_scene(scene, (name_of(entry.object) for entry in stored.objects))

@@ -31,8 +31,8 @@ class Steps:
     """The runtime shader for these settings."""
     check: Callable[[Stored, Model], Iterable[Finding]]
     """Holds the files on disk against the source."""
-    show: Callable[[Stored, Array, bpy.types.Collection], None]
-    """Puts the result beside its source, in the user's scene, given the source's `Model.place()`."""
+    show: Callable[[Stored, Array, float, bpy.types.Collection], None]
+    """Puts the result beside its source, in the user's scene, given `Model.place()` and a bearing from +X."""
     preview: Callable[[Stored, Model, Path], list[Path]]
     """Renders pictures into a folder, and saves a .blend there."""
 

@@ -31,7 +31,8 @@ from bakehouse.pipeline.storage import read_files
 from bakehouse.scene.extract import extract
 from bakehouse.scene.files import open_sources
 from bakehouse.scene.model import Model
-from bakehouse.scene.scratch import new_scene, scratch_data
+from bakehouse.scene.rendering import new_scene
+from bakehouse.scene.scratch import scratch_data
 from bakehouse.scene.selection import pick_objects
 from bakehouse.scene.stand_ins import add_stand_ins
 from bakehouse.scene.surface import read_surface
@@ -75,7 +76,7 @@ def source_model() -> Model:
 
 def colour_camera(model: Model, sphere: Sphere) -> Camera:
     """The baseline: the same cut-outs, emitting their colour and writing nothing else."""
-    scene, materials = new_scene("Baseline"), {}
+    scene, materials = new_scene("Baseline", model.scene), {}
     for used in model.materials():
         materials[used], nodes, output, bundle = read_surface(used, model.engine)
         glow = nodes.value("Emission", bundle["color"], 1.0)

@@ -46,12 +46,13 @@ class BAKEHOUSE_OT_bake(JobOperator):
         assert running
         if event.type != "TIMER":
             return {"PASS_THROUGH"}
-        _redraw(context)
         if running.is_cancelled:
             self.cancel(context)
             return {"CANCELLED"}
         if self.worker.is_running():
-            running.share, running.label = self.worker.progress()
+            if (progress := self.worker.progress()) != (running.share, running.label):
+                running.share, running.label = progress
+                _redraw(context)
             return {"PASS_THROUGH"}
         try:
             return self.attempt(self._finish)
@@ -64,6 +65,7 @@ class BAKEHOUSE_OT_bake(JobOperator):
         context.window_manager.event_timer_remove(self.timer)
         self.worker.close()
         ACTIVITY.running = None
+        _redraw(context)
 
     def _start(self, context: Any) -> Status:
         job, out = _job_and_folder(context)

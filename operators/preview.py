@@ -1,3 +1,6 @@
+import math
+from typing import Any
+
 import bpy
 
 from ..addon.jobs import active_job, job_from, output_folder
@@ -15,11 +18,11 @@ class BAKEHOUSE_OT_preview(JobOperator):
         def show() -> Status:
             from ..pipeline.show import show_bake
 
-            job = job_from(active_job(context))
-            show_bake(job, output_folder(context.scene) / job.name)
-            # Solid shading runs no material, and would show a grey card.
-            view = context.space_data
-            if isinstance(view, bpy.types.SpaceView3D) and view.shading.type != "MATERIAL":
+            job, folder = job_from(active_job(context)), output_folder(context.scene)
+            view: Any = context.space_data if isinstance(context.space_data, bpy.types.SpaceView3D) else None
+            right = view.region_3d.view_matrix[0] if view else (1.0, 0.0)
+            show_bake(job, folder / job.name, math.atan2(right[1], right[0]))
+            if view:  # Solid shading runs no material, and Cycles would not turn the card.
                 view.shading.type = "MATERIAL"
             return {"FINISHED"}
 

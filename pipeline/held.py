@@ -19,11 +19,20 @@ def held_source(held: bpy.types.Object | Iterable[bpy.types.Object] | bpy.types.
     """What a script holds, in the active scene."""
     assert bpy.context.scene
     if isinstance(held, bpy.types.Collection):
-        return source_in_scene(bpy.context.scene, collection=held.name)
+        is_whole = held == bpy.context.scene.collection
+        return source_in_scene(bpy.context.scene, collection="" if is_whole else name_of(held))
     objects = list(held) if isinstance(held, Iterable) else [held]
     if not objects or not all(isinstance(each, bpy.types.Object) for each in objects):
         raise InputError(f"The source must be one or more objects, a collection or a path: got {held!r}.")
-    return source_in_scene(bpy.context.scene, {each.name for each in objects})
+    return source_in_scene(bpy.context.scene, set(map(name_of, objects)))
+
+
+def name_of(block: bpy.types.Object | bpy.types.Collection) -> str:
+    """A job finds its source again by name, and a linked one may share that with a local one."""
+    others = bpy.data.objects if isinstance(block, bpy.types.Object) else bpy.data.collections
+    if block.library and others[block.name] != block:
+        raise InputError(f"The linked {block.name!r} has the same name as another. Rename one of them.")
+    return block.name
 
 
 def is_open(source: Source) -> bool:

@@ -96,7 +96,9 @@ def read_bake(folder: Path) -> Bake:
 def find_bakes(root: Path) -> list[Path]:
     """The folder itself if it is a bake, and every bake below it."""
     if not root.is_dir():
-        raise InputError(f"{root}: there is no such folder.")
+        raise InputError(
+            f"{root}: {'this is a file. Give its folder' if root.exists() else 'there is no such folder'}."
+        )
     records = (
         path
         for path in root.rglob(RECORD_NAME)

@@ -13,7 +13,8 @@ from .staging import finish_moves
 from .storage import read_files
 
 
-def show_bake(job: Job, folder: Path) -> None:
+def show_bake(job: Job, folder: Path, bearing: float) -> None:
+    """`bearing` is the side to put it on, as an angle from +X."""
     finish_moves(folder)
     if not (folder / RECORD_NAME).is_file():
         raise InputError(f"{job.name} has not been baked into {folder.parent} yet. Press Bake first.")
@@ -22,4 +23,4 @@ def show_bake(job: Job, folder: Path) -> None:
     with source_model(job) as model:
         place = model.place()
     with new_preview(scene_named(job.source.scene), job.name) as collection:
-        baker_of(bake.job.kind).load().show(stored, place, collection)
+        baker_of(bake.job.kind).load().show(stored, place, bearing, collection)

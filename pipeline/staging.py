@@ -5,6 +5,7 @@ then move in one by one, bake.json last, and whoever next finds a committed fold
 """
 
 import errno
+import json
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -73,10 +74,19 @@ def _earlier_files(folder: Path) -> dict[str, str]:
 def _refuse_overwriting(stage: Path, folder: Path) -> None:
     """People bake into a project's folders, where a texture of their own can have the same name."""
     ours = {RECORD_NAME, *_earlier_files(folder)}
+    if (folder / RECORD_NAME).is_file() and not earlier_bake(folder):
+        # Baking again is the mend for a damaged record, whose list is lost. Another program's file is not ours.
+        ours = set() if _is_foreign(folder / RECORD_NAME) else {path.name for path in stage.iterdir()}
     for new in stage.iterdir():
         old = folder / new.name
         if old.is_dir() or (old.exists() and new.name not in ours and file_hash(old) != file_hash(new)):
-            raise InputError(f"{old} is in the way, and no {RECORD_NAME} lists it. Move it, or choose another --name.")
+            raise InputError(f"{old} is in the way, and no earlier bake wrote it. Move it, or choose another --name.")
+
+
+def _is_foreign(record: Path) -> bool:
+    with suppress(ValueError, TypeError):
+        return "format" not in json.loads(record.read_bytes())
+    return False
 
 
 def _finish_move(folder: Path) -> None:

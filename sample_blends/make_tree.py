@@ -157,7 +157,7 @@ def main() -> None:
     bpy.context.scene.bakehouse.jobs[0].name = "tree_impostor"
     for area in (area for screen in bpy.data.screens for area in screen.areas):
         if area.type == "VIEW_3D":
-            area.spaces[0].region_3d.view_location, area.spaces[0].region_3d.view_distance = (4, 0, 3), 24
+            area.spaces[0].region_3d.view_location, area.spaces[0].region_3d.view_distance = (1.2, 3.6, 3), 20
         elif area.type == "FILE_BROWSER":
             area.spaces[0].params.directory = b"//"  # Or the file would name its maker's home folder.
     bpy.context.preferences.filepaths.save_version = 0

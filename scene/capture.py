@@ -19,10 +19,10 @@ from ..core.channels import Channel
 from ..core.errors import BakeError
 from ..core.rays import Hits, Rays
 from . import meshes, versions
-from .console import quiet
 from .model import Model
 from .nodes import Nodes
-from .scratch import add_object, new_scene
+from .rendering import new_scene, render
+from .scratch import add_object
 from .stand_ins import add_stand_ins
 from .surface import reporter
 
@@ -47,7 +47,7 @@ class Capture:
         self.center = ((low + high) / 2).astype(np.float32)
         self.reach = float(np.linalg.norm(high - low))
         self.top = float(high[2])
-        self.scene: Any = _cycles_scene(self.channels)
+        self.scene: Any = _cycles_scene(model.scene, self.channels)
         self._add_model(float(np.abs(points).max()))
         self.portal, self.ray_readers = _portal(self.scene)
         self.last_rays: bpy.types.Image | None = None
@@ -76,7 +76,7 @@ class Capture:
         self.scene.render.resolution_x, self.scene.render.resolution_y = WIDTH, height
         self.scene.cycles.samples = samples
         self.scene.cycles.seed = self.seed = (self.seed + 1) % 2**31
-        passes = _render(self.scene)
+        passes = _render_passes(self.scene)
         # Cycles knows an image by its address. Were the last one freed sooner, the next could pass for it.
         if self.last_rays:
             bpy.data.images.remove(self.last_rays)
@@ -123,8 +123,8 @@ def _part_twins(mesh: bpy.types.Mesh, gap: float) -> None:
     meshes.write(mesh.vertices, "co", lifted)
 
 
-def _cycles_scene(channels: tuple[Channel, ...]) -> bpy.types.Scene:
-    scene = new_scene("Bakehouse capture")
+def _cycles_scene(source: bpy.types.Scene, channels: tuple[Channel, ...]) -> bpy.types.Scene:
+    scene = new_scene("Bakehouse capture", like=source)
     scene.render.engine = "CYCLES"  # pyright: ignore[reportAttributeAccessIssue]
     scene.render.use_persistent_data = True
     versions.write_multilayer_exr(scene.render.image_settings)
@@ -169,14 +169,13 @@ def _portal(scene: bpy.types.Scene) -> tuple[bpy.types.Object, list[Any]]:
     return add_object(scene, "Portal", square), readers
 
 
-def _render(scene: bpy.types.Scene) -> dict[str, Array]:
+def _render_passes(scene: bpy.types.Scene) -> dict[str, Array]:
     """Every pass by name, as (pixels, channels). A render's passes reach Python only through a file."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "capture.exr"
         scene.render.filepath = str(path)
         try:
-            with quiet():
-                bpy.ops.render.render(scene=scene.name, write_still=True)
+            render(scene)
         except RuntimeError as error:
             raise BakeError(f"Cycles could not render into {folder}: {str(error).strip()}") from error
         file = oiio.library().ImageInput.open(str(path))

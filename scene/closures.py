@@ -129,7 +129,18 @@ class ClosureReader:
         return {**self._blended(visible_share, first, second), "opacity": opacity}
 
     def _added(self, first: Bundle, second: Bundle) -> Bundle:
-        sums = {name: self.nodes.vector("ADD", first[name], second[name]) for name in ("color", "emission")}
+        colors = [first["color"], second["color"]]
+        if "translucency" in first and "translucency" in second:
+            # What a Translucent BSDF adds to a leaf comes through from behind, and is no part of its colour.
+            for index, (own, other) in enumerate(((first, second), (second, first))):
+                more = self.nodes.value(
+                    "Math", own["translucency"], other["translucency"], operation="SUBTRACT", use_clamp=True
+                )
+                colors[index] = self.nodes.mix(more, own["color"], BLACK)
+        sums = {
+            "color": self.nodes.vector("ADD", *colors),
+            "emission": self.nodes.vector("ADD", first["emission"], second["emission"]),
+        }
         opacity = self.nodes.math("SUBTRACT", self.nodes.math("ADD", first["opacity"], second["opacity"]), 1.0)
         return {**self._blended(0.5, first, second), **sums, "opacity": self.nodes.math("MAXIMUM", opacity, 0.0)}
 

@@ -9,19 +9,18 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.errors import InputError
 from ..core.placement import Origin, Placement
-from .console import quiet
-from .materials import require_images, used_nodes
+from .materials import engine_of, is_volume_only, require_images, used_nodes
 from .model import Model, Part, world_points
-from .object_inputs import read_inputs, wanted_inputs
-from .scratch import new_scene, remove
+from .object_inputs import keep_generated_coordinates, read_inputs, wanted_inputs
+from .rendering import new_scene, render
+from .scratch import remove
 
 NOT_MESHES = {"CURVES": "hair curves", "POINTCLOUD": "a point cloud"}
 
 
 def extract(source: bpy.types.Scene, objects: Sequence[bpy.types.Object], placement: Placement) -> Model:
     """Evaluate objects with their render settings. Call it inside `scratch_data`."""
-    engine = "CYCLES" if source.render.engine == "CYCLES" else "EEVEE"
-    collector = _Collector(engine)
+    collector = _Collector(source)
     _evaluate_for_render(source, objects, collector.collect)
     parts = collector.parts
     if not parts:
@@ -35,17 +34,18 @@ def extract(source: bpy.types.Scene, objects: Sequence[bpy.types.Object], placem
         raise InputError(f"Object {parts[0].name!r} has no size. Check its scale.")
     units = source.unit_settings
     metres = 1.0 if units.system == "NONE" else units.scale_length
-    model = Model(parts, collector.origin(placement.origin, low, high), metres * placement.scale, engine)
-    for material in model.materials():
-        require_images(material, engine)
+    model = Model(parts, collector.origin(placement.origin, low, high), metres * placement.scale, source)
+    for material in filter(None, model.materials()):
+        require_images(material, model.engine)
     return model
 
 
 class _Collector:
     """Copies what a depsgraph shows. Its instances live only while they are iterated."""
 
-    def __init__(self, engine: str) -> None:
-        self.engine = engine
+    def __init__(self, source: bpy.types.Scene) -> None:
+        self.engine = engine_of(source)
+        self.simulated = _rigid_body_poses(source)
         self.parts: list[Part] = []
         self.owners: set[bpy.types.Object] = set()
         self.locations: dict[bpy.types.Object, Array] = {}
@@ -65,13 +65,17 @@ class _Collector:
             mesh, wanted = self._copy(shown)
             if not mesh.polygons:  # Only the copy can tell: in Edit Mode, the evaluated mesh looks empty.
                 continue
-            matrix = np.array(instance.matrix_world, np.float64)
+            if all(is_volume_only(material, self.engine) for material in mesh.materials):
+                continue
+            matrix = self._moved(owner.original, depsgraph) @ np.array(instance.matrix_world, np.float64)
             self.parts.append(Part(owner.name, mesh, matrix, read_inputs(instance, wanted)))
             self.owners.add(owner.original)
         self.parts.sort(key=lambda part: part.name)
         for owner in self.owners:
             for item in _lineage(owner):
-                self.locations[item] = np.array(item.evaluated_get(depsgraph).matrix_world.translation, np.float64)
+                self.locations[item] = (
+                    self._moved(item, depsgraph) @ np.array(item.evaluated_get(depsgraph).matrix_world)
+                )[:3, 3]
 
     def origin(self, choice: Origin, low: Array, high: Array) -> Array:
         if choice == Origin.WORLD:
@@ -83,26 +87,39 @@ class _Collector:
         center = (low + high) / 2
         return center if choice == Origin.CENTER else np.array([center[0], center[1], low[2]])
 
+    def _moved(self, item: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> Array:
+        """What a rigid-body simulation adds to an object's place. The scratch scene has no simulation."""
+        if item not in self.simulated:
+            return np.eye(4)
+        return self.simulated[item] @ np.linalg.pinv(np.array(item.evaluated_get(depsgraph).matrix_world))
+
     def _copy(self, shown: Any) -> tuple[bpy.types.Mesh, set[tuple[str, str]]]:
         materials = [slot.material and slot.material.original for slot in shown.material_slots] or [None]
         key = (shown.data.as_pointer(), *materials)
         if key not in self.copies:
             mesh = bpy.data.meshes.new_from_object(shown)
-            # Generated coordinates follow the box of the mesh before its modifiers.
-            location, size = shown.data.texspace_location[:], shown.data.texspace_size[:]
-            mesh.use_auto_texspace = False
-            mesh.texspace_location, mesh.texspace_size = location, size
             for index, material in enumerate(materials):
                 if index == len(mesh.materials):
                     mesh.materials.append(None)
                 mesh.materials[index] = material
-            nodes = (node for material in materials for node in used_nodes(material, self.engine))
+            nodes = [node for material in materials for node in used_nodes(material, self.engine)]
+            keep_generated_coordinates(shown.data, mesh, nodes)
             self.copies[key] = mesh, wanted_inputs(nodes)
         return self.copies[key]
 
 
 def _lineage(item: bpy.types.Object) -> list[bpy.types.Object]:
     return [item, *_lineage(item.parent)] if item.parent else [item]
+
+
+def _rigid_body_poses(scene: bpy.types.Scene) -> dict[bpy.types.Object, Array]:
+    bodies = [
+        item for item in scene.objects if scene.rigidbody_world and any(each.rigid_body for each in _lineage(item))
+    ]
+    if bodies:
+        scene.view_layers[0].update()
+    depsgraph = scene.view_layers[0].depsgraph
+    return {item: np.array(item.evaluated_get(depsgraph).matrix_world, np.float64) for item in bodies}
 
 
 def _refuse_strands(instance: Any, name: str) -> None:
@@ -133,11 +150,9 @@ def _evaluate_for_render(
             except Exception as error:  # Blender would print it and carry on.
                 errors.append(error)
 
-    scene = new_scene("Bakehouse source")
-    scene.frame_current = source.frame_current
+    scene = new_scene("Bakehouse source", like=source)
+    scene.camera = source.camera or scene.camera  # Geometry Nodes can read it.
     scene.render.resolution_x = scene.render.resolution_y = 4
-    for name in ("fps", "fps_base", "use_simplify", "simplify_subdivision_render", "simplify_child_particles_render"):
-        setattr(scene.render, name, getattr(source.render, name))
     for item in objects:
         if item.hide_render:  # Asked for by name. A copy can be shown without changing the source.
             item = item.copy()  # noqa: PLW2901
@@ -146,8 +161,7 @@ def _evaluate_for_render(
     bpy.utils.register_class(Evaluator)
     try:
         scene.render.engine = Evaluator.bl_idname  # pyright: ignore[reportAttributeAccessIssue]
-        with quiet():
-            bpy.ops.render.render(scene=scene.name)
+        render(scene, write=False)
     finally:
         remove([scene])
         bpy.utils.unregister_class(Evaluator)

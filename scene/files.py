@@ -1,5 +1,6 @@
 """Opens source files. This replaces the open file, so only a process of our own may call it."""
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -21,11 +22,23 @@ def _import_gltf(path: Path) -> Any:
     return bpy.ops.import_scene.gltf(filepath=str(path))
 
 
+def _import_obj(path: Path) -> Any:
+    """Without its material library, Blender would import it grey."""
+    with path.open("rb") as file:
+        libraries = re.findall(rb'^mtllib[ \t]+"?(.+?)"?[ \t\r]*$', file.read(1 << 16), re.MULTILINE)
+    for name in (library.decode(errors="replace").replace("\\", "/") for library in libraries):
+        if not (path.parent / name).is_file() and not path.with_suffix(".mtl").is_file():
+            raise InputError(
+                f"{path}: its materials, {name}, are missing. Put that file back, or remove the mtllib line."
+            )
+    return bpy.ops.wm.obj_import(filepath=str(path))
+
+
 IMPORTERS: dict[str, Callable[[Path], Any]] = {
     ".glb": _import_gltf,
     ".gltf": _import_gltf,
     ".fbx": versions.import_fbx,
-    ".obj": lambda path: bpy.ops.wm.obj_import(filepath=str(path)),
+    ".obj": _import_obj,
     **dict.fromkeys((".usd", ".usda", ".usdc", ".usdz"), _import_usd),
 }
 
@@ -37,9 +50,9 @@ def open_file() -> Path | None:
 def open_sources(paths: Sequence[Path]) -> None:
     """Bring models into one scene: that of the .blend among them, or an empty one."""
     for path in paths:
-        if not path.is_file():
+        if not path.exists():
             raise InputError(f"{path}: there is no such file.")
-        if path.suffix.lower() not in (".blend", *IMPORTERS):
+        if path.is_dir() or path.suffix.lower() not in (".blend", *IMPORTERS):
             raise InputError(f"{path}: this is not a model. Give a .blend, {', '.join(IMPORTERS)} file.")
     blends = [path for path in paths if path.suffix.lower() == ".blend"]
     if len(blends) > 1:

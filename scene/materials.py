@@ -7,7 +7,12 @@ import bpy
 
 from ..core.errors import InputError
 from . import versions
-from .nodes import upstream
+from .nodes import linked_from, upstream
+
+
+def engine_of(scene: bpy.types.Scene) -> str:
+    """Whose material outputs the artist looks at."""
+    return "CYCLES" if scene.render.engine == "CYCLES" else "EEVEE"
 
 
 def active_output(material: bpy.types.Material, engine: str) -> Any:
@@ -16,6 +21,12 @@ def active_output(material: bpy.types.Material, engine: str) -> Any:
     if not versions.uses_nodes(material):
         return None
     return tree.get_output_node(engine) or tree.get_output_node("CYCLES") or tree.get_output_node("EEVEE")
+
+
+def is_volume_only(material: bpy.types.Material | None, engine: str) -> bool:
+    """Fog, whose faces only bound it."""
+    output = material and active_output(material, engine)
+    return bool(output and linked_from(output.inputs["Volume"]) and not linked_from(output.inputs["Surface"]))
 
 
 def used_nodes(material: bpy.types.Material | None, engine: str) -> list[Any]:
@@ -27,15 +38,21 @@ def image_files(image: bpy.types.Image) -> list[Path]:
     if image.packed_files or image.source == "GENERATED":
         return []
     path = bpy.path.abspath(image.filepath, library=image.library).replace("\\", "/")
-    return [Path(path.replace("<UDIM>", str(tile.number))) for tile in image.tiles]
+    places = {tile.number: divmod(tile.number - 1001, 10) for tile in image.tiles}
+    return [
+        Path(path.replace("<UDIM>", str(number)).replace("<UVTILE>", f"u{u + 1}_v{v + 1}"))
+        for number, (v, u) in places.items()
+    ]
 
 
-def require_images(material: bpy.types.Material | None, engine: str) -> None:
+def require_images(material: bpy.types.Material, engine: str) -> None:
     """Refuse an image that Blender would draw magenta."""
-    for image in {getattr(node, "image", None) for node in used_nodes(material, engine)} - {None}:
-        assert material and image
+    for image in (node.image for node in used_nodes(material, engine) if hasattr(node, "image")):
+        if image is None:  # All that the USD importer leaves of a missing file.
+            raise InputError(f"Material {material.name!r} has an image texture whose image is missing. Give it one.")
         owner = f"Image {image.name!r} of material {material.name!r}"
         if missing := [path for path in image_files(image) if not path.is_file()]:
             raise InputError(f"{owner} is missing: {missing[0]}. Put the file back, or pack the image.")
-        if not image.size[0]:
+        # A sequence has no size until a frame is asked for.
+        if image.source not in ("SEQUENCE", "MOVIE") and not image.size[0]:
             raise InputError(f"{owner} cannot be read. Replace it with a whole image file.")

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core.arrays import Array, blocks
 from . import meshes
+from .materials import engine_of
 
 POINTS_AT_ONCE = 1 << 20
 
@@ -37,8 +38,12 @@ class Model:
     """In the source file's world."""
     scale: float
     """Metres of bake space per unit of the source file."""
-    engine: str
-    """Whose material outputs the artist looks at: "EEVEE" or "CYCLES"."""
+    scene: bpy.types.Scene
+    """The user's. It is only to be read."""
+
+    @property
+    def engine(self) -> str:
+        return engine_of(self.scene)
 
     def points(self) -> Array:
         """Every vertex that a face uses, in bake space."""

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ..core.errors import InputError
-from .nodes import Nodes
+from . import meshes
+from .nodes import Nodes, linked_from
 
 # Object Info's outputs that a stand-in would get wrong, and the custom properties that replace them.
 INFO_PROPERTIES = {
@@ -16,6 +18,17 @@ INFO_PROPERTIES = {
     "Object Index": "bakehouse_index",
     "Random": "bakehouse_random",
 }
+GENERATED = "bakehouse_generated"
+PROCEDURALS = (
+    "TEX_BRICK",
+    "TEX_CHECKER",
+    "TEX_GABOR",
+    "TEX_GRADIENT",
+    "TEX_MAGIC",
+    "TEX_NOISE",
+    "TEX_VORONOI",
+    "TEX_WAVE",
+)
 WORD = 0xFFFFFFFF
 
 
@@ -41,9 +54,28 @@ def read_inputs(instance: Any, wanted: set[tuple[str, str]]) -> dict[str, Any]:
     return values
 
 
-def rewire_object_info(tree: bpy.types.NodeTree) -> None:
-    """Make a scratch tree's Object Info nodes read the properties that `read_inputs` gives."""
+def keep_generated_coordinates(evaluated: Any, copy: Any, nodes: Iterable[Any]) -> None:
+    """They come from the mesh before it was deformed, which a copy forgets. So they become an attribute."""
+    center, half_size = evaluated.texspace_location[:], evaluated.texspace_size[:]
+    copy.use_auto_texspace, copy.texspace_location, copy.texspace_size = False, center, half_size
+    if any(map(_generated_readers, nodes)):
+        rest = evaluated if evaluated.vertices else copy  # Edit Mode hides the evaluated vertices.
+        generated = (meshes.read(rest.vertices, "undeformed_co", 3) - center) / np.array(half_size) / 2 + 0.5
+        meshes.write(copy.attributes.new(GENERATED, "FLOAT_VECTOR", "POINT").data, "vector", generated)
+
+
+def _generated_readers(node: Any) -> list[Any]:
+    """The input sockets that get Generated coordinates from a node, or by default on it."""
+    if node.type == "TEX_COORD":
+        return [link.to_socket for link in node.outputs[0].links]
+    return [node.inputs[0]] if node.type in PROCEDURALS and not linked_from(node.inputs[0]) else []
+
+
+def rewire_object_inputs(tree: bpy.types.NodeTree) -> None:
+    """Make a scratch tree read the properties and the attribute that the functions above give."""
     nodes = Nodes(tree)
+    for socket in [socket for node in tree.nodes for socket in _generated_readers(node)]:
+        nodes.feed(socket, nodes.add("Attribute", attribute_name=GENERATED).outputs["Vector"])
     for link in list(tree.links):
         node, output = link.from_node, link.from_socket
         if node and output and node.type == "OBJECT_INFO" and output.identifier in INFO_PROPERTIES:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import bpy
 
@@ -29,18 +28,6 @@ def remove(blocks: Collection[bpy.types.ID]) -> None:
             # Or the render's depsgraph outlives its scene, and Blender crashes at some later update.
             block.render.use_persistent_data = False
     bpy.data.batch_remove(list(blocks))
-
-
-def new_scene(name: str) -> bpy.types.Scene:
-    """A scene with a camera, and with nothing between its render and the saved file."""
-    scene: Any = bpy.data.scenes.new(name)
-    scene.camera = add_object(scene, "Camera", bpy.data.cameras.new("Camera"))
-    scene.render.resolution_percentage = 100
-    scene.render.use_compositing = False
-    scene.render.use_sequencer = False
-    scene.render.dither_intensity = 0.0
-    scene.view_settings.view_transform = "Standard"
-    return scene
 
 
 def add_object(scene: bpy.types.Scene, name: str, data: bpy.types.ID | None) -> bpy.types.Object:

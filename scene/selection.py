@@ -7,6 +7,7 @@ import bpy
 from ..core.errors import InputError
 from ..core.settings import unknown
 from .previews import PREVIEW_MARK
+from .scratch import all_data
 
 NEVER_GEOMETRY = ("CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER")
 
@@ -23,23 +24,24 @@ def scene_named(name: str) -> bpy.types.Scene:
 def pick_objects(scene: bpy.types.Scene, names: Sequence[str] = (), collection: str = "") -> list[bpy.types.Object]:
     """The named objects with their children, and a collection's; with neither, all that would render.
 
-    What is asked for by name is taken even if it is hidden. What merely comes with it is not.
+    What is asked for by name is taken even if it is hidden. What merely comes with it is not, unless all of it is.
     """
-    _require_libraries()
     picked: set[bpy.types.Object] = set()
-    rendered = set(_rendered(_view_layer(scene).layer_collection))
+    top = _view_layer(scene).layer_collection
+    rendered = set(_rendered(top))
     for name in names:
         if name not in bpy.data.objects:
             raise unknown("object", name, bpy.data.objects.keys())
         named = bpy.data.objects[name]
-        children = named.children_recursive
-        picked |= {named, *(child for child in children if child in rendered or named not in rendered)}
+        family = {named, *named.children_recursive}
+        picked |= {named} | (family & rendered or family)
     if collection:
         if collection not in bpy.data.collections:
             raise unknown("collection", collection, bpy.data.collections.keys())
-        picked |= set(_shown(bpy.data.collections[collection]))
+        picked |= _of_collection(bpy.data.collections[collection], top)
     if not names and not collection:
         picked = rendered
+    _require_libraries({*picked, bpy.data.collections.get(collection) if names or collection else scene})
     return _usable(item for item in picked if item.name in names or not item.hide_render)
 
 
@@ -77,6 +79,16 @@ def _rendered(layer: bpy.types.LayerCollection) -> Iterator[bpy.types.Object]:
         yield from _rendered(child)
 
 
+def _of_collection(collection: bpy.types.Collection, layer: bpy.types.LayerCollection) -> set[bpy.types.Object]:
+    """Unticking a collection unticks its children too, so their ticks count only where it is ticked itself."""
+    layers = [layer]
+    for each in layers:
+        if each.collection == collection and not each.exclude:
+            return {*collection.objects, *(item for child in each.children for item in _rendered(child))}
+        layers += each.children
+    return set(_shown(collection))
+
+
 def _shown(collection: bpy.types.Collection) -> Iterator[bpy.types.Object]:
     yield from collection.objects
     for child in collection.children:
@@ -84,12 +96,17 @@ def _shown(collection: bpy.types.Collection) -> Iterator[bpy.types.Object]:
             yield from _shown(child)
 
 
-def _require_libraries() -> None:
+def _require_libraries(wanted: set[bpy.types.ID | None]) -> None:
     """Blender puts empty placeholders where linked data is missing, which would bake as a gap."""
-    for blocks in (bpy.data.collections, bpy.data.objects, bpy.data.meshes, bpy.data.materials, bpy.data.node_groups):
-        for block in blocks:
-            if block.is_missing and block.library:
-                raise InputError(
-                    f"{block.name!r} is linked from {block.library.filepath}, where it is missing. "
-                    "Restore the library, or remove the link."
-                )
+    missing = [block for block in all_data() if block.is_missing]
+    users = bpy.data.user_map() if missing else {}
+    for block in missing:
+        affected = [block]
+        for each in affected:
+            # A scene uses all of its objects, and those that its jobs name.
+            affected += [] if isinstance(each, bpy.types.Scene) else users[each].difference(affected)
+        if block.library and wanted.intersection(affected):
+            raise InputError(
+                f"{block.name!r} is linked from {block.library.filepath}, where it is missing. "
+                "Restore the library, or remove the link."
+            )

@@ -7,9 +7,9 @@ import bpy
 from ..core.channels import ALPHA_CUT, Channel
 from . import versions
 from .closures import Bundle, ClosureReader
-from .materials import active_output, used_nodes
+from .materials import active_output, is_volume_only, used_nodes
 from .nodes import Input, Nodes, linked_from, socket_by_id
-from .object_inputs import rewire_object_info
+from .object_inputs import rewire_object_inputs
 
 EMPTY_SLOT_COLOR = (0.8, 0.8, 0.8, 1.0)
 
@@ -39,9 +39,11 @@ def read_surface(material: bpy.types.Material | None, engine: str) -> tuple[bpy.
     _keep_cut_clean(used_nodes(copy, engine))
     nodes, bundle = reader.nodes, reader.complete(output.inputs["Surface"])
     for tree in (copy.node_tree, *groups.values()):
-        rewire_object_info(tree)
+        rewire_object_inputs(tree)
     cut = nodes.math("GREATER_THAN", bundle["opacity"], ALPHA_CUT - 1e-6)
-    if copy.use_backface_culling:  # Engines and EEVEE cull; Cycles would not.
+    if is_volume_only(material, engine):
+        cut = 0.0
+    elif copy.use_backface_culling:  # Engines and EEVEE cull; Cycles would not.
         cut = nodes.math("GREATER_THAN", cut, nodes.add("NewGeometry").outputs["Backfacing"])
     for link in list(output.inputs["Volume"].links):
         copy.node_tree.links.remove(link)

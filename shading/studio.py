@@ -17,8 +17,9 @@ from ..scene import versions
 from ..scene.console import quiet
 from ..scene.model import Model
 from ..scene.nodes import Nodes
-from ..scene.object_inputs import rewire_object_info
-from ..scene.scratch import add_object, new_scene
+from ..scene.object_inputs import rewire_object_inputs
+from ..scene.rendering import new_scene, render
+from ..scene.scratch import add_object
 from ..scene.stand_ins import add_placed, add_stand_ins
 from ..scene.surface import editable_copy
 
@@ -54,14 +55,16 @@ def source_collection(model: Model) -> bpy.types.Collection:
     copies = {used: editable_copy(used, model.engine)[0] for used in model.materials()}
     for copy in copies.values():
         assert copy.node_tree
-        rewire_object_info(copy.node_tree)
+        rewire_object_inputs(copy.node_tree)
     add_stand_ins(collection, model, copies)
     return collection
 
 
 class Studio:
-    def __init__(self, name: str, to_sun: tuple[float, float, float], shadows: bool, samples: int) -> None:
-        self.scene: Any = new_scene(name)
+    def __init__(
+        self, name: str, like: bpy.types.Scene, to_sun: tuple[float, float, float], shadows: bool, samples: int
+    ) -> None:
+        self.scene: Any = new_scene(name, like)
         self.scene.render.engine = versions.EEVEE
         self.scene.eevee.taa_render_samples = samples
         self.scene.eevee.use_shadows = shadows
@@ -101,13 +104,13 @@ class Studio:
 
     def render(self, width: int, height: int) -> Array:
         """sRGB bytes, with straight alpha."""
-        render = self.scene.render
-        render.resolution_x, render.resolution_y = width, height
-        with tempfile.TemporaryDirectory() as folder, quiet():
-            render.filepath = str(Path(folder) / "render.png")
-            bpy.ops.render.render(scene=self.scene.name, write_still=True)
-            pixels = read_png(Path(render.filepath))
-        render.filepath = "//"
+        output = self.scene.render
+        output.resolution_x, output.resolution_y = width, height
+        with tempfile.TemporaryDirectory() as folder:
+            output.filepath = str(Path(folder) / "render.png")
+            render(self.scene)
+            pixels = read_png(Path(output.filepath))
+        output.filepath = "//"
         return pixels
 
     def save(self, path: Path) -> None:

@@ -1,9 +1,10 @@
+import shutil
 import sys
 from contextlib import closing
 
 import bpy
 import pytest
-from build import SMALL, balls, cube, save
+from build import ROOT, SAMPLE, SMALL, balls, cube, save
 
 from bakehouse import api
 from bakehouse.core.progress import Progress
@@ -66,3 +67,11 @@ def test_a_worker_that_dies_is_an_error_and_leaves_nothing():
     with closing(Worker()) as worker, pytest.raises(api.BakeError, match="stopped with code 1"):
         worker.run(sys.exit, Progress())
     assert not worker.folder.exists()
+
+
+def test_the_manuals_example(tmp_path, monkeypatch):
+    (tmp_path / "sample_blends").mkdir()
+    shutil.copy(SAMPLE, tmp_path / "sample_blends")
+    monkeypatch.chdir(tmp_path)
+    exec((ROOT / "docs" / "api.md").read_text("utf-8").split("```")[1].removeprefix("python"), {})
+    assert (tmp_path / "baked" / "tree_impostor" / "tree_impostor_mesh.fbx").is_file()

@@ -151,10 +151,14 @@ MATERIALS = {
         ),
         RED,
     ),
-    "added": (
+    "added translucency": (
         lambda: node_material(
             lambda n: n.value("AddShader", n.value("BsdfDiffuse", RED), n.value("BsdfTranslucent", GREEN))
         ),
+        RED,
+    ),
+    "added glow": (
+        lambda: node_material(lambda n: n.value("AddShader", n.value("BsdfDiffuse", RED), n.value("Emission", GREEN))),
         np.add(RED, GREEN),
     ),
     "muted mix": (lambda: node_material(muted), RED),
@@ -268,15 +272,18 @@ def test_custom_normals_normal_maps_and_vertex_colours():
     )
 
 
-@pytest.mark.parametrize("space", ["Generated", "Object", "world"])
+@pytest.mark.parametrize("space", ["Generated", "Object", "world", "procedural"])
 def test_materials_that_read_positions(space):
     def position(nodes):
+        if space == "procedural":
+            return nodes.value("TexGradient")
         socket = nodes.value("NewGeometry") if space == "world" else nodes.add("TexCoord").outputs[space]
-        return nodes.vector("MULTIPLY_ADD", socket, 0.2, 0.4)
+        return nodes.vector("MULTIPLY_ADD", socket, 0.4, 0.4)
 
     block = cube(material=glowing(position), location=(-0.8, 0.2, 0.3), rotation=(0.2, 0.3, 0.4))
     block.scale = (0.9, -1.5, 1.2)
     block.modifiers.new("Array", "ARRAY")
+    block.modifiers.new("Swell", "DISPLACE").strength = 0.8
     assert_like_camera()
 
 
@@ -310,3 +317,37 @@ def test_an_unusable_image_is_refused_by_name(tmp_path, damage):
     nodes.feed(next(node for node in nodes.tree.nodes if node.type == "BSDF_PRINCIPLED").inputs[0], texture)
     with pytest.raises(InputError, match="Image 'Bark'"):
         front()
+
+
+def test_an_image_node_with_no_image_is_refused():
+    wall(glowing(lambda nodes: nodes.value("TexImage")))
+    with pytest.raises(InputError, match="image is missing"):
+        front()
+
+
+def test_fog_is_neither_solid_nor_part_of_the_bounds():
+    fog = node_material(lambda nodes: None)
+    nodes = Nodes(fog.node_tree)
+    nodes.feed(nodes.tree.nodes[0].inputs["Volume"], nodes.value("VolumeScatter"))
+    cube(material=fog, size=8)
+    wall(principled(RED))
+    wall(fog, y=-1).data.materials.append(principled(BLUE))
+    assert np.allclose(front()["color"], RED, atol=1e-4)
+    with scratch_data():
+        assert abs(model().points()).max() == pytest.approx(1)
+
+
+def test_materials_see_the_scenes_frame_and_properties():
+    def color(nodes):
+        value = nodes.add("Value").outputs[0]
+        for frame in (1, 11):
+            value.default_value = frame / 20
+            value.keyframe_insert("default_value", frame=frame)
+        return nodes.value(
+            "CombineXYZ", value, nodes.value("Attribute", attribute_type="VIEW_LAYER", attribute_name="season")
+        )
+
+    wall(glowing(color))
+    bpy.context.scene["season"] = 0.25
+    bpy.context.scene.frame_set(11)
+    assert np.allclose(front()["color"], (0.55, 0.25, 0), atol=1e-4)

@@ -131,3 +131,12 @@ def test_the_seed_changes_the_samples(tmp_path):
     block = cube()
     first, second = (api.bake("impostor", block, out=tmp_path, name=f"s{seed}", seed=seed, **SMALL) for seed in (0, 1))
     assert first.files["color"].sha256 != second.files["color"].sha256
+
+
+def test_a_damaged_record_is_replaced_but_another_programs_is_not(rebake, tmp_path):
+    record = tmp_path / "oak" / "bake.json"
+    record.write_text("<<<<<<< HEAD\n" + record.read_text())
+    assert rebake(size=64).altered_files() == []
+    record.write_text('{"mine": 1}')
+    with pytest.raises(api.InputError, match=r"bake\.json is in the way"):
+        rebake(size=64)

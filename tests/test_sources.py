@@ -14,6 +14,7 @@ from bakehouse.scene.console import quiet
 from bakehouse.scene.digest import model_digest
 from bakehouse.scene.nodes import Nodes
 from bakehouse.scene.scratch import all_data, scratch_data
+from bakehouse.scene.selection import pick_objects
 
 
 def monkey():
@@ -202,11 +203,13 @@ def test_linked_libraries(tmp_path, run):
     with bpy.data.libraries.load(str(tmp_path / "library.blend"), link=True) as (_, wanted):
         wanted.collections = ["Balls"]
     linked("Instance", None, instance_type="COLLECTION", instance_collection=wanted.collections[0], location=(4, 0, 0))
+    cube("Local").hide_render = True
     assert run("impostor", save(tmp_path / "level.blend"), *SMALL_FLAGS)[0] == 0
     assert_same_bake(clean, api.load("baked/level_impostor"))
     (tmp_path / "library.blend").unlink()
     code, _, error = run("impostor", "level.blend")
     assert code == 2 and "library.blend" in error
+    assert run("impostor", "level.blend", "--objects", "Local", *SMALL_FLAGS)[0] == 0
 
 
 def test_origins(tmp_path):
@@ -353,3 +356,59 @@ def test_edits_in_edit_mode_are_baked(tmp_path):
     bmesh.ops.scale(mesh, vec=(2, 2, 2), verts=mesh.verts)
     bmesh.update_edit_mesh(block.data)
     assert api.bake("impostor", block, out=tmp_path, **SMALL).shader["radius"] == pytest.approx(2 * before)
+
+
+def test_unkeyed_poses_survive_and_render_handlers_stay_silent(tmp_path):
+    animated, block, calls = cube("Animated"), cube(), []
+    animated.keyframe_insert("location", frame=1)
+    animated.location.y = 3
+    bpy.app.handlers.render_complete.append(lambda *_: calls.append(1))
+    api.check(api.bake("impostor", block, out=tmp_path, **SMALL))
+    assert (animated.location.y, calls, len(bpy.app.handlers.render_complete)) == (3, [], 1)
+
+
+def test_another_scene_is_baked_at_its_own_frame(run, tmp_path):
+    block, other = cube(), bpy.data.scenes.new("Other")
+    for frame in (3, 1):
+        block.scale = (frame,) * 3
+        block.keyframe_insert("scale", frame=frame)
+    other.collection.objects.link(block)
+    other.frame_current = 3
+    assert run("impostor", save(tmp_path / "two.blend"), "--scene", "Other", *SMALL_FLAGS)[0] == 0
+    assert api.load("baked/two_impostor").shader["radius"] == pytest.approx(1.5 * 3**0.5 * 32 / 30)
+
+
+def test_a_simulated_body_is_baked_where_it_has_fallen(tmp_path):
+    block = cube()
+    bpy.ops.rigidbody.object_add()
+    for frame in range(1, 20):
+        bpy.context.scene.frame_set(frame)
+    fallen = block.matrix_world.translation.z
+    bake = api.bake("impostor", block, out=tmp_path, **SMALL)
+    assert bake.origin[2] == pytest.approx(fallen) and fallen < -1
+    assert bake.shader["center"] == pytest.approx([0, 0, 0], abs=1e-5)
+
+
+def test_hidden_helpers_do_not_come_along():
+    scene, (plant, helpers) = bpy.context.scene, (bpy.data.collections.new(name) for name in ("Plant", "Helpers"))
+    scene.collection.children.link(plant)
+    plant.children.link(helpers)
+    root, shown, collider = empty(), cube("Shown"), cube("Collider")
+    shown.parent = collider.parent = root
+    for item, group in ((root, helpers), (shown, plant), (collider, helpers)):
+        scene.collection.objects.unlink(item)
+        group.objects.link(item)
+    layer = bpy.context.view_layer.layer_collection.children["Plant"]
+    layer.children["Helpers"].exclude = True
+    assert pick_objects(scene, collection="Plant") == [shown]
+    assert pick_objects(scene, ["Root"]) == [root, shown]
+    layer.exclude = True
+    assert shown in pick_objects(scene, collection="Plant") and shown in pick_objects(scene, ["Root"])
+
+
+def test_an_obj_without_its_materials_is_refused(run, tmp_path):
+    monkey()
+    EXPORTERS["obj"](str(tmp_path / "head.obj"))
+    (tmp_path / "head.mtl").unlink()
+    code, _, error = run("impostor", "head.obj")
+    assert code == 2 and "head.mtl" in error

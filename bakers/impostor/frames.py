@@ -14,7 +14,7 @@ from ...core.views import Views
 from ...scene.view_capture import Pictures, ViewCapture
 from .atlas import Atlas
 
-TEXELS_AT_ONCE = 1 << 19
+TEXELS_AT_ONCE = 1 << 18
 
 
 @dataclass(frozen=True)

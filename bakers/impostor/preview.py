@@ -30,8 +30,8 @@ GROVE = (
 )
 
 
-def show(stored: Stored, place: Array, collection: bpy.types.Collection) -> None:
-    beside = _pose((2.1 * _sphere(stored).radius, 0, 0))
+def show(stored: Stored, place: Array, bearing: float, collection: bpy.types.Collection) -> None:
+    beside = _pose(2.1 * _sphere(stored).radius * np.array([np.cos(bearing), np.sin(bearing), 0]))
     add_placed(collection, f"{stored.name} preview", _card(stored, occlusion=SUN_OCCLUSION), place @ beside)
 
 
@@ -43,7 +43,7 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     paths = [out / f"{stored.name}_{part}" for part in ("views.png", "scene.png", "preview.blend")]
 
     # No shadows and no occlusion here, so that the difference shows the bake's own error.
-    turntable = Studio("Views", TO_SUN, shadows=False, samples=6)
+    turntable = Studio("Views", model.scene, TO_SUN, shadows=False, samples=6)
     turntable.scene.render.film_transparent = True
     turntable.aim((0, -10, 0), (0, 0, 0), ortho_width=2 * VIEWS)
     card = _card(stored, occlusion=0.0)
@@ -52,7 +52,7 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
         turntable.add_mesh("Impostor", card, _pose((2 * index + 1 - VIEWS, 0, -1)) @ turn @ to_unit)
     write_png(paths[0], _with_difference(turntable.render(VIEWS * VIEW_PIXELS, 2 * VIEW_PIXELS)))
 
-    outdoors = Studio("Preview", TO_SUN, shadows=True, samples=6)
+    outdoors = Studio("Preview", model.scene, TO_SUN, shadows=True, samples=6)
     foot = float(model.points()[:, 2].min() - sphere.center[2]) / sphere.radius
     outdoors.add_ground(0.0, 300.0)
     outdoors.aim((0, -8.4, 1.7), (0, 0, 0.8))

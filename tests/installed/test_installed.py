@@ -22,7 +22,7 @@ def sample(tmp_path):
 
 def blender(folder, *words):
     return subprocess.run(
-        [bpy.app.binary_path, *map(str, words)], cwd=folder, capture_output=True, text=True, timeout=600
+        [bpy.app.binary_path, *map(str, words)], cwd=folder, capture_output=True, text=True, timeout=600, check=False
     )
 
 

@@ -1,0 +1,46 @@
+"""Scratch scenes, and rendering them without disturbing the user's."""
+
+from typing import Any
+
+import bpy
+
+from .console import quiet
+from .scratch import add_object
+
+SCENE_SETTINGS = ("fps", "fps_base", "use_simplify", "simplify_subdivision_render", "simplify_child_particles_render")
+RENDER_HANDLERS = ("init", "pre", "post", "write", "stats", "complete", "cancel")
+
+
+def new_scene(name: str, like: bpy.types.Scene) -> bpy.types.Scene:
+    """Empty but for a camera, with nothing between its render and the saved file.
+
+    It has what animation, drivers and materials can read from the other scene: its time and its properties.
+    """
+    scene: Any = bpy.data.scenes.new(name)
+    scene.camera = add_object(scene, "Camera", bpy.data.cameras.new("Camera"))
+    scene.frame_current = like.frame_current
+    for setting in SCENE_SETTINGS:
+        setattr(scene.render, setting, getattr(like.render, setting))
+    for key, value in like.items():
+        if isinstance(value, int | float) or hasattr(value, "to_list"):
+            scene[key] = value
+    scene.render.resolution_percentage = 100
+    scene.render.use_compositing = scene.render.use_sequencer = False
+    scene.render.dither_intensity = 0.0
+    scene.view_settings.view_transform = "Standard"
+    return scene
+
+
+def render(scene: bpy.types.Scene, write: bool = True) -> None:
+    """Other add-ons' render handlers, which save copies or send messages, are not told of it."""
+    lists = [getattr(bpy.app.handlers, f"render_{name}") for name in RENDER_HANDLERS]
+    saved = [list(handlers) for handlers in lists]
+    try:
+        for handlers in lists:
+            handlers.clear()
+        # The operator's own `scene` option would replay the user's scene's animation, and lose their unkeyed poses.
+        with quiet(), bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):  # pyright: ignore
+            bpy.ops.render.render(write_still=write)
+    finally:
+        for handlers, before in zip(lists, saved, strict=True):
+            handlers.extend(before)
