@@ -87,10 +87,10 @@ class Capture:
         center = tuple(self.center.tolist())
         reporters = {used: reporter(used, self.model.engine, center) for used in self.model.materials()}
         gap = max(1e-5 * self.reach, 5e-7 * farthest)
-        stand_ins = add_stand_ins(self.scene.collection, self.model, reporters)
-        for mesh, part in {each.data: part for each, part in zip(stand_ins, self.model.parts, strict=True)}.items():
-            if any(used.use_backface_culling for used in mesh.materials):
-                _part_twins(mesh, gap / max(float(np.linalg.norm(part.matrix[:3, :3], 2)), 1e-12))
+        copies = add_stand_ins(self.scene.collection, self.model, reporters)
+        for mesh, part in {part.mesh: part for part in self.model.parts}.items():
+            if any(used and used.use_backface_culling for used in mesh.materials):
+                _part_twins(copies[mesh], gap / max(float(np.linalg.norm(part.matrix[:3, :3], 2)), 1e-12))
 
     def _lay_out(self, rays: Rays, height: int) -> bpy.types.Image:
         """Put the rays into an image, and the portal and the camera above everything else."""
@@ -166,7 +166,7 @@ def _portal(scene: bpy.types.Scene) -> tuple[bpy.types.Object, list[Any]]:
     square = bpy.data.meshes.new("Portal")
     square.from_pydata([(-1, -1, 0), (3, -1, 0), (-1, 3, 0)], [], [(0, 1, 2)])
     square.materials.append(material)
-    return add_object(scene, "Portal", square), readers
+    return add_object(scene.collection, "Portal", square), readers
 
 
 def _render_passes(scene: bpy.types.Scene) -> dict[str, Array]:

@@ -55,7 +55,7 @@ def write_fbx(path: Path, mesh: Mesh, name: str, target: Target) -> None:
         scene.unit_settings.scale_length = 1 / target.conventions.units_per_metre
         data = meshes.to_blender(mesh.transformed(flavour.mirror), "Export")
         data.materials.append(bpy.data.materials.new("Export"))
-        add_object(scene, "Export", data)
+        add_object(scene.collection, "Export", data)
         with quiet(), bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):  # pyright: ignore
             try:
                 bpy.ops.export_scene.fbx(

@@ -16,8 +16,8 @@ class Nodes:
     def __init__(self, tree: bpy.types.NodeTree) -> None:
         self.tree = tree
 
-    def add(self, kind: str, *inputs: Input | None, **properties: Any) -> Any:
-        """A new `ShaderNode<kind>`, with its available inputs fed in order."""
+    def add(self, kind: str, *inputs: Any, **properties: Any) -> Any:
+        """A new `ShaderNode<kind>`, with its available inputs fed in order. None leaves one as it is."""
         node = self.tree.nodes.new(kind if "Node" in kind else f"ShaderNode{kind}")
         for name, value in properties.items():
             setattr(node, name, value)
@@ -29,7 +29,7 @@ class Nodes:
             if value is not None:
                 self.feed(socket, value)
 
-    def value(self, kind: str, *inputs: Input | None, **properties: Any) -> Socket:
+    def value(self, kind: str, *inputs: Any, **properties: Any) -> Socket:
         """The first output of a new node."""
         return available(self.add(kind, *inputs, **properties).outputs)[0]
 

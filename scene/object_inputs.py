@@ -1,5 +1,6 @@
-"""What a material reads from its object, carried over to the scratch object that stands in for it."""
+"""What a material reads from its object, carried over to the instance that stands in for it."""
 
+import zlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,16 +9,10 @@ import numpy as np
 
 from ..core.errors import InputError
 from . import meshes
-from .nodes import Nodes, linked_from
+from .nodes import Nodes, linked_from, socket_by_id
 
-# Object Info's outputs that a stand-in would get wrong, and the custom properties that replace them.
-INFO_PROPERTIES = {
-    "Location": "bakehouse_location",
-    "Color": "bakehouse_color",
-    "Alpha": "bakehouse_alpha",
-    "Object Index": "bakehouse_index",
-    "Random": "bakehouse_random",
-}
+# Object Info's outputs that a stand-in would get wrong.
+INFO_OUTPUTS = ("Color", "Alpha", "Object Index", "Random")
 GENERATED = "bakehouse_generated"
 PROCEDURALS = (
     "TEX_BRICK",
@@ -37,21 +32,26 @@ def wanted_inputs(nodes: Iterable[Any]) -> set[tuple[str, str]]:
     wanted: set[tuple[str, str]] = set()
     for node in nodes:
         if node.type == "OBJECT_INFO":
-            wanted |= {("INFO", output.identifier) for output in node.outputs if output.is_linked}
+            wanted |= {
+                ("INFO", each.identifier) for each in node.outputs if each.is_linked and each.identifier in INFO_OUTPUTS
+            }
         elif node.type == "ATTRIBUTE" and node.attribute_type in ("OBJECT", "INSTANCER"):
             wanted.add((node.attribute_type, node.attribute_name))
     return wanted
 
 
-def read_inputs(instance: Any, wanted: set[tuple[str, str]]) -> dict[str, Any]:
-    """Custom properties that give a stand-in the same values as this depsgraph instance."""
+def read_inputs(instance: Any, wanted: set[tuple[str, str]]) -> dict[str, tuple[float, ...]]:
+    """The RGBA instance attributes that give a stand-in the same values as this depsgraph instance."""
     values = {}
     for kind, name in sorted(wanted):
-        if kind != "INFO":
-            values[name] = _attribute(instance, kind, name)
-        elif name in INFO_PROPERTIES:
-            values[INFO_PROPERTIES[name]] = _object_info(instance, name)
+        value = _object_info(instance, name) if kind == "INFO" else _attribute(instance, kind, name)
+        numbers = tuple(map(float, value if hasattr(value, "__len__") else [value] * 3))
+        values[_carrier(kind, name)] = (*numbers, *(0.0, 0.0, 0.0, 1.0)[len(numbers) :])[:4]
     return values
+
+
+def _carrier(kind: str, name: str) -> str:
+    return f"bakehouse_{zlib.crc32(f'{kind} {name}'.encode()):08x}"
 
 
 def keep_generated_coordinates(evaluated: Any, copy: Any, nodes: Iterable[Any]) -> None:
@@ -72,24 +72,27 @@ def _generated_readers(node: Any) -> list[Any]:
 
 
 def rewire_object_inputs(tree: bpy.types.NodeTree) -> None:
-    """Make a scratch tree read the properties and the attribute that the functions above give."""
+    """Make a scratch tree read the attributes that the functions above give."""
     nodes = Nodes(tree)
     for socket in [socket for node in tree.nodes for socket in _generated_readers(node)]:
         nodes.feed(socket, nodes.add("Attribute", attribute_name=GENERATED).outputs["Vector"])
-    for link in list(tree.links):
-        node, output = link.from_node, link.from_socket
-        if node and output and node.type == "OBJECT_INFO" and output.identifier in INFO_PROPERTIES:
-            name = INFO_PROPERTIES[output.identifier]
-            nodes.feed(link.to_socket, nodes.value("Attribute", attribute_type="OBJECT", attribute_name=name))
+    for node in list[Any](tree.nodes):
+        for kind, name in wanted_inputs([node]):
+            if kind != "INFO":
+                node.attribute_type, node.attribute_name = "INSTANCER", _carrier(kind, name)
+                continue
+            value = nodes.value("Attribute", attribute_type="INSTANCER", attribute_name=_carrier(kind, name))
+            for socket in [link.to_socket for link in socket_by_id(node.outputs, name).links]:
+                nodes.feed(socket, value)
 
 
 def _object_info(instance: Any, name: str) -> Any:
     if name == "Random":
         return (instance.random_id & WORD if instance.is_instance else _name_hash(instance.object.name)) / WORD
     color = instance.object.color
-    location = instance.matrix_world.translation
-    index = float((instance.parent or instance.object).pass_index)
-    return {"Location": location[:], "Color": color[:3], "Alpha": color[3], "Object Index": index}[name]
+    return {"Color": color[:3], "Alpha": color[3], "Object Index": (instance.parent or instance.object).pass_index}[
+        name
+    ]
 
 
 def _attribute(instance: Any, kind: str, name: str) -> Any:
@@ -97,7 +100,7 @@ def _attribute(instance: Any, kind: str, name: str) -> Any:
     for owner in (instancer, instance.object, instance.object.data):
         value = owner.get(name, getattr(owner, name, None)) if owner else None
         if value is not None and not isinstance(value, str):
-            return tuple(value) if hasattr(value, "__len__") else value
+            return value
     if instancer and any(modifier.type == "NODES" for modifier in instancer.modifiers):
         raise InputError(
             f"A material of {instancer.name!r} reads the instance attribute {name!r}, which add-ons cannot see. "

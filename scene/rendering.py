@@ -17,7 +17,7 @@ def new_scene(name: str, like: bpy.types.Scene) -> bpy.types.Scene:
     It has what animation, drivers and materials can read from the other scene: its time and its properties.
     """
     scene: Any = bpy.data.scenes.new(name)
-    scene.camera = add_object(scene, "Camera", bpy.data.cameras.new("Camera"))
+    scene.camera = add_object(scene.collection, "Camera", bpy.data.cameras.new("Camera"))
     scene.frame_current = like.frame_current
     for setting in SCENE_SETTINGS:
         setattr(scene.render, setting, getattr(like.render, setting))

@@ -4,6 +4,9 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 import bpy
+from mathutils import Matrix
+
+from ..core.arrays import Array
 
 
 def all_data() -> set[bpy.types.ID]:
@@ -30,7 +33,11 @@ def remove(blocks: Collection[bpy.types.ID]) -> None:
     bpy.data.batch_remove(list(blocks))
 
 
-def add_object(scene: bpy.types.Scene, name: str, data: bpy.types.ID | None) -> bpy.types.Object:
+def add_object(
+    collection: bpy.types.Collection, name: str, data: bpy.types.ID | None, matrix: Array | None = None
+) -> bpy.types.Object:
     added = bpy.data.objects.new(name, data)
-    scene.collection.objects.link(added)
+    collection.objects.link(added)
+    if matrix is not None:
+        added.matrix_world = Matrix(matrix.tolist())
     return added

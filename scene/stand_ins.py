@@ -1,43 +1,62 @@
-"""Scratch objects that stand where a model's parts do, with other materials."""
+"""Scratch geometry that stands where a model's parts do, with other materials.
+
+The parts are Geometry Nodes instances. As objects, thousands would take minutes to make, and none could be sheared.
+"""
 
 from collections.abc import Mapping
 from typing import Any
 
 import bpy
-from mathutils import Matrix
+import numpy as np
 
-from ..core.arrays import Array
+from . import meshes
 from .model import Model
+from .nodes import Nodes
+
+WHICH, MATRIX = "bakehouse_mesh", "bakehouse_matrix"
 
 
 def add_stand_ins(
     collection: bpy.types.Collection, model: Model, materials: Mapping[bpy.types.Material | None, bpy.types.Material]
-) -> list[Any]:
+) -> dict[bpy.types.Mesh, bpy.types.Mesh]:
+    """Gives the copy that stands in for each of the model's meshes."""
     copies = {mesh: mesh.copy() for mesh in model.meshes()}
-    for mesh, copy in copies.items():
+    prototypes = bpy.data.collections.new("Source meshes")
+    for number, (mesh, copy) in enumerate(copies.items()):
         for index, used in enumerate(mesh.materials):
             copy.materials[index] = materials[used]
-    stand_ins = []
-    for index, part in enumerate(model.parts):
-        # Blender is slow to make many equal names unique.
-        stand_in = add_placed(collection, f"{index} {part.name}", copies[part.mesh], part.matrix)
-        for name, value in part.inputs.items():
-            stand_in[name] = value
-        stand_ins.append(stand_in)
-    return stand_ins
+        prototypes.objects.link(bpy.data.objects.new(f"Source mesh {number:07}", copy))  # Picked in order of name.
+    instancer = bpy.data.objects.new("Source", _placements(model))
+    modifier: Any = instancer.modifiers.new("Parts", "NODES")
+    modifier.node_group = _instancing(prototypes)
+    collection.objects.link(instancer)
+    return copies
 
 
-def add_placed(
-    collection: bpy.types.Collection, name: str, data: bpy.types.ID | None, matrix: Array
-) -> bpy.types.Object:
-    """An object's own transform cannot hold the shear that a scaled parent gives, but its parent inverse can."""
-    added = bpy.data.objects.new(name, data)
-    collection.objects.link(added)
-    wanted = Matrix(matrix.tolist())
-    if wanted.to_3x3().normalized().is_orthogonal:
-        added.matrix_world = wanted
-    else:
-        added.parent = bpy.data.objects.new("Shear", None)
-        collection.objects.link(added.parent)
-        added.matrix_parent_inverse = wanted
-    return added
+def _placements(model: Model) -> bpy.types.Mesh:
+    """A vertex for each part, whose attributes its instance takes over."""
+    points: Any = bpy.data.meshes.new("Source parts")
+    points.vertices.add(len(model.parts))
+    numbers = {mesh: number for number, mesh in enumerate(model.meshes())}
+    points.attributes.new(WHICH, "INT", "POINT").data.foreach_set("value", [numbers[part.mesh] for part in model.parts])
+    matrices = np.array([part.matrix.T for part in model.parts])
+    meshes.write(points.attributes.new(MATRIX, "FLOAT4X4", "POINT").data, "value", matrices)
+    for name in sorted({name for part in model.parts for name in part.inputs}):
+        values = np.array([part.inputs.get(name, (0, 0, 0, 0)) for part in model.parts])
+        meshes.write(points.attributes.new(name, "FLOAT_COLOR", "POINT").data, "color", values)
+    return points
+
+
+def _instancing(prototypes: bpy.types.Collection) -> bpy.types.NodeTree:
+    tree: Any = bpy.data.node_groups.new("Source parts", "GeometryNodeTree")
+    for side in ("INPUT", "OUTPUT"):
+        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+    nodes = Nodes(tree)
+    which, matrix = (
+        nodes.value("GeometryNodeInputNamedAttribute", name, data_type=kind)
+        for name, kind in ((WHICH, "INT"), (MATRIX, "FLOAT4X4"))
+    )
+    choices = nodes.value("GeometryNodeCollectionInfo", prototypes, True, True)
+    instances = nodes.value("GeometryNodeInstanceOnPoints", nodes.value("NodeGroupInput"), None, choices, True, which)
+    nodes.add("NodeGroupOutput", nodes.value("GeometryNodeSetInstanceTransform", instances, None, matrix))
+    return tree

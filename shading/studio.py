@@ -20,7 +20,7 @@ from ..scene.nodes import Nodes
 from ..scene.object_inputs import rewire_object_inputs
 from ..scene.rendering import new_scene, render
 from ..scene.scratch import add_object
-from ..scene.stand_ins import add_placed, add_stand_ins
+from ..scene.stand_ins import add_stand_ins
 from ..scene.surface import editable_copy
 
 SKY = (0.50, 0.62, 0.80)
@@ -75,13 +75,13 @@ class Studio:
         sun: Any = bpy.data.lights.new("Sun", "SUN")
         sun.energy, sun.angle, sun.color = SUN_STRENGTH, 0.01, (1.0, 0.95, 0.85)
         sun.shadow_maximum_resolution = SHADOW_TEXEL
-        add_object(self.scene, "Sun", sun).rotation_euler = Vector(to_sun).to_track_quat("Z", "Y").to_euler()
+        add_object(self.scene.collection, "Sun", sun).rotation_euler = Vector(to_sun).to_track_quat("Z", "Y").to_euler()
 
     def add_mesh(self, name: str, mesh: bpy.types.Mesh, matrix: Array) -> None:
-        add_placed(self.scene.collection, name, mesh, matrix)
+        add_object(self.scene.collection, name, mesh, matrix)
 
     def add_instance(self, collection: bpy.types.Collection, matrix: Array) -> None:
-        instance = add_placed(self.scene.collection, collection.name, None, matrix)
+        instance = add_object(self.scene.collection, collection.name, None, matrix)
         instance.instance_type, instance.instance_collection = "COLLECTION", collection
 
     def add_ground(self, height: float, extent: float) -> None:

@@ -18,7 +18,7 @@ from bakehouse.core.sphere import Sphere
 from bakehouse.core.views import Views
 from bakehouse.pipeline.storage import read_files
 from bakehouse.scene import meshes, versions
-from bakehouse.scene.stand_ins import add_placed
+from bakehouse.scene.scratch import add_object
 
 SIDE = 96
 Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1.0]])
@@ -141,7 +141,7 @@ def test_eevee_draws_the_source_and_its_shadow(bakes):
     stored, scene, pose = bakes["unreal"], bpy.context.scene, POSES["stretched and mirrored"]
     card = meshes.to_blender(stored.mesh_in_blender("mesh"), "Card")
     card.materials.append(stored.material_in_blender(material(stored.settings.layout), reach=5, occlusion=0))
-    add_placed(scene.collection, "Card", card, pose)
+    add_object(scene.collection, "Card", card, pose)
     sun = bpy.data.lights.new("Sun", "SUN")
     sun.energy, sun.angle, sun.specular_factor, sun.shadow_maximum_resolution = np.pi, 0, 0, 0.02
     linked("Sun", sun, rotation_euler=Matrix(axes_from(SUN).T.tolist()).to_euler())

@@ -11,7 +11,7 @@ from ...core.sphere import Sphere
 from ...core.texture import to_bytes, write_png
 from ...scene import meshes
 from ...scene.model import Model
-from ...scene.stand_ins import add_placed
+from ...scene.scratch import add_object
 from ...shading.material import SUN_OCCLUSION
 from ...shading.studio import Studio, source_collection
 from ..stored import Stored
@@ -32,7 +32,7 @@ GROVE = (
 
 def show(stored: Stored, place: Array, bearing: float, collection: bpy.types.Collection) -> None:
     beside = _pose(2.1 * _sphere(stored).radius * np.array([np.cos(bearing), np.sin(bearing), 0]))
-    add_placed(collection, f"{stored.name} preview", _card(stored, occlusion=SUN_OCCLUSION), place @ beside)
+    add_object(collection, f"{stored.name} preview", _card(stored, occlusion=SUN_OCCLUSION), place @ beside)
 
 
 def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
