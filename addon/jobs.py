@@ -75,9 +75,9 @@ def _source(stored: Any) -> Source:
         return source_in_scene(scene, collection=name_of(stored.collection))
     if not stored.objects:
         raise InputError(f"{stored.name} has no objects. Select some, and press Use Selection.")
+    present = set(scene.objects)  # The job's own pointer keeps a deleted object in the file, but in no scene.
     for entry in stored.objects:
-        # The job's own pointer keeps a deleted object in the file, but in no collection.
-        if not (entry.object and entry.object.users_collection):
+        if entry.object not in present:
             raise InputError(
                 f"{stored.name} needs the object {entry.name!r}, which was deleted. Choose its source again."
             )

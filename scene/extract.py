@@ -14,7 +14,10 @@ from .model import Model, Part, world_points
 from .object_inputs import keep_generated_coordinates, read_inputs, wanted_inputs
 from .rendering import new_scene, render
 from .scratch import remove
+from .selection import lineage
 
+MOST_VERTICES = 50_000_000
+"""Counting every instance. Bakers hold them all, at about 80 bytes each."""
 NOT_MESHES = {"CURVES": "hair curves", "POINTCLOUD": "a point cloud"}
 
 
@@ -25,6 +28,10 @@ def extract(source: bpy.types.Scene, objects: Sequence[bpy.types.Object], placem
     parts = collector.parts
     if not parts:
         raise InputError("There are no faces to bake. Pick objects that have faces and that render.")
+    if (vertices := sum(len(part.mesh.vertices) for part in parts)) > MOST_VERTICES:
+        raise InputError(
+            f"It has {vertices:,} vertices with its instances, and the limit is {MOST_VERTICES:,}. Bake a lower LOD."
+        )
     bounds = np.array([(points.min(axis=0), points.max(axis=0)) for points in world_points(parts)])
     if not np.isfinite(bounds).all():
         broken = next(part for part in parts if not np.isfinite(next(world_points([part]))).all())
@@ -72,7 +79,7 @@ class _Collector:
             self.owners.add(owner.original)
         self.parts.sort(key=lambda part: part.name)
         for owner in self.owners:
-            for item in _lineage(owner):
+            for item in lineage(owner):
                 self.locations[item] = (
                     self._moved(item, depsgraph) @ np.array(item.evaluated_get(depsgraph).matrix_world)
                 )[:3, 3]
@@ -81,7 +88,7 @@ class _Collector:
         if choice == Origin.WORLD:
             return np.zeros(3)
         # A lone object keeps its own origin, and several keep that of the top of their hierarchy.
-        anchors = set(self.owners) if len(self.owners) == 1 else {_lineage(owner)[-1] for owner in self.owners}
+        anchors = set(self.owners) if len(self.owners) == 1 else {lineage(owner)[-1] for owner in self.owners}
         if choice == Origin.AUTO and len(anchors) == 1:
             return self.locations[anchors.pop()]
         center = (low + high) / 2
@@ -108,13 +115,9 @@ class _Collector:
         return self.copies[key]
 
 
-def _lineage(item: bpy.types.Object) -> list[bpy.types.Object]:
-    return [item, *_lineage(item.parent)] if item.parent else [item]
-
-
 def _rigid_body_poses(scene: bpy.types.Scene) -> dict[bpy.types.Object, Array]:
     bodies = [
-        item for item in scene.objects if scene.rigidbody_world and any(each.rigid_body for each in _lineage(item))
+        item for item in scene.objects if scene.rigidbody_world and any(each.rigid_body for each in lineage(item))
     ]
     if bodies:
         scene.view_layers[0].update()

@@ -29,12 +29,13 @@ def pick_objects(scene: bpy.types.Scene, names: Sequence[str] = (), collection: 
     picked: set[bpy.types.Object] = set()
     top = _view_layer(scene).layer_collection
     rendered = set(_rendered(top))
+    # Local objects come first in the list, and win over linked ones of the same name.
+    by_name, families = dict(reversed(bpy.data.objects.items())), _families()
     for name in names:
-        if name not in bpy.data.objects:
-            raise unknown("object", name, bpy.data.objects.keys())
-        named = bpy.data.objects[name]
-        family = {named, *named.children_recursive}
-        picked |= {named} | (family & rendered or family)
+        if name not in by_name:
+            raise unknown("object", name, by_name)
+        family = families[by_name[name]]
+        picked |= {by_name[name]} | (family & rendered or family)
     if collection:
         if collection not in bpy.data.collections:
             raise unknown("collection", collection, bpy.data.collections.keys())
@@ -42,7 +43,8 @@ def pick_objects(scene: bpy.types.Scene, names: Sequence[str] = (), collection: 
     if not names and not collection:
         picked = rendered
     _require_libraries({*picked, bpy.data.collections.get(collection) if names or collection else scene})
-    return _usable(item for item in picked if item.name in names or not item.hide_render)
+    named = {by_name[name] for name in names}
+    return _usable(item for item in picked if item in named or not item.hide_render)
 
 
 def selected_objects(context: bpy.types.Context) -> list[bpy.types.Object]:
@@ -51,13 +53,27 @@ def selected_objects(context: bpy.types.Context) -> list[bpy.types.Object]:
 
 def top_objects(objects: Sequence[bpy.types.Object]) -> list[str]:
     """The names of those that have no parent among them, and that may show something, themselves or below."""
-    among = set(objects)
+    among, families = set(objects), _families()
 
     def may_show(item: bpy.types.Object) -> bool:
         return item.type not in ("EMPTY", "ARMATURE", "LATTICE") or item.instance_collection is not None
 
     tops = (item for item in objects if item.parent not in among)
-    return [top.name for top in tops if any(map(may_show, among & {top, *top.children_recursive}))]
+    return [top.name for top in tops if any(map(may_show, among & families[top]))]
+
+
+def lineage(item: bpy.types.Object) -> list[bpy.types.Object]:
+    """An object, its parent, and so on up."""
+    return [item, *lineage(item.parent)] if item.parent else [item]
+
+
+def _families() -> dict[bpy.types.Object, set[bpy.types.Object]]:
+    """Each object with all below it. `children_recursive` would scan the whole file for every one."""
+    families: dict[bpy.types.Object, set[bpy.types.Object]] = {item: set() for item in bpy.data.objects}
+    for item in families:
+        for ancestor in lineage(item):
+            families[ancestor].add(item)
+    return families
 
 
 def _usable(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:

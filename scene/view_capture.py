@@ -7,10 +7,11 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.channels import Channel
+from ..core.occupancy import Occupancy
 from ..core.padding import grown
 from ..core.rays import Hits
 from ..core.sphere import Sphere
-from ..core.views import Occupancy, Views
+from ..core.views import Views
 from .capture import Capture
 from .model import Model
 

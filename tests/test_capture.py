@@ -8,11 +8,12 @@ from camera import Camera, axes_from
 
 from bakehouse.core.channels import Channel
 from bakehouse.core.errors import InputError
+from bakehouse.core.occupancy import Occupancy
 from bakehouse.core.placement import Origin, Placement
 from bakehouse.core.rays import Rays
 from bakehouse.core.sphere import Sphere
 from bakehouse.core.texture import from_srgb
-from bakehouse.core.views import Occupancy, Views, spread_directions
+from bakehouse.core.views import Views, spread_directions
 from bakehouse.scene import versions
 from bakehouse.scene.capture import Capture
 from bakehouse.scene.extract import extract

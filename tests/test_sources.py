@@ -242,6 +242,12 @@ def with_hair():
     cube("Furry").modifiers.new("Fur", "PARTICLE_SYSTEM").particle_system.settings.type = "HAIR"
 
 
+def too_many():
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=250, y_subdivisions=250)
+    for _ in range(800):
+        linked("Copy", bpy.data.meshes[0])
+
+
 def invisible():
     material = principled(RED)
     next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED").inputs["Alpha"].default_value = 0
@@ -255,6 +261,7 @@ def invisible():
         (with_nan, "'Broken' has coordinates that are not numbers"),
         (with_hair, "'Furry' renders particle hair"),
         (invisible, "Nothing shows"),
+        (too_many, "the limit is 50,000,000"),
         (lambda: setattr(cube(), "scale", (0, 0, 0)), "no size"),
     ],
 )

@@ -28,7 +28,7 @@ from .likeness import Look, lit_error, silhouette_iou
 from .masks import CAPTURED, captured_mask, channels_for
 
 SEED = 1 << 30
-"""Far from any bake's, so that the check does not repeat the bake's own samples."""
+"""Far from the usual seeds, so that the check does not repeat the bake's own samples."""
 VIEWS, SIDE, SAMPLES = 12, 128, 8
 PROBES, LEAST_PROBES, PROBE_SAMPLES = 16_384, 48, 16
 CHANNELS = {"color": 4, "normal": 4, "mask": 3}

@@ -77,3 +77,4 @@ def test_the_sidebar_in_a_window(sample):
         "previewed": True,
         "preview undone": True,
     }
+    assert blender(sample.parent, "-b", "--command", "bakehouse", "check", "baked").returncode == 0
