@@ -42,6 +42,9 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     source_to_unit = to_unit @ np.linalg.inv(model.place())
     paths = [out / f"{stored.name}_{part}" for part in ("views.png", "scene.png", "preview.blend")]
 
+    # Made first, so that its groups get the plain names in the saved file.
+    shaded = _card(stored, occlusion=SUN_OCCLUSION)
+
     # No shadows and no occlusion here, so that the difference shows the bake's own error.
     turntable = Studio("Views", model.scene, TO_SUN, shadows=False, samples=6)
     turntable.scene.render.film_transparent = True
@@ -49,7 +52,7 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     card = _card(stored, occlusion=0.0)
     for index, turn in enumerate(_ring_of_views(stored)):
         turntable.add_instance(source, _pose((2 * index + 1 - VIEWS, 0, 1)) @ turn @ source_to_unit)
-        turntable.add_mesh("Impostor", card, _pose((2 * index + 1 - VIEWS, 0, -1)) @ turn @ to_unit)
+        turntable.add_mesh("View", card, _pose((2 * index + 1 - VIEWS, 0, -1)) @ turn @ to_unit)
     write_png(paths[0], _with_difference(turntable.render(VIEWS * VIEW_PIXELS, 2 * VIEW_PIXELS)))
 
     outdoors = Studio("Preview", model.scene, TO_SUN, shadows=True, samples=6)
@@ -57,10 +60,10 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     outdoors.add_ground(0.0, 300.0)
     outdoors.aim((0, -8.4, 1.7), (0, 0, 0.8))
     facing = float(np.arctan2(1.1, 8.4))  # So that the camera sees the same side of both.
-    card, standing = _card(stored, occlusion=SUN_OCCLUSION), _pose((0, 0, -foot))
+    standing = _pose((0, 0, -foot))
     outdoors.add_instance(source, _pose((-1.1, 0, 0), facing) @ standing @ source_to_unit)
     for (x, y), turn, scale in (((1.1, 0), -facing, 1.0), *GROVE):
-        outdoors.add_mesh("Impostor", card, _pose((x, y, 0), turn, scale) @ standing @ to_unit)
+        outdoors.add_mesh("Impostor", shaded, _pose((x, y, 0), turn, scale) @ standing @ to_unit)
     write_png(paths[1], outdoors.render(960, 480)[..., :3])
     outdoors.save(paths[2])
     return paths
