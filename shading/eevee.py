@@ -32,9 +32,9 @@ def eevee_material(
     def to_mesh(vector: Socket) -> Input:
         return groups.call(nodes, to_mesh_axes, {**fixed, "vector": nodes.vector("SCALE", vector, unit)})["result"][0]
 
-    def to_world(vector: Any, kind: str) -> Socket:
+    def to_object(vector: Any) -> Socket:
         local = groups.call(nodes, to_blender_axes, {**fixed, "vector": vector})["result"][0]
-        return _transform(nodes, nodes.vector("SCALE", local, 1 / unit), kind, "OBJECT", "WORLD")
+        return nodes.vector("SCALE", local, 1 / unit)
 
     geometry = nodes.add("NewGeometry").outputs
     eye, is_perspective = _eye(nodes, geometry)
@@ -45,9 +45,11 @@ def eevee_material(
         "pixel_size": 0.0,
         "shadow_pass": nodes.add("LightPath").outputs["Is Shadow Ray"],
     }
-    moved = to_world(groups.call(nodes, material.vertex, standard)["result"], "POINT")
+    moved = _transform(
+        nodes, to_object(groups.call(nodes, material.vertex, standard)["result"]), "POINT", "OBJECT", "WORLD"
+    )
     surface = {name: wires[0] for name, wires in groups.call(nodes, material.surface, standard).items()}
-    normal = nodes.vector("NORMALIZE", to_world(surface["normal"], "NORMAL"))
+    normal = _world_normal(nodes, to_object(surface["normal"]))
     shading = _shading(nodes, surface, normal, occlusion)
     nodes.add("OutputMaterial", shading, None, nodes.vector("SUBTRACT", moved, geometry["Position"]))
     arrange(nodes.tree)
@@ -56,6 +58,14 @@ def eevee_material(
 
 def _transform(nodes: Nodes, vector: Any, kind: str, source: str, destination: str) -> Socket:
     return nodes.value("VectorTransform", vector, vector_type=kind, convert_from=source, convert_to=destination)
+
+
+def _world_normal(nodes: Nodes, normal: Socket) -> Socket:
+    """By the inverse transpose. Blender 4's own node for normals is wrong on a stretched object."""
+    axes = (_transform(nodes, axis, "VECTOR", "WORLD", "OBJECT") for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1)))
+    return nodes.vector(
+        "NORMALIZE", nodes.value("CombineXYZ", *(nodes.vector("DOT_PRODUCT", axis, normal) for axis in axes))
+    )
 
 
 def _eye(nodes: Nodes, geometry: Any) -> tuple[Socket, Socket]:
