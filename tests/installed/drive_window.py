@@ -23,7 +23,7 @@ def press(operator):
         return operator("INVOKE_DEFAULT", True)
 
 
-def session(seen):
+def actions(seen):
     """Each `yield` hands the window back to Blender for that many seconds."""
     with in_the_3d_view():
         bpy.context.space_data.show_region_ui = True
@@ -67,5 +67,5 @@ def tick(steps, seen):
 
 
 SEEN = {}
-STEPS = session(SEEN)
+STEPS = actions(SEEN)
 bpy.app.timers.register(lambda: tick(STEPS, SEEN), first_interval=1.0, persistent=True)
