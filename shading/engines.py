@@ -159,9 +159,10 @@ void fragment() {{
 #endif
     LIGHT_VERTEX = view_point.xyz;
     NORMAL = normalize(transpose(inverse(mat3(mesh_to_view))) * baked_normal);
-    ALBEDO = baked_color;
-    AO = baked_occlusion;
-    AO_LIGHT_AFFECT = sun_occlusion;
+    // Through the albedo, since AO_LIGHT_AFFECT misses a sun with shadows in the Compatibility renderer.
+    float shade = mix(1.0, baked_occlusion, sun_occlusion);
+    ALBEDO = baked_color * shade;
+    AO = baked_occlusion / max(shade, 0.001);
     ROUGHNESS = baked_roughness;
     METALLIC = baked_metallic;
     BACKLIGHT = baked_color * baked_translucency;
