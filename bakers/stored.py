@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-import numpy as np
 
-from ..core.baked import Baked, target_matrix
+from ..core.baked import Baked, blender_matrix
 from ..core.mesh import Mesh
 from ..core.targets import Target
 from ..core.texture import Content
@@ -26,7 +25,7 @@ class Stored:
     """By role."""
 
     def mesh_in_blender(self, role: str) -> Mesh:
-        return self.baked.meshes[role].transformed(np.linalg.inv(target_matrix(self.target)))
+        return self.baked.meshes[role].transformed(blender_matrix(self.target))
 
     def material_in_blender(self, material: Material, reach: float, occlusion: float) -> bpy.types.Material:
         """The runtime shader on this bake's files. They are packed, so that the .blend stands alone."""

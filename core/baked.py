@@ -41,6 +41,11 @@ def target_matrix(target: Target) -> Array:
     return np.array(target.conventions.axes, np.float64) * target.conventions.units_per_metre
 
 
+def blender_matrix(target: Target) -> Array:
+    """The way back."""
+    return np.linalg.inv(target_matrix(target))
+
+
 def for_target(baked: Baked, target: Target) -> Baked:
     """The same bake as the target's shader will see it."""
     return replace(

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...core.arrays import Array, normalized
-from ...core.baked import target_matrix
+from ...core.baked import blender_matrix
 from ...core.channels import ALPHA_CUT, Channel
 from ...core.errors import InputError
 from ...core.findings import Finding, at_least, at_most
@@ -59,7 +59,7 @@ def _frames_match(stored: Stored, atlas: Atlas, views: Views, capture: ViewCaptu
     at = edges[frames // atlas.frames] + rows, edges[frames % atlas.frames] + columns
     color, normal, mask = (stored.baked.textures[role].pixels[at] / 255 for role in CHANNELS)
     masks = {index: each for index, each in enumerate(stored.settings.mask) if each in CAPTURED}
-    to_blender = np.linalg.inv(target_matrix(stored.target))
+    to_blender = blender_matrix(stored.target)
 
     def measured(hits: Hits) -> dict[str, Array]:
         depth = np.einsum("ij,ij->i", hits.values[Channel.POSITION] - views.sphere.center, views.axes[frames, 2])

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import Array, blocks, in_threads
-from ...core.baked import Baked, target_matrix
+from ...core.baked import Baked, blender_matrix, target_matrix
 from ...core.mips import MipChain
 from ...core.sphere import Sphere
 from ...core.targets import Target
@@ -20,6 +20,12 @@ from .shader import material
 PIXELS_AT_ONCE = 1 << 14
 
 
+def baked_sphere(baked: Baked, target: Target) -> Sphere:
+    """In Blender's axes and in metres."""
+    center, radius = baked.shader["center"], baked.shader["radius"]
+    return Sphere(center @ blender_matrix(target), radius / target.conventions.units_per_metre)
+
+
 class Drawing:
     """Takes a bake in a target's axes and unit. Views and results are in Blender's axes and in metres."""
 
@@ -27,9 +33,9 @@ class Drawing:
         self.material = material(layout)
         self.card = baked.meshes["mesh"]
         self.to_target = target_matrix(target)
-        self.to_blender = np.linalg.inv(self.to_target)
+        self.to_blender = blender_matrix(target)
         self.unit = target.conventions.units_per_metre
-        self.sphere = Sphere(np.array(baked.shader["center"]) @ self.to_blender, baked.shader["radius"] / self.unit)
+        self.sphere = baked_sphere(baked, target)
         maps = {role: baked.textures[role] for role in ("color", "normal", "mask")}
         chains = {role: MipChain(texture.pixels, texture.content == Content.COLOR) for role, texture in maps.items()}
         self.inputs: Mapping[str, Any] = constants(target, {**baked.shader, **chains})

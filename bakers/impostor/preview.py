@@ -6,8 +6,6 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.baked import target_matrix
-from ...core.sphere import Sphere
 from ...core.texture import to_bytes, write_png
 from ...scene import meshes
 from ...scene.model import Model
@@ -15,6 +13,7 @@ from ...scene.scratch import add_object
 from ...shading.material import SUN_OCCLUSION
 from ...shading.studio import Studio, source_collection
 from ..stored import Stored
+from .drawing import baked_sphere
 from .layouts import SCHEMES
 from .shader import material
 
@@ -31,13 +30,15 @@ GROVE = (
 
 
 def show(stored: Stored, place: Array, bearing: float, collection: bpy.types.Collection) -> None:
-    beside = _pose(2.1 * _sphere(stored).radius * np.array([np.cos(bearing), np.sin(bearing), 0]))
+    beside = _pose(
+        2.1 * baked_sphere(stored.baked, stored.target).radius * np.array([np.cos(bearing), np.sin(bearing), 0])
+    )
     add_object(collection, f"{stored.name} preview", _card(stored, occlusion=SUN_OCCLUSION), place @ beside)
 
 
 def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     """Everything is brought to a radius of 1 first, so that one camera and one sun suit every model."""
-    sphere, source = _sphere(stored), source_collection(model)
+    sphere, source = baked_sphere(stored.baked, stored.target), source_collection(model)
     to_unit = _pose(-sphere.center / sphere.radius, scale=1 / sphere.radius)
     source_to_unit = to_unit @ np.linalg.inv(model.place())
     paths = [out / f"{stored.name}_{part}" for part in ("views.png", "scene.png", "preview.blend")]
@@ -69,14 +70,11 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     return paths
 
 
-def _sphere(stored: Stored) -> Sphere:
-    shader, unit = stored.baked.shader, stored.target.conventions.units_per_metre
-    return Sphere(shader["center"] @ np.linalg.inv(target_matrix(stored.target)), shader["radius"] / unit)
-
-
 def _card(stored: Stored, occlusion: float) -> bpy.types.Mesh:
     card = meshes.to_blender(stored.mesh_in_blender("mesh"), stored.name)
-    reach = 3 * _sphere(stored).radius  # A corner can swing right across the sphere, and then come forward.
+    reach = (
+        3 * baked_sphere(stored.baked, stored.target).radius
+    )  # A corner can swing right across the sphere, and then come forward.
     card.materials.append(stored.material_in_blender(material(stored.settings.layout), reach, occlusion))
     return card
 
