@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..bakers import BAKERS
+from ..bakers.declaration import Baker, Takes
 from ..core.errors import InputError
 from ..core.settings import Setting, describe, unknown
 from ..pipeline.job import Common
@@ -14,6 +15,11 @@ VERBS = {
     "bake": "Run the jobs that are saved in .blend files.",
     "check": "Hold the bakes in a folder against their sources.",
     "preview": "Render the bakes in a folder beside their sources, and save a .blend of each.",
+}
+SOURCES = {
+    Takes.MAPS: "images (PNG, JPEG, TIFF, TGA, EXR, HDR), a folder of them, another bake as DIR/NAME[:ROLE], or a "
+    "model with --material",
+    Takes.MODEL: "a .blend, .glb, .gltf, .fbx, .obj or USD file",
 }
 
 
@@ -35,7 +41,7 @@ def parse(words: list[str]) -> argparse.Namespace:
         for name, text in summaries.items()
     }
     for kind, baker in BAKERS.items():
-        _add_kind(parsers[kind], baker.settings)
+        _add_kind(parsers[kind], baker)
     _add_output(parsers["bake"])
     parsers["bake"].add_argument("files", nargs="*", type=Path, metavar="FILE")
     parsers["bake"].add_argument(
@@ -61,10 +67,9 @@ def _add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--check", action="store_true", help="Check each bake once it is written")
 
 
-def _add_kind(parser: argparse.ArgumentParser, settings: type) -> None:
-    parser.add_argument(
-        "files", nargs="*", type=Path, metavar="SOURCE", help="A .blend, .glb, .gltf, .fbx, .obj or USD file"
-    )
+def _add_kind(parser: argparse.ArgumentParser, baker: Baker) -> None:
+    sources = "; or ".join(text for kind, text in SOURCES.items() if kind in baker.takes)
+    parser.add_argument("files", nargs="*", type=Path, metavar="SOURCE", help=sources[0].upper() + sources[1:])
     _add_output(parser)
     parser.add_argument("--name", default="", help="The job's name (default: STEM_KIND)")
     parser.add_argument(
@@ -82,7 +87,12 @@ def _add_kind(parser: argparse.ArgumentParser, settings: type) -> None:
     parser.add_argument(
         "--each", choices=("file", "object"), help="Make a job for each file, or for each object with its children"
     )
-    for declared, group in ((Common, parser), (settings, parser.add_argument_group("settings"))):
+    parser.set_defaults(material="")
+    if Takes.MAPS in baker.takes:
+        parser.add_argument(
+            "--material", default="", metavar="NAME", help="Take the images of this material of a model"
+        )
+    for declared, group in ((Common, parser), (baker.settings, parser.add_argument_group("settings"))):
         for each in describe(declared):
             group.add_argument(each.flag, dest=f"setting:{each.name}", default=argparse.SUPPRESS, **_options(each))
 

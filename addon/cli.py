@@ -60,7 +60,7 @@ def _steps(given: Namespace, inside_blender: bool) -> Iterator[Step]:
             yield partial(_check, folder) if given.verb == "check" else partial(_preview, folder, given.out / below)
         return
     opener = _Opener(inside_blender)
-    files = [path.resolve() for path in given.files] or opener.files_given_to_blender()
+    files = given.files or opener.files_given_to_blender()
     jobs = saved_jobs(files, given.only, opener.open) if given.verb == "bake" else flag_jobs(files, given, opener.open)
     require_distinct(job.name for job in jobs)
     for job in jobs:
@@ -89,7 +89,7 @@ class _Opener:
         require_blender()
         from ..scene.files import open_sources
 
-        if files != self.files:
+        if files and files != self.files:
             self.files = ()
             open_sources(files)
             self.files = files
@@ -99,7 +99,7 @@ def _bake(job: Job, given: Namespace, opener: _Opener) -> bool:
     start = time.perf_counter()
     with terminal.progress_bar(job.name) as progress:
         progress.step(0.0, 0.0, "Opening")
-        opener.open(job.source.files)
+        opener.open(() if job.source.is_on_disk else job.source.files)
         from ..pipeline.check import check_bake
         from ..pipeline.run import run_job
 

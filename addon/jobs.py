@@ -10,7 +10,7 @@ from ..bakers import baker_of
 from ..core.errors import InputError
 from ..core.settings import describe
 from ..pipeline.held import name_of, source_in_scene
-from ..pipeline.job import Common, Job, Source, make_job
+from ..pipeline.job import Common, Job, Source, make_job, source_at
 from . import properties
 
 
@@ -69,10 +69,12 @@ def _source(stored: Any) -> Source:
     scene = stored.id_data
     if stored.source == "scene":
         return source_in_scene(scene)
-    if stored.source == "collection":
-        if not stored.collection:
-            raise InputError(f"{stored.name} has no collection. Choose one.")
-        return source_in_scene(scene, collection=name_of(stored.collection))
+    if stored.source != "objects":
+        if not (chosen := getattr(stored, stored.source)):
+            raise InputError(f"{stored.name} has no {stored.source}. Choose one.")
+        if stored.source == "path":
+            return source_at([Path(bpy.path.abspath(chosen).replace("\\", "/"))])
+        return source_in_scene(scene, (), **{stored.source: name_of(chosen)})
     if not stored.objects:
         raise InputError(f"{stored.name} has no objects. Select some, and press Use Selection.")
     present = set(scene.objects)  # The job's own pointer keeps a deleted object in the file, but in no scene.

@@ -7,20 +7,26 @@ from pathlib import Path
 
 from ..core.errors import InputError
 from ..core.settings import unknown
-from ..pipeline.job import Job, Source, default_name, make_job
+from ..pipeline.job import Job, Source, default_name, make_job, source_at
 
 Open = Callable[[tuple[Path, ...]], None]
 
 
 def flag_jobs(files: list[Path], given: Namespace, open_files: Open) -> list[Job]:
     """`bakehouse KIND`: one job, or with --each, one a file or an object."""
-    source = Source(tuple(files), tuple(sorted(set(given.objects))), given.collection, given.scene)
+    source = source_at(
+        files,
+        objects=tuple(sorted(set(given.objects))),
+        collection=given.collection,
+        scene=given.scene,
+        material=given.material,
+    )
     whole = make_job(given.verb, given.name, source, given.settings)
     if not given.each:
         return [whole]
     if given.name:
         raise InputError("--name would give every job of --each the same folder. Leave it out.")
-    parts = [(path.stem, replace(source, files=(path,))) for path in files]
+    parts = [(path.name if path.is_dir() else path.stem, replace(source, files=(path,))) for path in source.files]
     if given.each == "object":
         parts = [part for _, each in parts for part in _by_object(each, open_files)]
     return [replace(whole, name=default_name(stem, whole.kind), source=part) for stem, part in parts]
@@ -40,7 +46,7 @@ def saved_jobs(files: list[Path], only: list[str], open_files: Open) -> list[Job
     """`bakehouse bake`: the jobs of every scene of each file."""
     jobs: list[Job] = []
     names: list[str] = []
-    for path in files:
+    for path in map(Path.resolve, files):
         if path.suffix.lower() != ".blend":
             raise InputError(f"{path} is not a .blend, so it holds no jobs. To bake a model, name a kind: see --help.")
         open_files((path,))

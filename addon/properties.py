@@ -1,6 +1,7 @@
 """Jobs as they are saved in a .blend. The settings' properties are generated from the bakers' declarations."""
 
 import zlib
+from functools import cache
 from typing import Any
 
 import bpy
@@ -15,9 +16,11 @@ from bpy.props import (
 )
 
 from ..bakers import BAKERS
+from ..bakers.declaration import Takes
 from ..core.settings import Setting, describe
 from ..pipeline.job import Common
 from ..scene import versions
+from ..scene.console import quiet
 
 SPELLINGS = {"gltf": "glTF"}
 
@@ -27,8 +30,12 @@ def title(name: str) -> str:
 
 
 def enum_items(descriptions: dict[str, str]) -> list[tuple[str, str, str, int]]:
+    return [(name, title(name), text, _item_number(name)) for name, text in descriptions.items()]
+
+
+def _item_number(name: str) -> int:
     """A .blend stores an item's number. Deriving it from the name lets later releases add and reorder items."""
-    return [(name, title(name), text, zlib.crc32(name.encode()) & 0xFFFFFF) for name, text in descriptions.items()]
+    return zlib.crc32(name.encode()) & 0xFFFFFF
 
 
 def kind_items() -> list[tuple[str, str, str, int]]:
@@ -74,10 +81,35 @@ SETTINGS_GROUPS = {
     }.items()
 }
 SOURCE_MODES = {
-    "objects": "The listed objects and their children",
-    "collection": "All that a collection holds",
-    "scene": "All that would render",
+    Takes.MODEL: {
+        "objects": "The listed objects and their children",
+        "collection": "All that a collection holds",
+        "scene": "All that would render",
+    },
+    Takes.MAPS: {
+        "material": "The images that a material uses",
+        "image": "One image of this file",
+        "path": "An image file, a folder of maps, or another bake's folder",
+    },
 }
+
+
+@cache  # Blender does not keep the strings of a list that a function gives it.
+def source_items(kind: str) -> list[tuple[str, str, str, int]]:
+    takes = BAKERS[kind].takes
+    return enum_items(
+        {name: text for each, modes in SOURCE_MODES.items() if each in takes for name, text in modes.items()}
+    )
+
+
+def _source_items(job: Any, context: bpy.types.Context | None) -> list[tuple[str, str, str, int]]:
+    return source_items(job.kind)
+
+
+def _fit_source(job: Any, context: bpy.types.Context) -> None:
+    """Another kind may not take the source that was chosen."""
+    with quiet():  # Blender warns of the very value that is looked for.
+        job.source = job.source or source_items(job.kind)[0][0]
 
 
 class BakehouseObject(bpy.types.PropertyGroup):
@@ -88,10 +120,13 @@ class BakehouseObject(bpy.types.PropertyGroup):
 
 class BakehouseJob(bpy.types.PropertyGroup):
     name: StringProperty(name="Name", description="Names the bake's folder and its files")
-    kind: EnumProperty(name="Kind", items=kind_items(), default=next(iter(BAKERS)), options=set())
-    source: EnumProperty(name="Source", items=enum_items(SOURCE_MODES), default="scene", options=set())
+    kind: EnumProperty(name="Kind", items=kind_items(), default=next(iter(BAKERS)), options=set(), update=_fit_source)
+    source: EnumProperty(name="Source", items=_source_items, default=_item_number("scene"), options=set())
     objects: CollectionProperty(type=BakehouseObject)
     collection: PointerProperty(name="Collection", type=bpy.types.Collection)
+    material: PointerProperty(name="Material", type=bpy.types.Material)
+    image: PointerProperty(name="Image", type=bpy.types.Image)
+    path: StringProperty(name="Path", subtype="FILE_PATH", options=versions.RELATIVE_PATH_OPTIONS)
 
 
 BakehouseJob.__annotations__.update({name: PointerProperty(type=group) for name, group in SETTINGS_GROUPS.items()})

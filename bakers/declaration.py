@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import Flag, auto
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -12,28 +13,44 @@ if TYPE_CHECKING:
 
     import bpy
 
-    from ..core.arrays import Array
     from ..core.baked import Baked
     from ..core.findings import Finding
     from ..core.progress import Progress
-    from ..scene.model import Model
+    from ..core.targets import Target
     from ..shading.material import Material
     from .stored import Stored
 
 
+class Takes(Flag):
+    """What a baker's source can be."""
+
+    MODEL = auto()
+    MAPS = auto()
+
+
+@dataclass(frozen=True)
+class Run:
+    """What a bake knows besides its source and its settings."""
+
+    seed: int
+    target: Target
+    """For its limits and its types of texel. Its axes, unit and green are applied to the result afterwards."""
+    progress: Progress
+
+
 @dataclass(frozen=True)
 class Steps:
-    """A baker's own work. Settings are an instance of its settings class."""
+    """A baker's own work. Settings are an instance of its settings class, and the source a Model or Maps."""
 
-    bake: Callable[[Model, Any, int, Progress], Baked]
-    """From the source, the settings and the seed. Writes no file, and knows no target."""
-    material: Callable[[Any], Material]
-    """The runtime shader for these settings."""
-    check: Callable[[Stored, Model], Iterable[Finding]]
+    bake: Callable[[Any, Any, Run], Baked]
+    """From the source and the settings. Writes no file."""
+    material: Callable[[Any, Baked], Material]
+    """The runtime shader for these settings and this result."""
+    check: Callable[[Stored, Any], Iterable[Finding]]
     """Holds the files on disk against the source."""
-    show: Callable[[Stored, Array, float, bpy.types.Collection], None]
-    """Puts the result beside its source, in the user's scene, given `Model.place()` and a bearing from +X."""
-    preview: Callable[[Stored, Model, Path], list[Path]]
+    show: Callable[[Stored, Any, float, bpy.types.Collection], None]
+    """Puts the result into the user's scene: beside a model, at a bearing from +X, or else at the 3D cursor."""
+    preview: Callable[[Stored, Any, Path], list[Path]]
     """Renders pictures into a folder, and saves a .blend there."""
 
 
@@ -46,6 +63,7 @@ class Baker:
     """Raise it when the same job would give a different result, so that older bakes are made again."""
     load: Callable[[], Steps]
     """Imports the algorithm, on first use."""
+    takes: Takes = Takes.MODEL
 
     @property
     def summary(self) -> str:

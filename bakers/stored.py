@@ -1,5 +1,6 @@
 """A bake as it was read back from its files, for checks and previews."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,13 @@ import bpy
 
 from ..core.baked import Baked, blender_matrix
 from ..core.mesh import Mesh
+from ..core.mips import MipChain
 from ..core.targets import Target
 from ..core.texture import Content
 from ..shading.eevee import eevee_material
+from ..shading.eevee_inputs import Bindings
+from ..shading.images import file_image
+from ..shading.language import Sampler
 from ..shading.material import Material
 
 
@@ -20,20 +25,32 @@ class Stored:
     settings: Any
     target: Target
     baked: Baked
-    """As the target's shader sees it: in its axes and its unit."""
+    """As the target's shader sees it: in its axes and its unit, and with its green in normal maps."""
     paths: dict[str, Path]
     """By role."""
 
     def mesh_in_blender(self, role: str) -> Mesh:
         return self.baked.meshes[role].transformed(blender_matrix(self.target))
 
-    def material_in_blender(self, material: Material, reach: float, occlusion: float) -> bpy.types.Material:
-        """The runtime shader on this bake's files. They are packed, so that the .blend stands alone."""
-        inputs = dict(self.baked.shader)
-        for role in {each.detail for each in material.surface.parameters} & self.baked.textures.keys():
-            image = inputs[role] = bpy.data.images.load(str(self.paths[role]))
-            image.alpha_mode = "CHANNEL_PACKED"
-            assert image.colorspace_settings
-            image.colorspace_settings.is_data = self.baked.textures[role].content != Content.COLOR
-            image.pack()
-        return eevee_material(self.name, material, self.target, inputs, reach, occlusion)
+    def sampler(self, role: str) -> MipChain:
+        """A texture for the shader's numpy back end."""
+        texture = self.baked.textures[role]
+        return MipChain(texture.pixels, texture.content == Content.COLOR, texture.sampling.wrap)
+
+    def bindings(self, material: Material, values: Mapping[str, Any], images: Mapping[str, Any]) -> Bindings:
+        """This bake's parameters and files, with those values and images added or put in their place."""
+        roles = {each.detail for each in material.parameters if isinstance(each, Sampler)} - images.keys()
+        loaded = {role: file_image(self.paths[role], self.baked.textures[role]) for role in sorted(roles)}
+        return Bindings(self.target, {**self.baked.shader, **values}, {**loaded, **images}, self.baked.channels)
+
+    def material_in_blender(
+        self,
+        material: Material,
+        reach: float = 0.0,
+        occlusion: float = 1.0,
+        values: Mapping[str, Any] | None = None,
+        images: Mapping[str, bpy.types.Image] | None = None,
+    ) -> bpy.types.Material:
+        """The runtime shader on this bake's files. Give controls in `values`, and the user's own maps in `images`."""
+        bindings = self.bindings(material, values or {}, images or {})
+        return eevee_material(self.name, material, bindings, reach, occlusion)

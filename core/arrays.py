@@ -30,3 +30,21 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Re
     """Map pure numpy work over threads, in order. The work must not touch bpy."""
     with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
         return list(pool.map(work, items))
+
+
+def distinct_rows(rows: Array) -> tuple[Array, Array]:
+    """The first place of each distinct row of 32-bit values, in order of place, and each row's index into that.
+
+    Sorting one hash of a row is many times quicker than sorting the rows.
+    """
+    words = np.ascontiguousarray(rows).view(np.uint32).reshape(len(rows), -1)
+    keys = np.zeros(len(rows), np.uint64)
+    for column in words.T:
+        keys = (keys ^ (keys >> np.uint64(29)) ^ column) * np.uint64(0x9E3779B97F4A7C15)
+    order = np.argsort(keys)
+    is_new = np.ones(len(rows), bool)
+    is_new[1:] = keys[order[1:]] != keys[order[:-1]]
+    first = np.empty(len(rows), np.intp)
+    first[order] = np.minimum.reduceat(order, np.flatnonzero(is_new))[np.cumsum(is_new) - 1]
+    is_first = first == np.arange(len(rows))
+    return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[first]

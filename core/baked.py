@@ -6,14 +6,18 @@ from typing import Any
 import numpy as np
 
 from .arrays import Array
+from .errors import InputError
 from .mesh import Mesh
 from .targets import Target
-from .texture import Content, Texture
+from .texture import Content, Texture, green_flipped
+from .vertex_data import Coordinates, as_seen, packed
+
+LARGEST_HALF = float(np.finfo(np.float16).max)
 
 
 @dataclass(frozen=True)
 class Point:
-    """A shader parameter that follows the target's axes and unit."""
+    """A shader parameter, or vertex data, that follows the target's axes and unit."""
 
     metres: Array
 
@@ -34,6 +38,8 @@ class Baked:
     shader: dict[str, Any] = field(default_factory=dict)
     channels: dict[str, list[str]] = field(default_factory=dict)
     metrics: dict[str, float] = field(default_factory=dict)
+    vertex_data: dict[str, Array | Point | Coordinates] = field(default_factory=dict)
+    """At the corners of the `mesh`. For a target, it moves into free UV channels, and `channels` says which."""
 
 
 def target_matrix(target: Target) -> Array:
@@ -48,30 +54,50 @@ def blender_matrix(target: Target) -> Array:
 
 def for_target(baked: Baked, target: Target) -> Baked:
     """The same bake as the target's shader will see it."""
-    return replace(
-        baked,
-        textures={role: _texture(texture, target) for role, texture in baked.textures.items()},
-        meshes={role: mesh.transformed(target_matrix(target)) for role, mesh in baked.meshes.items()},
-        shader={name: _parameter(value, target) for name, value in baked.shader.items()},
+    meshes, channels = {role: mesh.transformed(target_matrix(target)) for role, mesh in baked.meshes.items()}, {}
+    if baked.vertex_data:
+        values = {name: _value(value, target) for name, value in baked.vertex_data.items()}
+        meshes["mesh"], channels = packed(meshes["mesh"], values, target)
+    return Baked(
+        {role: replace(texture, pixels=_pixels(texture, target)) for role, texture in baked.textures.items()},
+        meshes,
+        {name: plain(_value(value, target)) for name, value in baked.shader.items()},
+        baked.channels | channels,
+        baked.metrics,
     )
 
 
-def _texture(texture: Texture, target: Target) -> Texture:
-    if texture.content != Content.MESH_NORMAL:
-        return texture
-    pixels = texture.pixels.copy()
-    for source, image in enumerate(target.conventions.axes):
-        axis = int(np.argmax(np.abs(image)))
-        pixels[..., axis] = texture.pixels[..., source] if image[axis] > 0 else 255 - texture.pixels[..., source]
-    return replace(texture, pixels=pixels)
+def require_halves(points: Array, target: Target) -> None:
+    """Refuse points in Blender's axes and metres that half floats could not hold in the target's unit."""
+    farthest, most = float(np.abs(points).max()), LARGEST_HALF / target.conventions.units_per_metre
+    if farthest > most:
+        raise InputError(
+            f"It reaches {farthest:,.0f} m from its origin, and for {target} half floats end at {most:,.0f} m. "
+            f"Bring it to its real size with --scale; {10 / farthest:.2g} would make it 10 m."
+        )
 
 
-def _parameter(value: Any, target: Target) -> Any:
+def _pixels(texture: Texture, target: Target) -> Array:
+    pixels = texture.pixels
+    if texture.content == Content.TANGENT_NORMAL and not target.conventions.green_up:
+        return green_flipped(pixels)
+    if texture.content == Content.POSITION:
+        require_halves(pixels[..., :3], target)
+        return np.dstack([pixels[..., :3] @ target_matrix(target) + 0.0, pixels[..., 3:]]).astype(np.float16)
+    if texture.content == Content.MESH_NORMAL:
+        pixels = pixels.copy()
+        for source, image in enumerate(target.conventions.axes):
+            axis = int(np.argmax(np.abs(image)))
+            pixels[..., axis] = texture.pixels[..., source] if image[axis] > 0 else 255 - texture.pixels[..., source]
+    return pixels
+
+
+def _value(value: Any, target: Target) -> Any:
     if isinstance(value, Point):
-        value = value.metres @ target_matrix(target)
-    elif isinstance(value, Length):
-        value = value.metres * target.conventions.units_per_metre
-    return plain(value)
+        return value.metres @ target_matrix(target)
+    if isinstance(value, Length):
+        return value.metres * target.conventions.units_per_metre
+    return as_seen(value.uv, target) if isinstance(value, Coordinates) else value
 
 
 def plain(value: Any) -> Any:

@@ -1,22 +1,42 @@
-"""A triangle mesh that a baker makes."""
+"""A triangle mesh that a baker makes, or passes through from its source."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, normalized
 
 
 @dataclass(frozen=True)
 class Mesh:
-    """Indexed triangles. UVs are per vertex, with V up."""
+    """Indexed triangles. All else is stored at their corners, as (triangles, 3, components)."""
 
     positions: Array
     triangles: Array
-    uvs: tuple[Array, ...] = ()
+    uvs: dict[str, Array] = field(default_factory=dict)
+    """By name, in the order of their channels. V is up, as in Blender."""
+    normals: Array | None = None
+    """With none, it shades smooth."""
+    colors: dict[str, Array] = field(default_factory=dict)
+    """Linear RGBA, by name."""
+    materials: tuple[Any, ...] = ()
+    """Blender's, with None for an empty slot; their names, once read from a file. With none, it gets a plain one."""
+    slots: Array | None = None
+    """Each triangle's index into `materials`."""
     reach: float = 0.0
     """How far past its bounds the vertex shader may move it. Engines cull by the bounds."""
 
     def transformed(self, matrix: Array) -> "Mesh":
         """By a rotation or reflection and a uniform scale, applied to row vectors. Triangles keep their order."""
-        return replace(self, positions=self.positions @ matrix, reach=self.reach * float(np.linalg.norm(matrix[0])))
+        scale = float(np.linalg.norm(matrix[0]))
+        normals = None if self.normals is None else self.normals @ (matrix / scale).astype(np.float32)
+        return replace(self, positions=self.positions @ matrix, normals=normals, reach=self.reach * scale)
+
+    def corner_normals(self) -> Array:
+        if self.normals is not None:
+            return self.normals
+        first, second, third = self.positions[self.triangles.T]
+        sums = np.zeros_like(self.positions)
+        np.add.at(sums, self.triangles, np.cross(second - first, third - first)[:, None])
+        return normalized(sums)[self.triangles]

@@ -3,24 +3,23 @@
 import numpy as np
 
 from .arrays import Array
-from .texture import to_linear
+from .texture import to_linear, to_rgba
 
 
 class MipChain:
-    """Plain 2x2 averages, as an engine builds from a PNG. Reads give linear RGBA, and stop at the edges."""
+    """Plain 2x2 averages, as an engine builds from a PNG. Reads give linear RGBA."""
 
-    def __init__(self, pixels: Array, srgb: bool = False) -> None:
-        missing = 4 - pixels.shape[2]
-        self.bytes = np.pad(pixels, ((0, 0), (0, 0), (0, missing)), constant_values=255) if missing else pixels
-        self.srgb = srgb
+    def __init__(self, pixels: Array, srgb: bool = False, wrap: bool = False) -> None:
+        self.stored, self.srgb, self.wrap = to_rgba(pixels), srgb, wrap
         self.height, self.width = pixels.shape[:2]
         self.reduced: dict[int, Array] = {}
 
     def texel(self, column: Array, row: Array, level: int = 0) -> Array:
+        """Stops at the edges, wrapping or not."""
         pixels = self._level(level)
         height, width = pixels.shape[:2]
         index = np.clip(row, 0, height - 1).astype(np.intp) * width + np.clip(column, 0, width - 1).astype(np.intp)
-        return self._decoded(pixels.reshape(-1, 4).take(index, axis=0))
+        return self._decoded(pixels.reshape(-1, 4).take(index, axis=0), level)
 
     def sample(self, u: Array, v: Array, level: Array) -> Array:
         """Trilinear."""
@@ -33,24 +32,33 @@ class MipChain:
             [self._bilinear(u, v, whole) * share for whole, share in zip(levels, shares, strict=True)], axis=0
         )
 
+    def level_for(self, along_x: tuple[Array, ...], along_y: tuple[Array, ...]) -> Array:
+        """The mip that a GPU picks, from how far UV moves over a pixel in each direction."""
+        spans = (np.hypot(u * self.width, v * self.height) for u, v in (along_x, along_y))
+        return np.log2(np.maximum(np.maximum(*spans), np.float32(1)))
+
     def _bilinear(self, u: Array, v: Array, level: int) -> Array:
-        x, y = u * (self.width >> level) - np.float32(0.5), v * (self.height >> level) - np.float32(0.5)
+        width, height = self.width >> level, self.height >> level
+        x, y = u * width - np.float32(0.5), v * height - np.float32(0.5)
         left, top = np.floor(x), np.floor(y)
         across, down = (x - left)[..., None], (y - top)[..., None]
+        right, bottom = left + 1, top + 1
+        if self.wrap:
+            left, right, top, bottom = left % width, right % width, top % height, bottom % height
         rows = []
-        for row in (top, top + 1):
+        for row in (top, bottom):
             first = self.texel(left, row, level)
-            rows.append(first + (self.texel(left + 1, row, level) - first) * across)
+            rows.append(first + (self.texel(right, row, level) - first) * across)
         return rows[0] + (rows[1] - rows[0]) * down
 
     def _level(self, level: int) -> Array:
-        """Level 0 stays in bytes, which saves most of the memory."""
+        """Level 0 stays as stored, which saves most of the memory."""
         if level and level not in self.reduced:
             above = self._level(level - 1)
             height, width = above.shape[0] // 2 * 2, above.shape[1] // 2 * 2
-            quarters = (self._decoded(above[y:height:2, x:width:2]) for y in (0, 1) for x in (0, 1))
+            quarters = (self._decoded(above[y:height:2, x:width:2], level - 1) for y in (0, 1) for x in (0, 1))
             self.reduced[level] = sum(quarters, np.float32(0)) * np.float32(0.25)  # pyright: ignore
-        return self.reduced[level] if level else self.bytes
+        return self.reduced[level] if level else self.stored
 
-    def _decoded(self, pixels: Array) -> Array:
-        return to_linear(pixels, self.srgb) if pixels.dtype == np.uint8 else pixels
+    def _decoded(self, pixels: Array, level: int) -> Array:
+        return pixels if level else to_linear(pixels, self.srgb)

@@ -13,6 +13,13 @@ class Conventions:
     units_per_metre: float
     mesh_suffix: str
     shader_suffix: str
+    v_up: bool = False
+    """Its shaders see V = 0 at the bottom of an image."""
+    green_up: bool = True
+    first_data_uv: int = 1
+    """2 where lightmaps take channel 1."""
+    reads_deep_png: bool = False
+    """Other loaders cut a 16-bit PNG to 8 bits."""
 
 
 class Target(StrEnum):
@@ -29,7 +36,11 @@ class Target(StrEnum):
 _Y_UP = ((1, 0, 0), (0, 0, -1), (0, 1, 0))
 _CONVENTIONS = {
     Target.GLTF: Conventions(_Y_UP, 1, ".glb", ".glsl"),
-    Target.GODOT: Conventions(_Y_UP, 1, ".glb", ".gdshader"),
-    Target.UNITY: Conventions(((-1, 0, 0), (0, 0, -1), (0, 1, 0)), 1, ".fbx", ".hlsl"),
-    Target.UNREAL: Conventions(((1, 0, 0), (0, -1, 0), (0, 0, 1)), 100, ".fbx", ".ush"),
+    Target.GODOT: Conventions(_Y_UP, 1, ".glb", ".gdshader", first_data_uv=2),
+    Target.UNITY: Conventions(
+        ((-1, 0, 0), (0, 0, -1), (0, 1, 0)), 1, ".fbx", ".hlsl", v_up=True, first_data_uv=2, reads_deep_png=True
+    ),
+    Target.UNREAL: Conventions(
+        ((1, 0, 0), (0, -1, 0), (0, 0, 1)), 100, ".fbx", ".ush", green_up=False, reads_deep_png=True
+    ),
 }

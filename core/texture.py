@@ -1,31 +1,59 @@
-"""An image that a baker makes, and its file."""
+"""An image that a baker makes, and the types that its texels can have."""
 
 from dataclasses import dataclass
 from enum import Enum
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from . import oiio
 from .arrays import Array
-from .errors import InputError
+from .targets import Target
 
 
 class Content(Enum):
     COLOR = "sRGB colour"
     DATA = "plain values"
-    MESH_NORMAL = "a mesh-space normal in RGB, which follows the target's axes"
+    MESH_NORMAL = "a mesh-space direction in RGB bytes, which follows the target's axes"
+    TANGENT_NORMAL = "a normal map with green up, which is flipped for a target that wants it down"
+    POSITION = "a point in RGB floats, which follows the target's axes and unit, and is stored as halves"
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """How an engine must set a texture up."""
+
+    wrap: bool = False
+    mipmaps: bool = True
+    filtered: bool = True
+    exact: bool = False
+    """Lossy compression would break it."""
+
+
+TABLE = Sampling(mipmaps=False, filtered=False, exact=True)
 
 
 @dataclass(frozen=True)
 class Texture:
     pixels: Array
-    """Bytes, as (rows from the top, columns, channels). Alpha is not premultiplied."""
+    """(Rows from the top, columns, channels), with straight alpha. Whole numbers make a PNG, and floats an EXR."""
     content: Content = Content.DATA
+    sampling: Sampling = Sampling()
+
+
+def deep_type(target: Target, half: bool) -> Any:
+    """The type for data deeper than 8 bits. `half` says that 16-bit floats hold it well enough."""
+    return np.uint16 if target.conventions.reads_deep_png else np.float16 if half else np.float32
+
+
+def to_type(values: Array, dtype: Any) -> Array:
+    """Floats as texels of a type, rounded to the nearest. Whole numbers hold 0-1."""
+    if np.dtype(dtype).kind == "f":
+        return values.astype(dtype)
+    return (np.clip(values, 0.0, 1.0) * np.iinfo(dtype).max + 0.5).astype(dtype)
 
 
 def to_bytes(values: Array) -> Array:
-    return (np.clip(values, 0.0, 1.0) * 255 + 0.5).astype(np.uint8)
+    return to_type(values, np.uint8)
 
 
 def to_srgb(linear: Array) -> Array:
@@ -39,41 +67,36 @@ def from_srgb(encoded: Array) -> Array:
 _LINEAR_OF_BYTE = from_srgb(np.arange(256, dtype=np.float32) / 255)
 
 
+def full_scale(pixels: Array) -> int:
+    """The texel value that stands for 1."""
+    return 1 if pixels.dtype.kind == "f" else np.iinfo(pixels.dtype).max
+
+
+def to_floats(pixels: Array) -> Array:
+    """Texels of any type as float32, with no colour conversion."""
+    return np.multiply(pixels, np.float32(1 / full_scale(pixels)), dtype=np.float32)
+
+
 def to_linear(pixels: Array, srgb: bool) -> Array:
-    """Bytes as the floats that a shader reads."""
+    """RGB or RGBA texels as the floats that a shader reads."""
     if not srgb:
-        return pixels * np.float32(1 / 255)
-    values = _LINEAR_OF_BYTE.take(pixels)
-    values[..., 3:] = pixels[..., 3:] * np.float32(1 / 255)
+        return to_floats(pixels)
+    values = _LINEAR_OF_BYTE.take(pixels) if pixels.dtype == np.uint8 else from_srgb(to_floats(pixels))
+    values[..., 3:] = to_floats(pixels[..., 3:])
     return values
 
 
-def write_png(path: Path, pixels: Array) -> None:
-    """With no colour tag, since some loaders would act on one."""
-    library = oiio.library()
-    spec = library.ImageSpec(pixels.shape[1], pixels.shape[0], pixels.shape[2], "uint8")
-    spec.attribute("oiio:UnassociatedAlpha", 1)
-    spec.attribute("DateTime", "")
-    spec.attribute("png:compressionLevel", 3)
-    spec.attribute("png:filter", 0x20)  # "Up" alone. Trying every filter on every row doubles the time.
-    file = library.ImageOutput.create("png")
-    if not (file.open(str(path), spec) and file.write_image(np.ascontiguousarray(pixels)) and file.close()):
-        raise OSError(file.geterror().strip())
-    # The writer does not notice when its last buffer meets a full disk.
-    with path.open("rb") as written:
-        written.seek(max(path.stat().st_size - 8, 0))
-        if written.read(4) != b"IEND":
-            raise OSError("the disk is full")
+def to_rgba(pixels: Array) -> Array:
+    """As a GPU gives any texture: grey fills RGB, and a missing alpha is 1."""
+    channels = pixels.shape[2]
+    color = pixels if channels > 2 else pixels[..., [0, 0, 0, 1][: channels + 2]]
+    if color.shape[2] == 4:
+        return color
+    return np.pad(color, ((0, 0), (0, 0), (0, 1)), constant_values=full_scale(pixels))
 
 
-def read_png(path: Path) -> Array:
-    library = oiio.library()
-    config = library.ImageSpec()
-    config.attribute("oiio:UnassociatedAlpha", 1)
-    file = library.ImageInput.open(str(path), config)
-    pixels = file and file.read_image("uint8")
-    if pixels is None:
-        reason = (file.geterror() if file else library.geterror()).strip().splitlines()[0]
-        raise InputError(f"{path} cannot be read as an image: {reason}")
-    file.close()
-    return pixels
+def green_flipped(pixels: Array) -> Array:
+    """A normal map in the other convention."""
+    flipped = pixels.copy()
+    flipped[..., 1] = full_scale(pixels) - pixels[..., 1]
+    return flipped

@@ -5,6 +5,8 @@ import bpy
 
 from ..addon.jobs import set_objects, settings_of, stored_jobs
 from ..addon.properties import kind_items
+from ..bakers import BAKERS
+from ..bakers.declaration import Takes
 from ..pipeline.job import default_name, folded
 from ..scene.selection import selected_objects
 from .base import Status
@@ -21,13 +23,28 @@ class BAKEHOUSE_OT_add_job(bpy.types.Operator):
 
     def execute(self, context: bpy.types.Context) -> Status:
         selected = selected_objects(context)
-        stem = selected[0].name if selected else Path(bpy.data.filepath).stem or "scene"
+        material = _source_material(self.kind, context.active_object)
+        named_after = material or next(iter(selected), None)
+        stem = named_after.name if named_after else Path(bpy.data.filepath).stem or "scene"
         wanted, taken = default_name(stem, self.kind), {folded(job.name) for job in stored_jobs()}
         names = itertools.chain([wanted], (f"{wanted}_{number}" for number in itertools.count(2)))
         stored = settings_of(context.scene)
         job = stored.jobs.add()
         job.name, job.kind = next(name for name in names if folded(name) not in taken), self.kind
-        if selected:
+        if material:
+            job.source, job.material = "material", material
+        elif selected and Takes.MODEL in BAKERS[self.kind].takes:
             set_objects(job, selected)
         stored.active = len(stored.jobs) - 1
         return {"FINISHED"}
+
+
+def _source_material(kind: str, active: bpy.types.Object | None) -> bpy.types.Material | None:
+    """For a kind that takes maps. One that takes models too wants a material only for its heights."""
+    takes, material = BAKERS[kind].takes, active and active.select_get() and active.active_material
+    if not material or Takes.MAPS not in takes:
+        return None
+    from ..scene.material_maps import image_purposes
+
+    roles = {purpose.role for purpose in image_purposes(material, "EEVEE").values()}
+    return material if takes == Takes.MAPS or "height" in roles else None

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator
 from ..bakers import baker_of
 from ..core.errors import InputError
 from ..core.findings import Finding, Report
-from ..scene.digest import model_digest
 from .record import Bake
-from .sources import source_model
+from .sources import digest_of, loaded_source
 from .storage import read_files
 
 
@@ -24,11 +23,11 @@ def _findings(bake: Bake, open_source: Callable[[], None]) -> Iterator[Finding]:
         return
     try:
         open_source()
-        with source_model(bake.job) as model:
-            is_current = model_digest(model) == bake.digest
+        with loaded_source(bake.job) as source:
+            is_current = digest_of(source) == bake.digest
             change = "is as it was baked" if is_current else "has changed, so the bake is stale. Bake again"
             yield Finding("source", is_current, f"{bake.job.source.label} {change}")
             if is_current:
-                yield from baker_of(bake.job.kind).load().check(read_files(bake), model)
+                yield from baker_of(bake.job.kind).load().check(read_files(bake), source)
     except InputError as error:
         yield Finding("inputs", False, str(error))

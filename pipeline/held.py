@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import bpy
 
@@ -10,26 +11,30 @@ from ..scene.files import open_file, save_copy
 from .job import Source
 
 
-def source_in_scene(scene: bpy.types.Scene, objects: Iterable[str] = (), collection: str = "") -> Source:
+def source_in_scene(scene: bpy.types.Scene, objects: Iterable[str] = (), **picked: str) -> Source:
     """The scene is named only where there is a choice, so that renaming a lone one breaks nothing."""
-    return Source(_open_files(), tuple(sorted(objects)), collection, scene.name if len(bpy.data.scenes) > 1 else "")
+    return Source(_open_files(), tuple(sorted(objects)), scene=scene.name if len(bpy.data.scenes) > 1 else "", **picked)
 
 
-def held_source(held: bpy.types.Object | Iterable[bpy.types.Object] | bpy.types.Collection) -> Source:
+def held_source(held: bpy.types.ID | Iterable[Any]) -> Source:
     """What a script holds, in the active scene."""
     assert bpy.context.scene
+    if isinstance(held, bpy.types.Material):
+        return source_in_scene(bpy.context.scene, material=name_of(held))
+    if isinstance(held, bpy.types.Image):
+        return source_in_scene(bpy.context.scene, image=name_of(held))
     if isinstance(held, bpy.types.Collection):
         is_whole = held == bpy.context.scene.collection
         return source_in_scene(bpy.context.scene, collection="" if is_whole else name_of(held))
-    objects = list(held) if isinstance(held, Iterable) else [held]
+    objects: list[Any] = list(held) if isinstance(held, Iterable) else [held]
     if not objects or not all(isinstance(each, bpy.types.Object) for each in objects):
-        raise InputError(f"The source must be one or more objects, a collection or a path: got {held!r}.")
+        raise InputError(f"The source must be objects, a collection, a material, an image or paths: got {held!r}.")
     return source_in_scene(bpy.context.scene, set(map(name_of, objects)))
 
 
-def name_of(block: bpy.types.Object | bpy.types.Collection) -> str:
+def name_of(block: bpy.types.ID) -> str:
     """A job finds its source again by name, and a linked one may share that with a local one."""
-    others = bpy.data.objects if isinstance(block, bpy.types.Object) else bpy.data.collections
+    others = getattr(bpy.data, f"{block.id_type.lower()}s")
     if block.library and others[block.name] != block:
         raise InputError(f"The linked {block.name!r} has the same name as another. Rename one of them.")
     return block.name

@@ -1,6 +1,7 @@
 """A job: a kind, a name, sources, settings and a target. The panel, the flags and the API all make the same one."""
 
 import dataclasses
+import os
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -10,6 +11,7 @@ from typing import Any
 
 from ..bakers import baker_of
 from ..core.errors import InputError
+from ..core.map_names import is_image, stem_of
 from ..core.placement import Origin, Placement
 from ..core.settings import describe, parse_settings, setting, unknown
 from ..core.targets import Target
@@ -47,6 +49,17 @@ class Source:
     """With neither objects nor a collection, all that would render is taken."""
     scene: str = ""
     """Empty for the active one."""
+    material: str = ""
+    """Take this material's images, in place of any objects."""
+    image: str = ""
+    """Take this image of a .blend."""
+    role: str = ""
+    """Where the source is another bake, take only this map of it."""
+
+    @property
+    def is_on_disk(self) -> bool:
+        """Whether it is images, folders or a bake, for which Blender opens nothing."""
+        return any(is_image(path.name) or path.is_dir() for path in self.files)
 
     @property
     def label(self) -> str:
@@ -82,14 +95,37 @@ def make_job(kind: str, name: str, source: Source, values: Mapping[str, object])
     own, common = ({each.name for each in describe(declared)} for declared in (settings, Common))
     for key in values.keys() - own - common:
         raise unknown("setting", key, own | common)
-    stem = source.files[0].stem if source.files else next(iter(source.objects), "untitled")
     return Job(
         kind,
-        name or default_name(stem, kind),
+        name or default_name(_stem(source), kind),
         source,
         parse_settings(settings, {key: values[key] for key in own & values.keys()}),
         parse_settings(Common, {key: values[key] for key in common & values.keys()}),
     )
+
+
+def source_at(paths: Iterable[Path], **picked: Any) -> Source:
+    """From paths as a user gives them. One that ends in `:ROLE` names a map of a bake."""
+    files, role = [], ""
+    for path in paths:
+        folder, _, ending = path.name.rpartition(":")
+        if folder and not path.exists() and (path.parent / folder).is_dir():
+            path, role = path.parent / folder, ending  # noqa: PLW2901
+        files.append(path.resolve())
+    return Source(tuple(files), role=role, **picked)
+
+
+def _stem(source: Source) -> str:
+    """The maps of one set are named after what their names share."""
+    if source.material or source.image:
+        return source.material or stem_of(source.image)
+    if not source.files:
+        return next(iter(source.objects), "untitled")
+    stems = [path.name if path.is_dir() else path.stem for path in sorted(source.files)]
+    if source.is_on_disk and len(stems) > 1:
+        shared = os.path.commonprefix(stems)  # noqa: RUF071
+        return re.sub(r"[\W_]+[^\W_]*$", "", shared) or source.files[0].parent.name
+    return stems[0] if source.is_on_disk else source.files[0].stem
 
 
 def default_name(stem: str, kind: str) -> str:

@@ -12,6 +12,7 @@ from .job import NOT_IN_NAMES, Job, Source, make_job
 
 FORMAT = 1
 RECORD_NAME = "bake.json"
+PICKS = ("scene", "collection", "material", "image", "role")
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def file_hash(path: Path) -> str:
 
 def record_text(bake: Bake) -> str:
     job, source = bake.job, bake.job.source
-    picked = {"scene": source.scene, "collection": source.collection, "objects": source.objects}
+    picked = {key: getattr(source, key) for key in (*PICKS, "objects")}
     record = {
         "format": FORMAT,
         "kind": job.kind,
@@ -115,8 +116,7 @@ def _bake(folder: Path, record: Any) -> Bake:
     source = Source(
         tuple(Path(os.path.normpath(folder.resolve() / each["path"])) for each in record["sources"] if each["path"]),
         tuple(map(str, first.get("objects", ()))),
-        str(first.get("collection", "")),
-        str(first.get("scene", "")),
+        **{key: str(first.get(key, "")) for key in PICKS},
     )
     job = make_job(record["kind"], record["name"], source, {**record["settings"], "target": record["target"]})
     files = {

@@ -4,13 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..bakers import baker_of
+from ..bakers.declaration import Run
 from ..core.baked import for_target, plain
+from ..core.errors import InputError
 from ..core.progress import Progress
-from ..scene.digest import model_digest
+from ..scene.model import Model
 from . import staging
 from .job import Job
 from .record import RECORD_NAME, Bake, read_bake, record_text
-from .sources import naming_source, source_model
+from .sources import digest_of, loaded_source, naming_source
 from .storage import write_files
 
 
@@ -20,22 +22,28 @@ def run_job(job: Job, out: Path, progress: Progress, reuse: bool = False) -> tup
     With `reuse`, an earlier bake of the same job and content is kept, if its files are intact.
     """
     baker, folder, target = baker_of(job.kind), out / job.name, job.common.target
+    if folder.resolve() in {
+        path if path.is_dir() else path.parent for path in job.source.files if job.source.is_on_disk
+    }:
+        raise InputError(f"{folder} holds the source, so it cannot take the bake. Choose another --out or --name.")
     staging.prepare(folder)
     progress.step(0.0, 0.05, "Reading the source")
-    with source_model(job) as model:
-        digest = model_digest(model)
+    with loaded_source(job) as source:
+        digest = digest_of(source)
         earlier = staging.earlier_bake(folder) if reuse else None
         is_same = earlier and (earlier.job, earlier.digest, earlier.baker_version) == (job, digest, baker.version)
         if earlier and is_same and not earlier.altered_files():
             return earlier, False
         steps = baker.load()
         with naming_source(job):
-            baked = for_target(steps.bake(model, job.settings, job.common.seed, progress.step(0.05, 0.95)), target)
-    progress.step(0.95, 1.0, "Writing")
-    metrics = {name: plain(value) for name, value in baked.metrics.items()}
-    bake = Bake(folder, job, baker.version, digest, plain(model.origin), {}, baked.shader, baked.channels, metrics)
-    with staging.staged(folder) as stage:
-        files = write_files(stage, job.name, baked, steps.material(job.settings), target)
-        (stage / RECORD_NAME).write_bytes(record_text(replace(bake, files=files)).encode())
+            run = Run(job.common.seed, target, progress.step(0.05, 0.9))
+            baked = for_target(steps.bake(source, job.settings, run), target)
+        progress.step(0.9, 1.0, "Writing")
+        metrics = {name: plain(value) for name, value in baked.metrics.items()}
+        origin = plain(source.origin if isinstance(source, Model) else (0.0, 0.0, 0.0))
+        bake = Bake(folder, job, baker.version, digest, origin, {}, baked.shader, baked.channels, metrics)
+        with staging.staged(folder) as stage:
+            files = write_files(stage, job.name, baked, steps.material(job.settings, baked), target)
+            (stage / RECORD_NAME).write_bytes(record_text(replace(bake, files=files)).encode())
     progress.report(1.0)
     return read_bake(folder), True

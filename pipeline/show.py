@@ -8,7 +8,7 @@ from ..scene.previews import new_preview
 from ..scene.selection import scene_named
 from .job import Job
 from .record import RECORD_NAME, read_bake
-from .sources import source_model
+from .sources import load_source
 from .staging import finish_moves
 from .storage import read_files
 
@@ -20,7 +20,5 @@ def show_bake(job: Job, folder: Path, bearing: float) -> None:
         raise InputError(f"{job.name} has not been baked into {folder.parent} yet. Press Bake first.")
     bake = read_bake(folder)
     stored = read_files(bake)
-    with source_model(job) as model:
-        place = model.place()
     with new_preview(scene_named(job.source.scene), job.name) as collection:
-        baker_of(bake.job.kind).load().show(stored, place, bearing, collection)
+        baker_of(bake.job.kind).load().show(stored, load_source(job), bearing, collection)

@@ -9,37 +9,39 @@ from typing import Any
 from ..bakers import baker_of
 from ..bakers.stored import Stored
 from ..core.arrays import in_threads
-from ..core.baked import Baked, plain
+from ..core.baked import Baked
 from ..core.errors import InputError
 from ..core.glb import read_glb, write_glb
+from ..core.images import read_image, suffix_for, write_image
+from ..core.map_names import is_image
 from ..core.mesh import Mesh
 from ..core.targets import Target
-from ..core.texture import Content, Texture, read_png, write_png
 from ..scene.console import quiet
 from ..scene.fbx import read_fbx, write_fbx
+from ..scene.swatches import gltf_swatches
 from ..shading.engines import shader_file
 from ..shading.language import Sampler
 from ..shading.material import LIVE_INPUTS, Material, constants
+from .import_settings import mesh_settings, texture_from, texture_settings
 from .record import RECORD_NAME, Bake, File, file_hash
 
 
 def write_files(folder: Path, name: str, baked: Baked, material: Material, target: Target) -> dict[str, File]:
     """`baked` is already in the target's axes and unit."""
     conventions = target.conventions
-    paths = {role: folder / f"{name}_{role}.png" for role in baked.textures}
-    in_threads(lambda role: write_png(paths[role], baked.textures[role].pixels), baked.textures)
-    settings = {role: _texture_settings(texture) for role, texture in baked.textures.items()}
+    paths = {role: folder / f"{name}_{role}{suffix_for(each.pixels)}" for role, each in baked.textures.items()}
+    in_threads(lambda role: write_image(paths[role], baked.textures[role].pixels), baked.textures)
+    settings = {role: texture_settings(texture, target) for role, texture in baked.textures.items()}
     for role, mesh in baked.meshes.items():
         paths[role] = path = folder / f"{name}_{role}{conventions.mesh_suffix}"
         node = name if role == "mesh" else f"{name}_{role}"
         if path.suffix == ".glb":
-            write_glb(path, mesh, node)
+            write_glb(path, mesh, node, gltf_swatches(mesh) if mesh.materials else None)
         else:
             write_fbx(path, mesh, node, target)
-        settings[role] = {"bounds_margin": plain(mesh.reach), "generate_lods": False, "generate_lightmap_uvs": False}
-    srgb = {role: texture.content == Content.COLOR for role, texture in baked.textures.items()}
+        settings[role] = mesh_settings(mesh, baked.channels, target)
     paths["shader"] = folder / f"{name}_shader{conventions.shader_suffix}"
-    paths["shader"].write_bytes(shader_file(material, target, baked.shader, srgb).encode())
+    paths["shader"].write_bytes(shader_file(material, target, baked).encode())
     return {role: File(path, file_hash(path), settings.get(role, {})) for role, path in paths.items()}
 
 
@@ -47,33 +49,41 @@ def read_files(bake: Bake) -> Stored:
     target = bake.job.common.target
     with quiet():  # libpng prints its own errors.
         textures = {
-            role: Texture(read_png(file.path), Content.COLOR if file.import_settings.get("srgb") else Content.DATA)
+            role: texture_from(read_image(file.path), file.import_settings)
             for role, file in bake.files.items()
-            if file.path.suffix == ".png"
+            if is_image(file.path.name)
         }
     meshes = {
         role: _read_mesh(file.path, target)
         for role, file in bake.files.items()
         if file.path.suffix == target.conventions.mesh_suffix
     }
-    _require_inputs(bake, textures, meshes)
     baked = Baked(textures, meshes, bake.shader, bake.channels, bake.metrics)
+    _require_inputs(bake, baked)
     return Stored(
         bake.job.name, bake.job.settings, target, baked, {role: file.path for role, file in bake.files.items()}
     )
 
 
-def _require_inputs(bake: Bake, textures: dict[str, Texture], meshes: dict[str, Mesh]) -> None:
+def _require_inputs(bake: Bake, baked: Baked) -> None:
     """A record that was edited must still give the runtime shader all that it takes."""
-    material = baker_of(bake.job.kind).load().material(bake.job.settings)
+    material = baker_of(bake.job.kind).load().material(bake.job.settings, baked)
     given = constants(bake.job.common.target, bake.shader)
-    lacking = [] if "mesh" in meshes else ["mesh"]
-    for parameter in (*material.vertex.parameters, *material.surface.parameters):
+    lacking = ["mesh"] if material.vertex and "mesh" not in baked.meshes else []
+    uvs = len(baked.meshes["mesh"].uvs) if "mesh" in baked.meshes else 0
+    places = [f"uv{channel}.{axis}" for channel in range(uvs) for axis in "xy"]
+    for parameter in material.parameters:
         name = parameter.detail
         if isinstance(parameter, Sampler):
-            lacking += [] if name in textures else [name]
-        elif name not in LIVE_INPUTS and not _is_numbers(given.get(name), parameter.width):
-            lacking.append(name)
+            is_given = name in baked.textures or name in material.own_maps
+        elif name in bake.channels:
+            channel = bake.channels[name]
+            is_given = (
+                isinstance(channel, list) and len(channel) == parameter.width and all(map(places.__contains__, channel))
+            )
+        else:
+            is_given = name in (*LIVE_INPUTS, *material.controls) or _is_numbers(given.get(name), parameter.width)
+        lacking += [] if is_given else [name]
     if lacking:
         raise InputError(f"{bake.folder / RECORD_NAME} has no usable {lacking[0]!r}. Restore it, or bake again.")
 
@@ -81,18 +91,6 @@ def _require_inputs(bake: Bake, textures: dict[str, Texture], meshes: dict[str, 
 def _is_numbers(value: Any, width: int) -> bool:
     items = value if width > 1 and isinstance(value, list | tuple) else [value]
     return len(items) == width and all(isinstance(item, int | float) and math.isfinite(item) for item in items)
-
-
-def _texture_settings(texture: Texture) -> dict[str, Any]:
-    """Padding under transparent texels is meant, and a mesh-space normal is no engine's "normal map"."""
-    return {
-        "srgb": texture.content == Content.COLOR,
-        "mipmaps": True,
-        "wrap": "clamp",
-        "normal_map": False,
-        "fix_alpha_border": False,
-        "premultiply_alpha": False,
-    }
 
 
 def _read_mesh(path: Path, target: Target) -> Mesh:

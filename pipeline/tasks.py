@@ -21,7 +21,8 @@ def open_source(job: Job, stand_in: Path | None = None) -> None:
 
     if not (stand_in or job.source.files):
         raise InputError(f"{job.name} was baked from a file that was never saved. Save it, and bake again.")
-    open_sources([stand_in] if stand_in else job.source.files)
+    if not job.source.is_on_disk:
+        open_sources([stand_in] if stand_in else job.source.files)
 
 
 def bake_task(job: Job, out: Path, stand_in: Path | None, progress: Progress) -> Bake:
@@ -43,13 +44,13 @@ def check_task(bake: Bake, progress: Progress) -> Report:
 def preview_task(bake: Bake, out: Path, stand_in: Path | None, progress: Progress) -> list[Path]:
     open_source(bake.job, stand_in)
     from ..shading.studio import require_eevee
-    from .sources import extract_source
+    from .sources import load_source
     from .staging import explained
     from .storage import read_files
 
     require_eevee()
     progress.step(0.1, 1.0, "Rendering")
-    stored, model = read_files(bake), extract_source(bake.job)
+    stored, source = read_files(bake), load_source(bake.job)
     with explained(out):
         out.mkdir(parents=True, exist_ok=True)
-        return baker_of(bake.job.kind).load().preview(stored, model, out)
+        return baker_of(bake.job.kind).load().preview(stored, source, out)

@@ -14,9 +14,11 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.mesh import Mesh
 from ..core.targets import Target
+from ..core.texture import from_srgb
 from . import meshes
 from .console import quiet
 from .scratch import add_object, scratch_data
+from .swatches import plain_material
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ SCALARS = {
 ARRAYS = {"i": "int32", "l": "int64", "f": "float32", "d": "float64", "b": "bool", "c": "byte"}
 ADDERS = {"R": "bytes", "S": "string", **SCALARS, **{code: f"{kind}_array" for code, kind in ARRAYS.items()}}
 EPOCH = {b"Year": 1970, b"Month": 1, b"Day": 1, b"Hour": 0, b"Minute": 0, b"Second": 0, b"Millisecond": 0}
+PATHS = (b"FileName", b"Filename", b"RelativeFilename")
 NAME_END = b"\x00\x01"
 
 
@@ -54,7 +57,11 @@ def write_fbx(path: Path, mesh: Mesh, name: str, target: Target) -> None:
         scene = bpy.data.scenes.new("Export")
         scene.unit_settings.scale_length = 1 / target.conventions.units_per_metre
         data = meshes.to_blender(mesh.transformed(flavour.mirror), "Export")
-        data.materials.append(bpy.data.materials.new("Export"))
+        names = {}
+        for material in mesh.materials or [None]:
+            plain = plain_material(material) if material else bpy.data.materials.new("Export")
+            data.materials.append(plain)
+            names[plain.name] = material.name if material else name
         add_object(scene.collection, "Export", data)
         with quiet(), bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):  # pyright: ignore
             try:
@@ -66,24 +73,48 @@ def write_fbx(path: Path, mesh: Mesh, name: str, target: Target) -> None:
                     axis_up=flavour.up,  # pyright: ignore[reportArgumentType]
                     mesh_smooth_type="FACE",
                     bake_anim=False,
+                    path_mode="COPY",
+                    embed_textures=True,
                 )
             except RuntimeError as error:
                 raise OSError([line for line in str(error).splitlines() if "Error" in line][-1]) from error
-    _make_repeatable(path, name)
+    _make_repeatable(path, name, names)
 
 
 def read_fbx(path: Path, target: Target) -> Mesh:
-    """The first mesh, which must be of triangles. Each corner becomes a vertex."""
-    geometry = _child(_child(_parse(path)[0], b"Objects"), b"Geometry")
+    """The first mesh, which must be of triangles."""
+    objects = _child(_parse(path)[0], b"Objects")
+    geometry = _child(objects, b"Geometry")
+    corners = _values(geometry, b"PolygonVertexIndex")
+    triangles = np.where(corners < 0, ~corners, corners).reshape(-1, 3)
 
-    def values(element: Any, name: bytes) -> Array:
-        return np.array(_child(element, name).props[0])
+    def layers(kind: bytes, field: bytes, index: bytes, width: int) -> dict[str, Array]:
+        found = {}
+        for layer in (element for element in geometry.elems if element.id == kind):
+            values = _values(layer, field).astype(np.float32).reshape(-1, width)
+            values = values[_values(layer, index)] if any(each.id == index for each in layer.elems) else values
+            by_vertex = _child(layer, b"MappingInformationType").props[0] == b"ByVertice"
+            found[_child(layer, b"Name").props[0].decode()] = (
+                values[triangles] if by_vertex else values.reshape(-1, 3, width)
+            )
+        return found
 
-    corners = values(geometry, b"PolygonVertexIndex")
-    positions = values(geometry, b"Vertices").reshape(-1, 3)[np.where(corners < 0, ~corners, corners)]
-    layers = (element for element in geometry.elems if element.id == b"LayerElementUV")
-    uvs = tuple(values(layer, b"UV").reshape(-1, 2)[values(layer, b"UVIndex")] for layer in layers)
-    return Mesh(positions @ FLAVOURS[target].mirror, np.arange(len(corners)).reshape(-1, 3), uvs)
+    (normals,) = layers(b"LayerElementNormal", b"Normals", b"NormalsIndex", 3).values()
+    colors = layers(b"LayerElementColor", b"Colors", b"ColorIndex", 4)
+    mesh = Mesh(
+        _values(geometry, b"Vertices").reshape(-1, 3),
+        triangles,
+        layers(b"LayerElementUV", b"UV", b"UVIndex", 2),
+        normals,
+        {name: np.dstack([from_srgb(each[..., :3]), each[..., 3:]]) for name, each in colors.items()},
+        tuple(each.props[1].partition(NAME_END)[0].decode() for each in objects.elems if each.id == b"Material"),
+        np.resize(_values(_child(geometry, b"LayerElementMaterial"), b"Materials"), len(triangles)),
+    )
+    return mesh.transformed(FLAVOURS[target].mirror)
+
+
+def _values(element: Any, name: bytes) -> Array:
+    return np.array(_child(element, name).props[0])
 
 
 def _parse(path: Path) -> Any:
@@ -94,14 +125,18 @@ def _child(element: Any, name: bytes) -> Any:
     return next(child for child in element.elems if child.id == name)
 
 
-def _make_repeatable(path: Path, name: str) -> None:
-    """Blender writes the clock, the open file's path, ids from `hash()`, and names that depend on the open file."""
+def _make_repeatable(path: Path, name: str, materials: dict[str, str]) -> None:
+    """Blender writes the clock, this machine's paths, ids from `hash()`, and names that depend on the open file."""
     encode = importlib.import_module("io_scene_fbx.encode_bin")
     root, version = _parse(path)
     named = [*_child(root, b"Documents").elems[1:], *_child(root, b"Objects").elems]
     ids = {element.props[0]: 1000 + index for index, element in enumerate(named)}
     for element in named:
-        element.props[1] = name.encode() + b"".join(element.props[1].partition(NAME_END)[1:])
+        written, *kind = element.props[1].partition(NAME_END)
+        if element.id not in (b"Texture", b"Video"):
+            element.props[1] = (materials[written.decode()] if element.id == b"Material" else name).encode() + b"".join(
+                kind
+            )
     named[0].props[2] = name.encode()
 
     def rebuilt(element: Any) -> Any:
@@ -109,6 +144,8 @@ def _make_repeatable(path: Path, name: str) -> None:
             element.props[0] = EPOCH[element.id]
         if element.props[:1] == [b"Original|ApplicationNativeFile"]:
             element.props[-1] = b""
+        if element.id in PATHS or element.props[:1] == [b"Path"]:
+            element.props[-1] = element.props[-1].replace(b"\\", b"/").rpartition(b"/")[2]
         copy = encode.FBXElem(element.id)
         for value, code in zip(element.props, bytes(element.props_type).decode(), strict=True):
             getattr(copy, f"add_{ADDERS[code]}")(ids.get(value, value) if code == "L" else value)

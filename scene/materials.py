@@ -50,9 +50,12 @@ def require_images(material: bpy.types.Material, engine: str) -> None:
     for image in (node.image for node in used_nodes(material, engine) if hasattr(node, "image")):
         if image is None:  # All that the USD importer leaves of a missing file.
             raise InputError(f"Material {material.name!r} has an image texture whose image is missing. Give it one.")
-        owner = f"Image {image.name!r} of material {material.name!r}"
-        if missing := [path for path in image_files(image) if not path.is_file()]:
-            raise InputError(f"{owner} is missing: {missing[0]}. Put the file back, or pack the image.")
-        # A sequence has no size until a frame is asked for.
-        if image.source not in ("SEQUENCE", "MOVIE") and not image.size[0]:
-            raise InputError(f"{owner} cannot be read. Replace it with a whole image file.")
+        require_image(image, f"Image {image.name!r} of material {material.name!r}")
+
+
+def require_image(image: Any, called: str) -> None:
+    if missing := [path for path in image_files(image) if not path.is_file()]:
+        raise InputError(f"{called} is missing: {missing[0]}. Put the file back, or pack the image.")
+    # A sequence has no size until a frame is asked for.
+    if image.source not in ("SEQUENCE", "MOVIE") and not image.size[0]:
+        raise InputError(f"{called} cannot be read. Replace it with a whole image file.")

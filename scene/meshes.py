@@ -7,6 +7,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.mesh import Mesh
+from . import versions
 
 
 def read(items: Any, field: str, width: int = 1, dtype: Any = np.float32) -> Array:
@@ -37,9 +38,33 @@ def triangle_corners(mesh: bpy.types.Mesh) -> Array:
     return positions(mesh)[read(mesh.loop_triangles, "vertices", 3, np.int32).ravel()]
 
 
-def to_blender(mesh: Mesh, name: str) -> bpy.types.Mesh:
-    made = bpy.data.meshes.new(name)
-    made.from_pydata(mesh.positions.tolist(), [], mesh.triangles.tolist())
-    for index, uv in enumerate(mesh.uvs):
-        write(made.uv_layers.new(name=f"UV{index}").uv, "vector", uv[mesh.triangles])
+def to_blender(mesh: Mesh, name: str, polygons: tuple[Array, Array] | None = None) -> bpy.types.Mesh:
+    """With its UVs, colours and normals, but no materials.
+
+    `polygons` makes other faces than the triangles. It gives their corners, as indices into the triangles' corners,
+    and where each face starts among those.
+    """
+    count = mesh.triangles.size
+    corners, starts = polygons or (np.arange(count), np.arange(0, count, 3))
+
+    def at_corners(values: Array) -> Array:
+        return values.reshape(count, -1)[corners]
+
+    made: Any = bpy.data.meshes.new(name)
+    for items, size in ((made.vertices, len(mesh.positions)), (made.loops, len(corners)), (made.polygons, len(starts))):
+        items.add(size)
+    write(made.attributes["position"].data, "vector", mesh.positions)
+    made.loops.foreach_set("vertex_index", at_corners(mesh.triangles).astype(np.int32).ravel())
+    made.polygons.foreach_set("loop_start", starts.astype(np.int32))
+    if mesh.slots is not None:
+        made.polygons.foreach_set("material_index", mesh.slots[corners[starts] // 3].astype(np.int32))
+    made.update(calc_edges=True)
+    for key, uv in mesh.uvs.items():
+        write(made.uv_layers.new(name=key, do_init=False).uv, "vector", at_corners(uv))
+    for key, color in mesh.colors.items():
+        write(made.color_attributes.new(key, "FLOAT_COLOR", "CORNER").data, "color", at_corners(color))
+    if mesh.colors:
+        made.color_attributes.active_color_index = made.color_attributes.render_color_index = 0
+    if mesh.normals is not None:
+        versions.set_normals(made, at_corners(mesh.normals))
     return made

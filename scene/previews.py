@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import bpy
 
-from .scratch import all_data
+from .scratch import all_data, remove
 
 PREVIEW_MARK = "bakehouse_preview"
 """A custom property, whose value is the job's name. It also keeps a preview's objects out of later bakes."""
@@ -21,9 +21,15 @@ def new_preview(scene: bpy.types.Scene, name: str) -> Iterator[bpy.types.Collect
         collection = bpy.data.collections.new(f"{name} preview")
         scene.collection.children.link(collection)
         yield collection
-    finally:
-        for block in all_data() - before:
-            block[PREVIEW_MARK], block[MADE_AS] = name, block.name
+    except BaseException:
+        remove(all_data() - before)
+        raise
+    made = all_data() - before
+    # Reading a model takes a render, whose result has a user for good.
+    remove(rendered := {block for block in made if getattr(block, "type", "") == "RENDER_RESULT"})
+    _remove_unused(made - rendered)
+    for block in all_data() - before:
+        block[PREVIEW_MARK], block[MADE_AS] = name, block.name
 
 
 def has_previews() -> bool:
@@ -41,7 +47,10 @@ def clear_previews(name: str | None = None) -> None:
             del collection[PREVIEW_MARK]
     shown = {block for block in doomed if isinstance(block, bpy.types.Collection | bpy.types.Object)}
     bpy.data.batch_remove(list(shown))
-    doomed -= shown
-    while unused := {block for block in doomed if block.users == 0}:
-        doomed -= unused
+    _remove_unused(doomed - shown)
+
+
+def _remove_unused(blocks: set[bpy.types.ID]) -> None:
+    while unused := {block for block in blocks if block.users == 0}:
+        blocks = blocks - unused
         bpy.data.batch_remove(list(unused))

@@ -81,7 +81,7 @@ def reporter(material: bpy.types.Material | None, engine: str, center: tuple[flo
 
 def _keep_cut_clean(nodes: list[Any]) -> None:
     """Stop a cut-out's filtering from pulling in the colour that lies under its transparent texels."""
-    if not any(map(_cuts, nodes)):
+    if not any(map(cuts_out, nodes)):
         return
     has_bump = any(node.type in ("BUMP", "DISPLACEMENT") for node in nodes)
     for node in nodes:
@@ -89,7 +89,7 @@ def _keep_cut_clean(nodes: list[Any]) -> None:
             node.interpolation = "Closest"
 
 
-def _cuts(node: Any) -> bool:
+def cuts_out(node: Any) -> bool:
     if node.type == "BSDF_PRINCIPLED":
         return linked_from(socket_by_id(node.inputs, "Alpha")) is not None
     if node.type != "MIX_SHADER":

@@ -38,3 +38,12 @@ def import_fbx(path: Path) -> Any:
     if VERSION >= (4, 5, 0):
         return bpy.ops.wm.fbx_import(filepath=str(path))
     return bpy.ops.import_scene.fbx(filepath=str(path))
+
+
+def set_normals(mesh: Any, normals: Any) -> None:
+    """One for each corner. From 4.5 they can be stored as they are, which is exact and far quicker."""
+    if VERSION >= (4, 5, 0):
+        stored = mesh.attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER")
+        stored.data.foreach_set("vector", normals.astype("float32").ravel())
+    else:
+        mesh.normals_split_custom_set(normals)

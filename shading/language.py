@@ -99,19 +99,23 @@ class Vec4(Numeric):
 
 
 class Sampler(Value):
-    """A texture. (0, 0) is its top left corner, reads stop at its edges, and sRGB comes out linear."""
+    """A texture. (0, 0) is its top left corner, and sRGB comes out linear. Filtered reads wrap if it does."""
 
     @property
     def size(self) -> Vec2:
         return Vec2("size", self)
 
     def texel(self, at: Vec2) -> Vec4:
-        """The texel at a whole column and row."""
+        """The texel at a whole column and row, which stop at the edges."""
         return Vec4("texel", self, at)
 
     def sample(self, uv: Vec2, level: Scalar = 0.0) -> Vec4:
         """A trilinear read at an explicit mip level. Nodes cannot choose a level, and read level 0."""
         return Vec4("sample", self, uv, as_value(level))
+
+    def sample_grad(self, uv: Vec2, uv_dx: Vec2, uv_dy: Vec2) -> Vec4:
+        """A read whose mip follows the given change of UV over a pixel. Nodes read level 0."""
+        return Vec4("sample_grad", self, uv, uv_dx, uv_dy)
 
 
 Scalar = Float | float
@@ -158,6 +162,15 @@ def floor(value: Number) -> Number:
     return _elementwise("floor", value)
 
 
+def fract(value: Number) -> Number:
+    return value - floor(value)
+
+
+def modulo(value: Number, period: Number | Scalar) -> Number:
+    """Of whole numbers below 2 ** 22. Exact on every GPU, although division is not."""
+    return value - floor((value + 0.5) / period) * period
+
+
 def minimum(value: Number, other: Number | Scalar) -> Number:
     return _elementwise("min", value, other)
 
@@ -168,6 +181,15 @@ def maximum(value: Number, other: Number | Scalar) -> Number:
 
 def clamp(value: Number, least: Number | Scalar, most: Number | Scalar) -> Number:
     return minimum(maximum(value, least), most)
+
+
+def saturate(value: Number) -> Number:
+    return clamp(value, 0.0, 1.0)
+
+
+def smoothstep(start: Scalar, end: Scalar, value: Float) -> Float:
+    share = saturate((value - start) / (end - start))
+    return share * share * (3 - 2 * share)
 
 
 def mix(first: Number, second: Number, share: Scalar) -> Number:

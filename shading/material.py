@@ -1,29 +1,48 @@
-"""A material is two shader functions. One wrapper per engine runs them, whichever baker they come from.
+"""A material is a surface function, and perhaps a vertex function. One wrapper per engine runs any of them.
 
-A parameter is bound by its name: to a standard input, to one of the bake's `shader` values, or, for a sampler,
-to the texture of that role. Everything is in the exported mesh's space, in the target's axes and unit.
+A parameter is bound by its name: to a standard input, a control, one of the bake's `shader` values or `channels`,
+or, for a sampler, to the texture of that role or one of the user's. Unless the table says otherwise, everything is
+in the exported mesh's space, in the target's axes and unit.
 
-| Standard input | |
-|---|---|
-| `position` | In the vertex stage, as stored; in the surface stage, as moved |
-| `eye` | (the camera's position, 1), or (the direction towards an orthographic camera, 0) |
-| `pixel_size` | A pixel's width at the surface. Nodes cannot know it, and give 0 |
-| `shadow_pass` | 1 while an engine that cannot write depth draws its shadow maps, else 0 |
-| `axes` | Blender's X, Y and Z |
+| Standard input | Stage | |
+|---|---|---|
+| `position` | both | In the vertex stage, as stored; in the surface stage, as moved |
+| `normal`, `tangent` | both | Of unit length. The tangent points to the right in the first UVs' image |
+| `eye` | both | (the camera's position, 1), or (the direction towards an orthographic camera, 0) |
+| `time` | vertex | In seconds |
+| `placement` | vertex | The mesh's axes and origin, in the world |
+| `viewer` | vertex | The main camera's position in the world, also in a shadow pass |
+| `shadow_pass` | vertex | 1 while an engine that cannot write depth draws its shadow maps, else 0 |
+| `bitangent` | surface | Points up the image, as a normal map's green does |
+| `uv` | surface | The first UVs, with (0, 0) at the image's top left |
+| `uv_dx`, `uv_dy` | surface | Their change over a pixel. Nodes cannot know it, and give 0 |
+| `pixel_size` | surface | A pixel's width at the surface. Nodes give 0 |
+| `vertex_color` | surface | Linear, and white where there is none |
+| `to_light` | surface | The direction towards the main light |
+
+The target fixes `axes` (Blender's X, Y and Z), `units_per_metre`, `v_up` (1 where a UV channel counts V from the
+bottom) and `green_up` (1 where normal maps have green up, else -1).
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..core.targets import Target
+from ..core.texture import Content, Sampling
 from .functions import Function, shader
-from .language import Float, Vec3, dot, vec3
+from .language import Float, Value, Vec3, dot, vec3
 
 SUN_OCCLUSION = 0.7
 """How much baked occlusion darkens direct light. It stands in for the shadows that a model casts on itself."""
-LIVE_INPUTS = ("position", "eye", "pixel_size", "shadow_pass")
-"""The standard inputs that an engine supplies as it draws."""
+SHADOW_FLOOR = 0.3
+"""The colour that is left at no `sunlight`, where a material cannot shade one light alone."""
+LIVE_INPUTS = (
+    *("position", "normal", "tangent", "eye", "time", "viewer", "shadow_pass"),
+    *("placement_x", "placement_y", "placement_z", "placement_origin"),
+    *("bitangent", "uv", "uv_dx", "uv_dy", "pixel_size", "vertex_color", "to_light"),
+)
+"""The standard inputs that an engine supplies as it draws. A sampler is never one, whatever its name."""
 
 
 class Axes(NamedTuple):
@@ -32,14 +51,29 @@ class Axes(NamedTuple):
     z: Vec3
 
 
+class Placement(NamedTuple):
+    x: Vec3
+    y: Vec3
+    z: Vec3
+    origin: Vec3
+
+
+class Vertex(NamedTuple):
+    position: Vec3
+    normal: Vec3
+    tangent: Vec3
+
+
 class Surface(NamedTuple):
     color: Vec3
     alpha: Float
     """The pixel is drawn where this reaches ALPHA_CUT."""
     normal: Vec3
     point: Vec3
-    """Where the surface really is, for engines that let a shader write depth."""
+    """Where the surface really is. Unless it is `position` itself, engines that can will write its depth."""
     occlusion: Float
+    sunlight: Float
+    """The share of the main light that the surface's own relief lets through."""
     roughness: Float
     metallic: Float
     translucency: Float
@@ -47,10 +81,42 @@ class Surface(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Control:
+    """A value that the game or the artist sets at run time."""
+
+    default: float | tuple[float, ...]
+    help: str
+
+
+@dataclass(frozen=True)
+class OwnMap:
+    """A texture that is not baked, and that the user assigns. Until then it is white, or a flat normal."""
+
+    content: Content = Content.COLOR
+    sampling: Sampling = Sampling(wrap=True)
+
+
+@dataclass(frozen=True)
 class Material:
-    vertex: Function[..., Vec3]
-    """Gives the vertex's new position."""
+    vertex: Function[..., Vec3] | Function[..., Vertex] | None
+    """Gives the vertex's new position, or all of it."""
     surface: Function[..., Surface]
+    controls: Mapping[str, Control] = field(default_factory=dict)
+    own_maps: Mapping[str, OwnMap] = field(default_factory=dict)
+    library: tuple[Function, ...] = ()
+    """Written into the engine's file too, for the user's own materials."""
+
+    @property
+    def stages(self) -> list[Function]:
+        return [self.vertex, self.surface] if self.vertex else [self.surface]
+
+    @property
+    def parameters(self) -> list[Value]:
+        return [parameter for stage in self.stages for parameter in stage.parameters]
+
+    @property
+    def writes_depth(self) -> bool:
+        return self.surface.results["point"].op != "parameter"
 
 
 @shader
@@ -67,5 +133,11 @@ def to_mesh_axes(vector: Vec3, axes: Axes) -> Vec3:
 
 def constants(target: Target, parameters: Mapping[str, Any]) -> dict[str, Any]:
     """All that a material takes and that is fixed once it is baked."""
-    axes = {f"axes_{name}": image for name, image in zip("xyz", target.conventions.axes, strict=True)}
-    return {**axes, **parameters}
+    conventions = target.conventions
+    return {
+        **{f"axes_{name}": image for name, image in zip("xyz", conventions.axes, strict=True)},
+        "units_per_metre": float(conventions.units_per_metre),
+        "v_up": float(conventions.v_up),
+        "green_up": 1.0 if conventions.green_up else -1.0,
+        **parameters,
+    }

@@ -12,7 +12,7 @@ from mathutils import Vector
 
 from ..core.arrays import Array
 from ..core.errors import BakeError
-from ..core.texture import read_png
+from ..core.images import read_image
 from ..scene import versions
 from ..scene.console import quiet
 from ..scene.model import Model
@@ -109,7 +109,7 @@ class Studio:
         with tempfile.TemporaryDirectory() as folder:
             output.filepath = str(Path(folder) / "render.png")
             render(self.scene)
-            pixels = read_png(Path(output.filepath))
+            pixels = read_image(Path(output.filepath))
         output.filepath = "//"
         return pixels
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from bakehouse.core.texture import read_png, write_png
+from bakehouse.core.images import read_image, write_image
 from bakehouse.pipeline.record import file_hash
 from bakehouse.scene import versions
 from bakehouse.scene.console import quiet
@@ -138,5 +138,5 @@ def mend_hashes(folder):
 def edit_map(bake, role, change):
     """Damage a texture where no hash shows it."""
     path = bake.files[role].path
-    write_png(path, change(read_png(path)))
+    write_image(path, change(read_image(path)))
     mend_hashes(bake.folder)

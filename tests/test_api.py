@@ -57,9 +57,9 @@ def test_bad_settings_raise_typed_errors(settings, cause):
         api.bake("impostor", cube(), **settings)
 
 
-@pytest.mark.parametrize("source", [[], None, ["Cube"]])
+@pytest.mark.parametrize("source", [[], None, [42]])
 def test_bad_sources_raise_typed_errors(source):
-    with pytest.raises(api.InputError, match="must be one or more objects"):
+    with pytest.raises(api.InputError, match="must be objects"):
         api.bake("impostor", source)
 
 

@@ -9,7 +9,7 @@ import pytest
 from build import SAMPLE, SMALL_FLAGS, balls, cube, save
 
 from bakehouse import api
-from bakehouse.core.texture import read_png
+from bakehouse.core.images import read_image
 from bakehouse.pipeline import blender
 from bakehouse.shading import studio
 
@@ -134,11 +134,11 @@ def test_preview(run, tmp_path):
     assert run("impostor", save(tmp_path / "oak.blend"), "--size", 512)[0] == 0
     assert run("preview", "baked")[::2] == (0, "")
     folder = tmp_path / "previews" / "oak_impostor"
-    source, impostor, difference = np.split(read_png(folder / "oak_impostor_views.png").astype(float), 3)
+    source, impostor, difference = np.split(read_image(folder / "oak_impostor_views.png").astype(float), 3)
     drawn = abs(source - source[0, 0]).sum(axis=-1) > 30
     assert 0.15 < drawn.mean() < 0.6
     assert 0 < abs(source - impostor)[drawn].mean() < 8 and abs(difference - abs(source - impostor)).max() <= 1
-    assert read_png(folder / "oak_impostor_scene.png").std(axis=(0, 1)).min() > 10
+    assert read_image(folder / "oak_impostor_scene.png").std(axis=(0, 1)).min() > 10
     bpy.ops.wm.open_mainfile(filepath=str(folder / "oak_impostor_preview.blend"))
     assert "Impostor" in bpy.context.scene.objects and "Impostor Surface" in bpy.data.node_groups
     assert all(image.packed_file for image in bpy.data.images if image.type == "IMAGE")

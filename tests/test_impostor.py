@@ -16,9 +16,10 @@ from bakehouse.bakers.impostor.atlas import Atlas
 from bakehouse.bakers.impostor.card import area_share, smallest_polygon
 from bakehouse.bakers.impostor.drawing import Drawing
 from bakehouse.bakers.impostor.settings import Layout
+from bakehouse.core.images import read_image
 from bakehouse.core.padding import padded
 from bakehouse.core.sphere import smallest_sphere
-from bakehouse.core.texture import from_srgb, read_png
+from bakehouse.core.texture import from_srgb
 from bakehouse.core.views import Views, spread_directions
 from bakehouse.pipeline.storage import read_files
 
@@ -58,7 +59,7 @@ def analytic_atlas(layout, frames, size, center, radius, axes_of=axes_from):
 
 
 def maps(bake, *roles):
-    return [read_png(bake.files[role].path) / 255 for role in roles]
+    return [read_image(bake.files[role].path) / 255 for role in roles]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import pytest
 from build import SMALL, SMALL_FLAGS, cube, edit_record, save, snapshot
 
 from bakehouse import api
-from bakehouse.core.texture import read_png, write_png
+from bakehouse.core.images import read_image, write_image
 
 
 @pytest.fixture
@@ -83,7 +83,7 @@ def test_a_full_disk_says_so_and_leaves_the_earlier_bake(rebake, tmp_path, monke
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_the_png_writer_notices_a_full_disk(rebake, tmp_path):
     with pytest.raises(OSError):
-        write_png(Path("/dev/full"), read_png(tmp_path / "oak" / "oak_color.png"))
+        write_image(Path("/dev/full"), read_image(tmp_path / "oak" / "oak_color.png"))
 
 
 def test_a_read_only_folder_is_refused_before_baking(rebake, monkeypatch):

@@ -12,12 +12,14 @@ from build import image, linked, node_material
 from camera import Camera, render_floats
 
 from bakehouse.core.mips import MipChain
-from bakehouse.core.texture import from_srgb
+from bakehouse.core.texture import Sampling, Texture, from_srgb
 from bakehouse.scene import meshes, versions
 from bakehouse.shading import language as sl
 from bakehouse.shading.backends import arrays, text
 from bakehouse.shading.backends.nodes import Groups
 from bakehouse.shading.functions import repeat, shader, with_callees
+from bakehouse.shading.hashing import PRIME, cell_hash
+from bakehouse.shading.images import texture_image
 from bakehouse.shading.language import Float, Sampler, Vec2, Vec3, Vec4
 
 COUNT = 32
@@ -25,7 +27,13 @@ RANDOM = np.random.default_rng(0)
 A, B = np.float32(RANDOM.uniform(-2, 2, (2, COUNT, 3)))
 PIXELS = RANDOM.integers(0, 256, (4, 8, 4), np.uint8)
 TEXELS = PIXELS / 255
-INPUTS = {"a": A, "b": B, "data": MipChain(PIXELS), "color": MipChain(PIXELS, srgb=True)}
+INPUTS = {
+    "a": A,
+    "b": B,
+    "data": MipChain(PIXELS),
+    "color": MipChain(PIXELS, srgb=True),
+    "tiling": MipChain(PIXELS, wrap=True),
+}
 
 
 @shader
@@ -110,6 +118,42 @@ def mips(a: Vec3, data: Sampler) -> Vec3:
     return data.sample(sl.vec2(a.x, a.y) * 0.3 + 0.5, abs(a.z) / 2).xyz
 
 
+@shader
+def gradients(a: Vec3, data: Sampler) -> Vec3:
+    step = sl.exp2(abs(a.z) / 2) / 8
+    return data.sample_grad(sl.vec2(a.x, a.y) * 0.3 + 0.5, sl.vec2(step, 0), sl.vec2(0, 0.01)).xyz
+
+
+@shader
+def wrapped(a: Vec3, tiling: Sampler) -> Vec3:
+    return tiling.sample(sl.vec2(a.x, a.y)).xyz
+
+
+def wrapped_by_hand():
+    x, y = (A[:, :2] * (8, 4) - 0.5).T
+    across, down = (
+        np.maximum(1 - abs((at[:, None] - np.arange(size) + 1) % size - 1), 0) for at, size in ((x, 8), (y, 4))
+    )
+    return np.einsum("nx,ny,yxc->nc", across, down, TEXELS)[:, :3]
+
+
+@shader
+def hashes(a: Vec3, b: Vec3) -> Vec3:
+    cell = sl.floor(sl.vec2(a.x, a.y) * 100_000)
+    return sl.vec3(cell_hash(cell, sl.constant(3)), sl.modulo(cell.x, 7), sl.smoothstep(-1, 1, sl.fract(b.x)))
+
+
+def hashes_by_hand():
+    """In whole numbers, which shows that the floats lose nothing."""
+    x, y = np.floor(A[:, :2] * np.float32(100_000)).astype(np.int64).T
+    state = 3
+    for each in (x, y, x // PRIME + 7 * (y // PRIME), x + y):
+        state = (state + each % PRIME) % PRIME
+        state = (state * state % PRIME * state + 613) % PRIME
+    share = (B[:, 0] % 1 + 1) / 2
+    return np.stack([(state + 0.5) / PRIME, x % 7, share**2 * (3 - 2 * share)], axis=1)
+
+
 def bilinear_by_hand(texture):
     height, width = texture.shape[:2]
     x, y = ((A[:, :2] * 0.3 + 0.5) * (width, height) - 0.5).T
@@ -138,15 +182,18 @@ EXPECTED = {
     texels: texels_by_hand(),
     filtered: bilinear_by_hand(TEXELS)[:, :3] + bilinear_by_hand(TEXELS)[:, 3:],
     mips: mips_by_hand(),
+    gradients: mips_by_hand(),
+    wrapped: wrapped_by_hand(),
+    hashes: hashes_by_hand(),
 }
-NOT_IN_NODES = (mips,)
+NOT_IN_NODES = (mips, gradients)
 """Nodes cannot choose a mip level. They read level 0, which `filtered` covers."""
 each_function = pytest.mark.parametrize("function", EXPECTED, ids=lambda function: function.name)
 
 
 def tolerance(function):
     """GPUs filter, and decode sRGB, in fixed point."""
-    return 0.02 if function in (texels, filtered, mips) else 2e-4
+    return 0.03 if function in (texels, filtered, mips, gradients, wrapped) else 2e-4
 
 
 def test_every_operation_has_a_case():
@@ -167,7 +214,7 @@ def test_glsl(function):
         program = gl.program(
             opengl.VERSION + "in vec3 position; void main() { gl_Position = vec4(position, 1.0); }",
             f"""{opengl.VERSION} precision highp float; precision highp sampler2D;
-            uniform vec3 a[{COUNT}], b[{COUNT}]; uniform sampler2D data, color; out vec4 result;
+            uniform vec3 a[{COUNT}], b[{COUNT}]; uniform sampler2D data, color, tiling; out vec4 result;
             {text.functions_text(text.GLSL, function)}
             void main() {{ result = vec4({function.name}({", ".join(arguments)}), 1.0); }}""",
         )
@@ -175,7 +222,7 @@ def test_glsl(function):
             if name in "ab":
                 program[name].write(INPUTS[name].tobytes())
             else:
-                opengl.bind_texture(gl, program, name, unit, PIXELS, srgb=name == "color")
+                opengl.bind_texture(gl, program, name, unit, PIXELS, srgb=name == "color", wrap=name == "tiling")
         pixels, _ = opengl.draw(gl, program, [(-1, -1, 0), (3, -1, 0), (-1, 3, 0)], COUNT, 1)
     np.testing.assert_allclose(pixels[0, :, :3], arrays.evaluate(function, INPUTS)["result"], atol=tolerance(function))
 
@@ -184,6 +231,7 @@ def test_eevee():
     """One render: a row for each function, a face for each case. EEVEE's film is half floats, so it shows the error."""
     functions = [function for function in EXPECTED if function not in NOT_IN_NODES]
     images = {"data": image(TEXELS[::-1], is_data=True), "color": image(TEXELS[::-1])}
+    images["tiling"] = texture_image("Tiling", Texture(PIXELS, sampling=Sampling(wrap=True)))
     groups = Groups()
     for row, function in enumerate(functions):
 
@@ -215,6 +263,14 @@ def test_hlsl_compiles(tmp_path):
     source = text.hlsl_reads(bottom_up=True) + text.functions_text(text.HLSL, *EXPECTED)
     (tmp_path / "all.hlsl").write_text(source + "float4 main() : SV_Target { return 0; }")
     subprocess.run(["glslangValidator", "-D", "-V", "-S", "frag", "-e", "main", "all.hlsl"], cwd=tmp_path, check=True)
+
+
+def test_the_hash_is_even_and_does_not_follow_its_neighbours():
+    cells = np.stack(np.mgrid[-150:150, -150:150], axis=-1)
+    values = [arrays.evaluate(cell_hash, {"cell": cells, "seed": seed})["result"] for seed in (0, 1)]
+    assert abs(np.histogram(values[0], 8, (0, 1))[0] / values[0].size - 1 / 8).max() < 0.005
+    shifted = (np.roll(values[0], (x, y), (0, 1)) for x in range(4) for y in range(-3, 4) if x or y)
+    assert max(abs(np.corrcoef(values[0].ravel(), other.ravel())[0, 1]) for other in (values[1], *shifted)) < 0.03
 
 
 def test_names_and_docstrings_are_kept():

@@ -9,7 +9,7 @@ from mathutils import Matrix
 from test_capture import assert_like_camera, model
 
 from bakehouse import api
-from bakehouse.core.texture import read_png
+from bakehouse.core.images import read_image
 from bakehouse.scene.console import quiet
 from bakehouse.scene.digest import model_digest
 from bakehouse.scene.nodes import Nodes
@@ -28,9 +28,9 @@ def monkey():
 def assert_same_bake(first, second):
     for name in ("center", "radius"):
         np.testing.assert_allclose(second.shader[name], first.shader[name], atol=2e-3)
-    shown = read_png(first.files["color"].path)[..., 3] == 255
+    shown = read_image(first.files["color"].path)[..., 3] == 255
     for role in ("color", "normal"):
-        ours, theirs = (read_png(bake.files[role].path).astype(float) for bake in (first, second))
+        ours, theirs = (read_image(bake.files[role].path).astype(float) for bake in (first, second))
         assert abs(ours - theirs)[shown].mean() < 5, role
         assert abs(ours - theirs)[..., 3].mean() < 2, role
 

@@ -64,8 +64,8 @@ class BAKEHOUSE_PT_more(_Sidebar):
 def _draw_source(layout: Any, job: Any) -> None:
     layout.prop(job, "kind")
     layout.prop(job, "source")
-    if job.source == "collection":
-        layout.prop(job, "collection")
+    if job.source in ("collection", "material", "image", "path"):
+        layout.prop(job, job.source)
     elif job.source == "objects":
         column = layout.box().column(align=True)
         for entry in job.objects[:LISTED_OBJECTS]:

@@ -10,7 +10,7 @@ def _load() -> Steps:
     from .preview import preview, show
     from .shader import material
 
-    return Steps(bake, lambda settings: material(settings.layout), check, show, preview)
+    return Steps(bake, lambda settings, baked: material(settings.layout), check, show, preview)
 
 
 BAKER = Baker("impostor", Settings, version=1, load=_load)

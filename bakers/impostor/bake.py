@@ -9,12 +9,12 @@ from ...core.baked import Baked, Length, Point, for_target
 from ...core.channels import Channel
 from ...core.errors import InputError
 from ...core.mesh import Mesh
-from ...core.progress import Progress
 from ...core.sphere import Sphere, smallest_sphere
 from ...core.targets import Target
 from ...core.texture import Content, Texture, to_srgb
 from ...scene.model import Model
 from ...scene.view_capture import ViewCapture
+from ..declaration import Run
 from .atlas import Atlas
 from .card import Profile, area_share, card_mesh, card_outline
 from .coverage import alpha_scales, alpha_table
@@ -30,13 +30,14 @@ CARD_MARGIN = 1.25
 """In texels: a hit is the mean of a texel, and filtering spreads it further."""
 
 
-def bake(model: Model, settings: Settings, seed: int, progress: Progress) -> Baked:
+def bake(model: Model, settings: Settings, run: Run) -> Baked:
+    progress = run.progress
     atlas = Atlas(settings.layout, settings.frames, settings.size)
     points = model.points()
     tight = smallest_sphere(points)
     sphere = atlas.with_gutter(tight)
     needed = settings.mask + ((Mask.OCCLUSION, Mask.ROUGHNESS, Mask.METALLIC) if settings.godot_octahedral else ())
-    capture = ViewCapture(model, tight, channels_for(needed, model), seed)
+    capture = ViewCapture(model, tight, channels_for(needed, model), run.seed)
     progress.step(0.0, 0.1, "Occlusion")
     occlusion = Occlusion(capture, tight) if Mask.OCCLUSION in needed else None
     heights = float(points[:, 2].min()), float(points[:, 2].max())

@@ -87,6 +87,7 @@ def card_mesh(outline: Array, sphere: Sphere, lightmap_share: float | None) -> M
     """Upright through the sphere's centre, facing -Y. UV 0 spans a frame."""
     positions = sphere.center + sphere.radius * np.insert(outline, 1, 0.0, axis=1)
     fan = np.array([(0, corner, corner + 1) for corner in range(1, len(outline) - 1)])
-    uv = (outline + 1) / 2
-    lightmap = () if lightmap_share is None else ((uv * (1 - 2 * LIGHTMAP_MARGIN) + LIGHTMAP_MARGIN) * lightmap_share,)
-    return Mesh(positions, fan, (uv, *lightmap))
+    uvs = {"UV0": (outline[fan] + 1) / 2}
+    if lightmap_share is not None:
+        uvs["UV1"] = (uvs["UV0"] * (1 - 2 * LIGHTMAP_MARGIN) + LIGHTMAP_MARGIN) * lightmap_share
+    return Mesh(positions, fan, uvs)

@@ -62,6 +62,7 @@ class Drawing:
         """Which pixels the card covers, once the vertex stage has turned it."""
         covered = np.zeros(views.shape, bool)
         for index, axes in enumerate(views.axes):
+            assert self.material.vertex
             live = {"position": self.card.positions, "eye": self._eye(axes[2]), "shadow_pass": 0.0}
             moved = evaluate(self.material.vertex, {**self.inputs, **live})["result"] @ self.to_blender
             corners = (moved - views.sphere.center) @ axes[:2].T / views.sphere.radius

@@ -6,7 +6,8 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.texture import to_bytes, write_png
+from ...core.images import write_image
+from ...core.texture import to_bytes
 from ...scene import meshes
 from ...scene.model import Model
 from ...scene.scratch import add_object
@@ -29,11 +30,11 @@ GROVE = (
 )
 
 
-def show(stored: Stored, place: Array, bearing: float, collection: bpy.types.Collection) -> None:
+def show(stored: Stored, model: Model, bearing: float, collection: bpy.types.Collection) -> None:
     beside = _pose(
         2.1 * baked_sphere(stored.baked, stored.target).radius * np.array([np.cos(bearing), np.sin(bearing), 0])
     )
-    add_object(collection, f"{stored.name} preview", _card(stored, occlusion=SUN_OCCLUSION), place @ beside)
+    add_object(collection, f"{stored.name} preview", _card(stored, occlusion=SUN_OCCLUSION), model.place() @ beside)
 
 
 def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
@@ -54,7 +55,7 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     for index, turn in enumerate(_ring_of_views(stored)):
         turntable.add_instance(source, _pose((2 * index + 1 - VIEWS, 0, 1)) @ turn @ source_to_unit)
         turntable.add_mesh("View", card, _pose((2 * index + 1 - VIEWS, 0, -1)) @ turn @ to_unit)
-    write_png(paths[0], _with_difference(turntable.render(VIEWS * VIEW_PIXELS, 2 * VIEW_PIXELS)))
+    write_image(paths[0], _with_difference(turntable.render(VIEWS * VIEW_PIXELS, 2 * VIEW_PIXELS)))
 
     outdoors = Studio("Preview", model.scene, TO_SUN, shadows=True, samples=6)
     foot = float(model.points()[:, 2].min() - sphere.center[2]) / sphere.radius
@@ -65,7 +66,7 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     outdoors.add_instance(source, _pose((-1.1, 0, 0), facing) @ standing @ source_to_unit)
     for (x, y), turn, scale in (((1.1, 0), -facing, 1.0), *GROVE):
         outdoors.add_mesh("Impostor", shaded, _pose((x, y, 0), turn, scale) @ standing @ to_unit)
-    write_png(paths[1], outdoors.render(960, 480)[..., :3])
+    write_image(paths[1], outdoors.render(960, 480)[..., :3])
     outdoors.save(paths[2])
     return paths
 

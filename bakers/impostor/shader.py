@@ -209,6 +209,7 @@ def material(layout: Layout) -> Material:
             normal=normalize(total.normal / solid),
             point=center + to_mesh_axes(ray.start + ray.toward * (total.along / solid), axes) * radius,
             occlusion=occlusion,
+            sunlight=constant(1),
             roughness=roughness,
             metallic=metallic,
             translucency=translucency,

@@ -40,6 +40,7 @@ OTHERS: dict[str, Callable[..., Any]] = {
     "size": lambda mips: (np.float32(mips.width), np.float32(mips.height)),
     "texel": lambda mips, at: _components(mips.texel(*at)),
     "sample": lambda mips, uv, level: _components(mips.sample(*uv, *level)),
+    "sample_grad": lambda mips, uv, *gradients: _components(mips.sample(*uv, mips.level_for(*gradients))),
 }
 
 

@@ -14,7 +14,7 @@ from ...scene import versions
 from ...scene.node_layout import arrange
 from ...scene.nodes import Input, Nodes, Socket
 from ..functions import Function, callee, shader
-from ..language import Sampler, Value, Vec2, Vec4, floor, mix, vec2
+from ..language import Sampler, Value, Vec2, Vec4, floor, mix, modulo, vec2
 
 Wires = tuple[Input, ...]
 """What carries one value: one socket or constant, or two for a Vec4."""
@@ -31,15 +31,30 @@ MATH = {
 }
 
 
-@shader
-def bilinear(image: Sampler, uv: Vec2) -> Vec4:
-    """Four Closest reads. A Linear image node picks a wrong mip wherever the UV jumps."""
+WRAPS = "bakehouse_wraps"
+"""A custom property of an image whose filtered reads wrap."""
+
+
+def _four_reads(image: Sampler, uv: Vec2, wrap: bool) -> Vec4:
     at = uv * image.size - 0.5
     corner = floor(at)
     share = at - corner
-    top = mix(image.texel(corner), image.texel(corner + vec2(1, 0)), share.x)
-    bottom = mix(image.texel(corner + vec2(0, 1)), image.texel(corner + 1), share.x)
+    low, high = (modulo(each, image.size) if wrap else each for each in (corner, corner + 1))
+    top = mix(image.texel(low), image.texel(vec2(high.x, low.y)), share.x)
+    bottom = mix(image.texel(vec2(low.x, high.y)), image.texel(high), share.x)
     return mix(top, bottom, share.y)
+
+
+@shader
+def bilinear(image: Sampler, uv: Vec2) -> Vec4:
+    """Four Closest reads. A Linear image node picks a wrong mip wherever the UV jumps."""
+    return _four_reads(image, uv, wrap=False)
+
+
+@shader
+def wrapped_bilinear(image: Sampler, uv: Vec2) -> Vec4:
+    """Four Closest reads of an image that tiles."""
+    return _four_reads(image, uv, wrap=True)
 
 
 class Groups:
@@ -50,7 +65,11 @@ class Groups:
 
     def call(self, nodes: Nodes, function: Function, inputs: Mapping[str, Any]) -> dict[str, Wires]:
         """Add a function's group to a tree. Inputs go by name: sockets, Wires, numbers, or images for samplers."""
-        arguments = [_wires(parameter, inputs[parameter.detail]) for parameter in function.parameters]
+        return self.call_with(nodes, function, [inputs[parameter.detail] for parameter in function.parameters])
+
+    def call_with(self, nodes: Nodes, function: Function, inputs: list[Any]) -> dict[str, Wires]:
+        """The same, with the inputs in order."""
+        arguments = [_wires(*pair) for pair in zip(function.parameters, inputs, strict=True)]
         return dict(zip(function.results, self.run(nodes, function, arguments), strict=True))
 
     def run(self, nodes: Nodes, function: Function, arguments: list[Any]) -> list[Wires]:
@@ -148,8 +167,10 @@ class _Builder:
         uv = self.nodes.vector("MULTIPLY_ADD", at[0], (1 / width, -1 / height, 0), (0.5 / width, 1 - 0.5 / height, 0))
         return tuple(self.nodes.add("TexImage", uv, image=image, interpolation="Closest", extension="EXTEND").outputs)
 
-    def _sample(self, step: Value, image: bpy.types.Image, uv: Wires, level: Wires) -> Wires:
-        return self.groups.run(self.nodes, bilinear, [image, uv])[0]
+    def _sample(self, step: Value, image: bpy.types.Image, uv: Wires, *unused_mip: Wires) -> Wires:
+        return self.groups.run(self.nodes, wrapped_bilinear if image.get(WRAPS) else bilinear, [image, uv])[0]
+
+    _sample_grad = _sample
 
     def _result(self, step: Value, results: list[Wires]) -> Wires:
         return results[step.detail]

@@ -54,6 +54,7 @@ GLSL = Dialect(
         "size": "vec2(textureSize({}, 0))",
         "texel": "texelFetch({0}, clamp(ivec2({1}), ivec2(0), textureSize({0}, 0) - ivec2(1)), 0)",
         "sample": "textureLod({}, {}, {})",
+        "sample_grad": "textureGrad({}, {}, {}, {})",
     },
 )
 """Godot's functions are the same; only the wrapper differs."""
@@ -69,6 +70,7 @@ HLSL = Dialect(
         "size": "bakehouse_size({})",
         "texel": "bakehouse_texel({}, {})",
         "sample": "bakehouse_sample({0}, {0}_sampler, {1}, {2})",
+        "sample_grad": "bakehouse_sample_grad({0}, {0}_sampler, {1}, {2}, {3})",
     },
 )
 
@@ -90,6 +92,10 @@ float4 bakehouse_texel(Texture2D map, float2 at) {{
 
 float4 bakehouse_sample(Texture2D map, SamplerState map_sampler, float2 uv, float level) {{
     return map.SampleLevel(map_sampler, float2(uv.x, {v}), level);
+}}
+
+float4 bakehouse_sample_grad(Texture2D map, SamplerState map_sampler, float2 uv, float2 uv_dx, float2 uv_dy) {{
+    return map.SampleGrad(map_sampler, float2(uv.x, {v}), uv_dx, uv_dy);
 }}
 """
 

@@ -1,0 +1,23 @@
+"""Wraps a material's functions into the shader file of each target. No text of the user's goes into it."""
+
+from ...core.baked import Baked
+from ...core.targets import Target
+from ..backends.text import GLSL, HLSL
+from ..material import Material
+from .glsl import glsl_file
+from .godot import godot_file
+from .hlsl import hlsl_file
+from .wrapper import Wrapper
+
+WRITERS = {
+    Target.GLTF: (glsl_file, GLSL),
+    Target.GODOT: (godot_file, GLSL),
+    Target.UNITY: (hlsl_file, HLSL),
+    Target.UNREAL: (hlsl_file, HLSL),
+}
+
+
+def shader_file(material: Material, target: Target, baked: Baked) -> str:
+    """`baked` is already in the target's axes and unit."""
+    write, dialect = WRITERS[target]
+    return write(Wrapper(material, dialect, target, baked))

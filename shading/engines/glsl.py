@@ -1,0 +1,111 @@
+"""One GLSL ES 3.00 file for both stages, with three.js's names for attributes and matrices."""
+
+from ...core.channels import ALPHA_CUT
+from ..material import SUN_OCCLUSION
+from .wrapper import HEADER, PIXEL_SIZE, Wrapper, lines, placement_inputs
+
+VERTEX_INPUTS = {
+    "position": "position",
+    "normal": "normal",
+    "tangent": "tangent.xyz",
+    "eye": "mesh_eye",
+    "time": "time",
+    "viewer": "viewerPosition",
+    "shadow_pass": "0.0",
+    **placement_inputs("modelMatrix"),
+    **{f"uv{channel}": f"uv{channel}" for channel in range(1, 8)},
+}
+SURFACE_INPUTS = {
+    "position": "mesh_position",
+    "normal": "normalize(mesh_normal) * (gl_FrontFacing ? 1.0 : -1.0)",
+    "tangent": "normalize(mesh_tangent.xyz)",
+    "bitangent": "normalize(cross(mesh_normal, mesh_tangent.xyz)) * mesh_tangent.w",
+    "eye": "mesh_eye",
+    "uv": "mesh_uv",
+    "uv_dx": "dFdx(mesh_uv)",
+    "uv_dy": "dFdy(mesh_uv)",
+    "pixel_size": PIXEL_SIZE,
+    "vertex_color": "mesh_color",
+    "to_light": "normalize(sunDirection * normal_to_world)",
+}
+# By attribute: its type, and the standard inputs that come from it.
+ATTRIBUTES = {
+    "normal": ("vec3", ("normal", "bitangent")),
+    "tangent": ("vec4", ("tangent", "bitangent")),
+    "uv": ("vec2", ("uv", "uv_dx", "uv_dy")),
+    "color": ("vec3", ("vertex_color",)),
+}
+
+
+def glsl_file(wrapper: Wrapper) -> str:
+    vertex, surface = wrapper.material.vertex, wrapper.material.surface
+    passed = {name: kind for name, (kind, uses) in ATTRIBUTES.items() if wrapper.takes(surface, *uses)}
+    read = {name: kind for name, (kind, uses) in ATTRIBUTES.items() if name in passed or wrapper.takes(vertex, *uses)}
+    read |= {f"uv{channel}": "vec2" for channel in wrapper.uv_channels(vertex)}
+    sent = {"position": "position"} | {name: name for name in passed}
+    if vertex and len(vertex.results) == 1:
+        sent["position"] = "baked_result"
+    elif vertex:
+        moved = {"position": "baked_position", "normal": "baked_normal", "tangent": "vec4(baked_tangent, tangent.w)"}
+        sent = {name: moved.get(name, name) for name in sent}
+    sending = [wrapper.call(vertex, VERTEX_INPUTS)] if vertex else []
+    sending += [f"mesh_{name} = {value};" for name, value in sent.items()]
+    uniforms = lines(
+        *(f"uniform sampler2D {name}_map;" for name in wrapper.maps),
+        wrapper.takes(vertex, "time") and "uniform float time;  // In seconds.",
+        wrapper.takes(vertex, "viewer") and "uniform vec3 viewerPosition;  // The main camera's, in the world.",
+        *(f"uniform {head};  // {text} Start with {default}." for head, default, text in wrapper.controls()),
+    )
+    depth = lines(
+        "vec4 clip = projectionMatrix * viewMatrix * modelMatrix * vec4(baked_point, 1.0);",
+        "gl_FragDepth = clip.z / clip.w * 0.5 + 0.5;",
+        indent=1,
+    )
+    return f"""{HEADER}
+// GLSL ES 3.00. Put "#version 300 es" before it, and "#define VERTEX" for the vertex stage.
+// Upload images with their top row first, and draw both sides. The output is linear.
+precision highp float;
+precision highp sampler2D;
+
+uniform mat4 modelMatrix;
+uniform mat4 viewMatrix;
+uniform mat4 projectionMatrix;
+{uniforms}
+
+{wrapper.constants("const")}
+
+{wrapper.functions()}
+#ifdef VERTEX
+{lines("in vec3 position;", *(f"in {kind} {name};" for name, kind in read.items()))}
+{lines("out vec3 mesh_position;", *(f"out {kind} mesh_{name};" for name, kind in passed.items()))}
+flat out vec4 mesh_eye;
+flat out mat3 normal_to_world;
+
+void main() {{
+    mat4 view_to_mesh = inverse(viewMatrix * modelMatrix);
+    mesh_eye = projectionMatrix[3][3] > 0.5 ? view_to_mesh[2] : view_to_mesh[3];
+    normal_to_world = transpose(inverse(mat3(modelMatrix)));
+    {lines(*sending, indent=1)}
+    gl_Position = projectionMatrix * viewMatrix * modelMatrix * vec4(mesh_position, 1.0);
+}}
+#else
+uniform vec3 sunDirection;  // In the world, towards the sun.
+uniform vec3 sunColor;
+uniform vec3 ambientColor;
+uniform float sunOcclusion;  // How much occlusion darkens the sun too. {SUN_OCCLUSION} suits most foliage.
+{lines("in vec3 mesh_position;", *(f"in {kind} mesh_{name};" for name, kind in passed.items()))}
+flat in vec4 mesh_eye;
+flat in mat3 normal_to_world;
+out vec4 fragColor;
+
+void main() {{
+    {wrapper.call(surface, SURFACE_INPUTS)}
+    if (baked_alpha < {ALPHA_CUT}) discard;
+    float facing = dot(normalize(normal_to_world * baked_normal), sunDirection);
+    float sun = mix(max(facing, 0.0), max(-facing, 0.0), baked_translucency);
+    sun *= mix(1.0, baked_occlusion, sunOcclusion) * baked_sunlight;
+    fragColor = vec4(baked_color * (sunColor * sun + ambientColor * baked_occlusion) + baked_emission, 1.0);
+    {depth if wrapper.material.writes_depth else "// The depth is the mesh's own."}
+}}
+#endif
+"""
