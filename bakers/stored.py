@@ -16,7 +16,7 @@ from ..shading.eevee import eevee_material
 from ..shading.eevee_inputs import Bindings
 from ..shading.images import file_image
 from ..shading.language import Sampler
-from ..shading.material import Material
+from ..shading.material import Material, role_of
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Stored:
 
     def bindings(self, material: Material, values: Mapping[str, Any], images: Mapping[str, Any]) -> Bindings:
         """This bake's parameters and files, with those values and images added or put in their place."""
-        roles = {each.detail for each in material.parameters if isinstance(each, Sampler)} - images.keys()
+        roles = {role_of(each) for each in material.parameters if isinstance(each, Sampler)} - images.keys()
         loaded = {role: file_image(self.paths[role], self.baked.textures[role]) for role in sorted(roles)}
         return Bindings(self.target, {**self.baked.shader, **values}, {**loaded, **images}, self.baked.channels)
 

@@ -21,7 +21,7 @@ from ..scene.fbx import read_fbx, write_fbx
 from ..scene.swatches import gltf_swatches
 from ..shading.engines import shader_file
 from ..shading.language import Sampler
-from ..shading.material import LIVE_INPUTS, Material, constants
+from ..shading.material import LIVE_INPUTS, Material, constants, role_of
 from .import_settings import mesh_settings, texture_from, texture_settings
 from .record import RECORD_NAME, Bake, File, file_hash
 
@@ -75,7 +75,7 @@ def _require_inputs(bake: Bake, baked: Baked) -> None:
     for parameter in material.parameters:
         name = parameter.detail
         if isinstance(parameter, Sampler):
-            is_given = name in baked.textures or name in material.own_maps
+            is_given = role_of(parameter) in {*baked.textures, *material.own_maps}
         elif name in bake.channels:
             channel = bake.channels[name]
             is_given = (

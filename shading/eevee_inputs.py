@@ -14,7 +14,7 @@ from ..scene.nodes import Input, Nodes, Socket
 from .backends.nodes import Groups, Wires
 from .functions import Function
 from .language import Sampler, Value
-from .material import Material, constants
+from .material import Material, constants, role_of
 
 REST_POSITION = "bakehouse_rest"
 """An attribute with each vertex's stored position. EEVEE's own is the moved one once it shades."""
@@ -83,7 +83,7 @@ class Inputs:
     def _bound(self, parameter: Value, given: Mapping[str, Input]) -> Any:
         name = parameter.detail
         if isinstance(parameter, Sampler):
-            return self.bindings.images[name]
+            return self.bindings.images[role_of(parameter)]
         if name in given:
             return given[name]
         if name not in self.known:

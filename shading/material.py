@@ -1,8 +1,8 @@
 """A material is a surface function, and perhaps a vertex function. One wrapper per engine runs any of them.
 
 A parameter is bound by its name: to a standard input, a control, one of the bake's `shader` values or `channels`,
-or, for a sampler, to the texture of that role or one of the user's. Unless the table says otherwise, everything is
-in the exported mesh's space, in the target's axes and unit.
+or, for a sampler called ROLE or ROLE_map, to the texture of that role or one of the user's. Unless the table says
+otherwise, everything is in the exported mesh's space, in the target's axes and unit.
 
 | Standard input | Stage | |
 |---|---|---|
@@ -117,6 +117,10 @@ class Material:
     @property
     def writes_depth(self) -> bool:
         return self.surface.results["point"].op != "parameter"
+
+
+def role_of(sampler: Value) -> str:
+    return sampler.detail.removesuffix("_map")
 
 
 @shader

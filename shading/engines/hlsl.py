@@ -4,6 +4,7 @@ from ...core.targets import Target
 from ..backends.text import HLSL, INDENT, declaration, hlsl_reads
 from ..functions import Function
 from ..language import Sampler
+from ..material import role_of
 from .wrapper import HEADER, Wrapper
 
 
@@ -30,7 +31,7 @@ def _entry(wrapper: Wrapper, function: Function, name: str) -> str:
     parameters, inputs = [], {}
     for each in function.parameters:
         if isinstance(each, Sampler):
-            parameters.append(declaration(HLSL, each, f"{each.detail}_map"))
+            parameters.append(declaration(HLSL, each, f"{role_of(each)}_map"))
         elif each.detail not in {*wrapper.fixed, *wrapper.channels}:
             parameters.append(declaration(HLSL, each, each.detail))
             inputs[each.detail] = each.detail

@@ -9,7 +9,7 @@ from ...core.vertex_data import place_of
 from ..backends.text import INDENT, Dialect, call_lines, declaration, functions_text, literal
 from ..functions import Function
 from ..language import Sampler, Value
-from ..material import Material, OwnMap, constants
+from ..material import Material, OwnMap, constants, role_of
 
 HEADER = "// Made by Bakehouse. Baking again overwrites this file."
 PIXEL_SIZE = "max(length(dFdx(mesh_position)), length(dFdy(mesh_position)))"
@@ -22,7 +22,7 @@ class Wrapper:
         self.values = {each.detail: each for each in material.parameters if not isinstance(each, Sampler)}
         maps = {**material.own_maps, **baked.textures}
         self.maps: dict[str, Texture | OwnMap] = {
-            each.detail: maps[each.detail] for each in material.parameters if isinstance(each, Sampler)
+            role_of(each): maps[role_of(each)] for each in material.parameters if isinstance(each, Sampler)
         }
 
     def takes(self, function: Function | None, *names: str) -> bool:
@@ -59,7 +59,7 @@ class Wrapper:
     def _argument(self, parameter: Value, inputs: Mapping[str, str]) -> str:
         name = parameter.detail
         if isinstance(parameter, Sampler):
-            return f"{name}_map"
+            return f"{role_of(parameter)}_map"
         if name in self.fixed:
             return _constant(name)
         if name in self.channels:
