@@ -1,4 +1,4 @@
-"""The packing of Wang tiles."""
+"""The packing of Wang tiles, and the look-up that undoes it."""
 
 import itertools
 
@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from bakehouse.bakers.common.wang_layout import WangLayout
+from bakehouse.shading.backends.arrays import evaluate
+from bakehouse.shading.library.wang import wang_tile
 
 LAYOUTS = [WangLayout(colors, corners) for colors in (2, 3, 4) for corners in (False, True)]
 AROUND = list(itertools.product((-1, 0, 1), repeat=2))
@@ -50,3 +52,18 @@ def test_tiles_are_cut_from_an_atlas_and_laid_again():
     assert (tiles[6] == atlas[3:6, 6:9]).all()
     assert (layout.lay(tiles) == atlas).all()
     assert (layout.lay(tiles, np.array([[6, 1]])) == np.hstack([tiles[6], tiles[1]])).all()
+
+
+@pytest.mark.parametrize("start", [-60, 1_000_000])
+@pytest.mark.parametrize("layout", LAYOUTS, ids=str)
+def test_the_shader_lays_a_legal_tiling_that_favours_no_tile_and_no_shift(layout, start):
+    cells = np.stack(np.meshgrid(*[np.arange(start, start + 128)] * 2), axis=-1)
+    column, row = evaluate(wang_tile, {"cell": cells, **layout.shader_parameters()})["result"].transpose(2, 0, 1)
+    tiling = (row * layout.side + column).astype(int)
+    inner = np.s_[1:-1, 1:-1]
+    for x, y in AROUND:
+        assert layout.neighbours(x, y)[tiling, np.roll(tiling, (-y, -x), (0, 1))][inner].all()
+    expected = tiling.size / layout.count
+    assert abs(np.bincount(tiling.ravel(), minlength=layout.count) - expected).max() < 7 * np.sqrt(expected)
+    for shift in itertools.product(range(6), range(2, 8)):
+        assert (tiling == np.roll(tiling, shift, (0, 1))).mean() < 1 / layout.count + 0.012
