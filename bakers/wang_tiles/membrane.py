@@ -1,0 +1,103 @@
+"""Spreads what a cut leaves of a mismatch smoothly into the patch, which keeps its own detail.
+
+This is the membrane of Pérez, Gangnet and Blake's Poisson image editing (2003), approximated on a pyramid. It leaves
+the cut level, so that the slope there is the patch's own.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...core.arrays import Array
+
+MOST_TINT = 0.012
+"""A larger mismatch of hue is between two things. Spread, the difference of mud from a leaf would turn mud purple."""
+RELAXED_RINGS, RELAXATIONS = 3, 3
+"""The pyramid is too coarse for the texels next to a cut, which are smoothed a few times more."""
+
+
+def blend(patch: Array, under: Array, kept: Array, levels: int, colors: Sequence[slice]) -> None:
+    """Change the patch where it is kept, so that it meets the planes under it. The change fades over 2**levels.
+
+    `colors` says which planes are red, green and blue.
+    """
+    rings, covered = [], ~kept
+    for _ in range(1 + RELAXED_RINGS):
+        rings.append(np.flatnonzero(_grown(covered) & ~covered))
+        covered.flat[rings[-1]] = True
+    flat, shore = patch.reshape(len(patch), -1), rings[0]
+    # Each texel beside the cut takes the mean mismatch of its neighbours across it.
+    around = _around(shore, kept.shape)
+    across = (~kept).take(around).astype(np.float32)
+    mismatch = under.reshape(flat.shape).take(around, axis=1) - flat.take(around, axis=1)
+    given = (mismatch * across).sum(axis=1) / across.sum(axis=0)
+    far = given.copy()
+    for rgb in colors:
+        grey = given[rgb].mean(axis=0)
+        far[rgb] = grey + np.clip(given[rgb] - grey, -MOST_TINT, MOST_TINT)
+    change = _spread(far, shore, kept.shape, levels).reshape(flat.shape)
+    change[:, shore] = given
+    near = np.concatenate(rings[1:])
+    around = _around(near, kept.shape)
+    for _ in range(RELAXATIONS):
+        change[:, near] = change.take(around, axis=1).sum(axis=1) / 4
+    flat += change
+
+
+def _grown(mask: Array) -> Array:
+    padded = np.pad(mask, 1)
+    return mask | padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
+
+
+def _around(texels: Array, shape: tuple[int, ...]) -> Array:
+    """The four neighbours of each texel, by flat index."""
+    rows, columns = np.divmod(texels, shape[1])
+    return np.ravel_multi_index((rows + np.c_[[-1, 1, 0, 0]], columns + np.c_[[0, 0, -1, 1]]), shape, mode="clip")
+
+
+def _spread(values: Array, texels: Array, shape: tuple[int, ...], levels: int) -> Array:
+    """Planes that are near the values at these few texels, and fade away from them."""
+    half = (shape[0] + 1) // 2, (shape[1] + 1) // 2
+    rows, columns = np.divmod(texels, shape[1])
+    cells, cell_of, counts = np.unique(rows // 2 * half[1] + columns // 2, return_inverse=True, return_counts=True)
+    sums = np.zeros((len(values) + 1, half[0] * half[1]), np.float32)
+    sums[:-1, cells] = [np.bincount(cell_of, each) / counts for each in values]
+    sums[-1, cells] = 1
+    sums = sums.reshape(-1, *half)
+    return np.ascontiguousarray(_doubled(_filled(sums[:-1], sums[-1], levels - 1))[:, : shape[0], : shape[1]])
+
+
+def _filled(sums: Array, known: Array, levels: int) -> Array:
+    """`sums` holds values times their share `known`. The rest of each texel comes from the next level."""
+    if not levels:
+        return sums
+    coarse_known = _halved(known)
+    trust = np.minimum(coarse_known, 1)
+    coarse = _filled(_halved(sums) * (trust / np.maximum(coarse_known, 1e-9)), trust, levels - 1)
+    filled = _doubled(coarse)[:, : known.shape[0], : known.shape[1]]
+    filled *= 1 - known
+    filled += sums
+    return filled
+
+
+def _halved(values: Array) -> Array:
+    """Sums of 2x2."""
+    if values.shape[-2] % 2 or values.shape[-1] % 2:
+        values = np.pad(values, [(0, 0)] * (values.ndim - 2) + [(0, size % 2) for size in values.shape[-2:]])
+    rows = values[..., ::2, :] + values[..., 1::2, :]
+    return rows[..., ::2] + rows[..., 1::2]
+
+
+def _doubled(planes: Array) -> Array:
+    """Bilinear."""
+    for axis in (2, 1):
+        shape = list(planes.shape)
+        shape[axis] *= 2
+        doubled = np.empty(shape, np.float32)
+        old, new = planes.swapaxes(0, axis), doubled.swapaxes(0, axis)
+        quarter = (old[1:] - old[:-1]) * np.float32(0.25)
+        np.add(old[:-1], quarter, out=new[1:-1:2])
+        np.subtract(old[1:], quarter, out=new[2::2])
+        new[0], new[-1] = old[0], old[-1]
+        planes = doubled
+    return planes

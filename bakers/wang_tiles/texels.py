@@ -1,0 +1,43 @@
+"""The range and the type of each map's texels, on the way in and on the way out."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...core.maps import Map
+from ...core.targets import Target
+from ...core.texture import Content, Sampling, Texture, deep_type, to_floats, to_type
+
+OVERSHOOT = 0.01
+"""Lossy EXR compression leaves values this far outside 0-1."""
+
+
+def value_range(texture: Texture | Map) -> tuple[float, float]:
+    """0 to 1, unless the map holds floats that go beyond."""
+    if texture.pixels.dtype.kind != "f":
+        return 0.0, 1.0
+    values = to_floats(texture.pixels[..., : 3 if texture.pixels.shape[2] > 2 else 1])
+    low, high = float(values.min()), float(values.max())
+    return (low, high) if low < -OVERSHOOT or high > 1 + OVERSHOOT else (0.0, 1.0)
+
+
+def taken_in(role: str, source: Map) -> Texture:
+    """Float heights, and normals that are stored with their signs, are brought to 0-1."""
+    texture = Texture(source.pixels, source.content, Sampling(wrap=True))
+    if role != "height" and source.content != Content.TANGENT_NORMAL:
+        return texture
+    low, high = value_range(source)
+    if role == "height" and (low, high) != (0, 1):
+        return replace(texture, pixels=(to_floats(source.pixels) - low) / max(high - low, 1e-30))
+    return replace(texture, pixels=to_floats(source.pixels) / 2 + 0.5) if low < -0.1 else texture
+
+
+def for_storage(role: str, texture: Texture, target: Target) -> Texture:
+    """Deep data takes the type that the target can load. Colour keeps its own, and with it its colour space."""
+    dtype = texture.pixels.dtype
+    if dtype == np.uint8 or role == "color" or texture.content == Content.COLOR:
+        return texture
+    wanted = deep_type(target, half=dtype == np.float16 and role != "height")
+    if wanted == dtype or (wanted == np.uint16 and value_range(texture) != (0, 1)):
+        return texture
+    return replace(texture, pixels=to_type(to_floats(texture.pixels), wanted))
