@@ -13,6 +13,8 @@ from .language import Value, as_value
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
+RUNS = ("call", "repeat", "until")
+"""The operations that run another function."""
 
 
 class Function(Generic[Parameters, Result]):
@@ -84,21 +86,38 @@ def repeat(
     **kwargs: Parameters.kwargs,
 ) -> Result:
     """Run `state = step(state, *args)` a fixed number of times."""
+    return _loop("repeat", count, step, step._arguments(state, *args, **kwargs))
+
+
+def repeat_until_done(
+    most: int,
+    step: Function[Concatenate[Result, Parameters], Result],
+    state: Result,
+    *args: Parameters.args,
+    **kwargs: Parameters.kwargs,
+) -> Result:
+    """As `repeat`, but only until the state's last field, `done`, is 1. Engines and numpy then do no more work."""
+    if list(step.results)[-1] != "done":
+        raise TypeError(f"The last field of {step.name}'s state must be `done`.")
+    return _loop("until", most, step, step._arguments(state, *args, **kwargs))
+
+
+def _loop(op: str, count: int, step: Function[..., Result], arguments: list[Value]) -> Result:
     if next(iter(step.parameter_types.values())) is not step.result_type:
         raise TypeError(f"{step.name} must return the type of its first parameter, to be repeated.")
-    return step._results_of(Value("repeat", *step._arguments(state, *args, **kwargs), detail=(step, count)))
+    return step._results_of(Value(op, *arguments, detail=(step, count)))
 
 
 def callee(value: Value) -> tuple[Function, int]:
-    """The function that a call or a repeat runs, and how many times."""
-    return value.detail if value.op == "repeat" else (value.detail, 1)
+    """The function that a call or a loop runs, and how many times at most."""
+    return (value.detail, 1) if value.op == "call" else value.detail
 
 
 def with_callees(*functions: Function) -> list[Function]:
     """These functions and all that they run, each after those that it needs."""
     ordered: list[Function] = []
     for function in functions:
-        inner = (callee(step)[0] for step in function.steps if step.op in ("call", "repeat"))
+        inner = (callee(step)[0] for step in function.steps if step.op in RUNS)
         ordered += [*with_callees(*dict.fromkeys(inner)), function]
     return list(dict.fromkeys(ordered))
 

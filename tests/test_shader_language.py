@@ -17,7 +17,7 @@ from bakehouse.scene import meshes, versions
 from bakehouse.shading import language as sl
 from bakehouse.shading.backends import arrays, text
 from bakehouse.shading.backends.nodes import Groups
-from bakehouse.shading.functions import repeat, shader, with_callees
+from bakehouse.shading.functions import RUNS, repeat, repeat_until_done, shader, with_callees
 from bakehouse.shading.hashing import PRIME, cell_hash
 from bakehouse.shading.images import texture_image
 from bakehouse.shading.language import Float, Sampler, Vec2, Vec3, Vec4
@@ -93,6 +93,30 @@ def loops_by_hand():
     for _ in range(5):
         x, y, z, w = x + w * 0.1, y + w * 0.1, z - x * B[:, 1], w - x * B[:, 1]
     return np.stack([y, z, np.full(COUNT, 5)], axis=1)
+
+
+class Climb(NamedTuple):
+    place: Vec2
+    steps: Float
+    done: Float
+
+
+@shader
+def climb_step(climb: Climb, stride: Float, summit: Float) -> Climb:
+    return Climb(climb.place + stride, climb.steps + 1, climb.place.x + stride > summit)
+
+
+@shader
+def early_exits(a: Vec3, b: Vec3) -> Vec3:
+    end = repeat_until_done(5, climb_step, Climb(sl.vec2(a.x, 0), sl.constant(0), a.y > 1), abs(b.x), sl.constant(2))
+    return sl.vec3(end.place.y, end.steps, end.done)
+
+
+def early_exits_by_hand():
+    """Some are done before they start, some on the way, and some never."""
+    needed = (np.floor((2 - A[:, 0]) / abs(B[:, 0])) + 1) * (A[:, 1] <= 1)
+    assert {0, 1, 3} < set(needed) and needed.max() > 5
+    return np.stack([abs(B[:, 0]) * needed.clip(0, 5), needed.clip(0, 5), needed <= 5], axis=1)
 
 
 @shader
@@ -179,6 +203,7 @@ EXPECTED = {
     geometry: np.cross(A, B) + A / np.linalg.norm(A, axis=1, keepdims=True) * (A * B).sum(axis=1, keepdims=True),
     other_widths: np.hstack([np.hypot(ax + 1, ay + 1), WIDE @ [[1], [2], [3], [4]], WIDE[:, 3:]]) + WIDE[:, :3],
     loops: loops_by_hand(),
+    early_exits: early_exits_by_hand(),
     texels: texels_by_hand(),
     filtered: bilinear_by_hand(TEXELS)[:, :3] + bilinear_by_hand(TEXELS)[:, 3:],
     mips: mips_by_hand(),
@@ -198,7 +223,7 @@ def tolerance(function):
 
 def test_every_operation_has_a_case():
     used = {step.op for function in with_callees(*EXPECTED) for step in function.steps}
-    assert used >= {*arrays.ELEMENTWISE, *arrays.OTHERS, "call", "repeat"}
+    assert used >= {*arrays.ELEMENTWISE, *arrays.OTHERS, *RUNS}
 
 
 @each_function
@@ -295,6 +320,8 @@ def test_mistakes_are_caught_while_tracing():
         geometry(flat, deep)
     with pytest.raises(TypeError, match="must return the type of its first parameter"):
         repeat(2, shader(_widens), flat)
+    with pytest.raises(TypeError, match="must be `done`"):
+        repeat_until_done(2, spring_step, Spring(flat, sl.vec4(0, 0, 0, 0), flat.x), flat.x)
 
 
 def _widens(flat: Vec2) -> Vec3:

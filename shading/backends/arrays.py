@@ -3,7 +3,10 @@
 A vector is held as a tuple of components, so that what is the same for every pixel is computed once.
 """
 
+import math
 from collections.abc import Callable, Mapping
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -92,7 +95,37 @@ def _compute(step: Value, args: list[Any]) -> Any:
     if step.op == "result":
         return args[0][step.detail]
     function, count = callee(step)
+    if step.op == "until":
+        return _until_done(function, count, args)
     results = _run(function, args)
     for _ in range(count - 1):
         results = _run(function, results + args[len(results) :])
     return results
+
+
+def _until_done(function: Function, most: int, args: list[Any]) -> list[Any]:
+    """Each round works on just the pixels that are not done."""
+    shape = np.broadcast_shapes(*(np.shape(part) for arg in args if isinstance(arg, tuple) for part in arg))
+
+    def flat(part: Any) -> Array:
+        return np.broadcast_to(part, shape).flatten()
+
+    def each_array(change: Callable[[Array], Array], values: list[Any]) -> list[Any]:
+        """Samplers, and what is the same for every pixel, stay as they are."""
+        return [
+            tuple(change(part) if np.ndim(part) else part for part in value) if isinstance(value, tuple) else value
+            for value in values
+        ]
+
+    states = len(function.results)
+    results = [tuple(map(flat, value)) for value in args[:states]]
+    live, pixels = results + each_array(flat, args[states:]), np.arange(math.prod(shape))
+    for _ in range(most):
+        going = np.flatnonzero(np.broadcast_to(live[states - 1][0] < 0.5, pixels.shape))
+        if not len(going):
+            break
+        live, pixels = each_array(itemgetter(going), live), pixels[going]
+        live[:states] = _run(function, live)
+        for whole, part in zip(chain(*results), chain(*live[:states]), strict=True):
+            whole[pixels] = part
+    return [tuple(part.reshape(shape) for part in value) for value in results]

@@ -5,7 +5,7 @@ a socket, so a function gets a group for each set of images that it is called wi
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import bpy
@@ -180,13 +180,33 @@ class _Builder:
 
     def _repeat(self, step: Value, *args: Any) -> list[Wires]:
         function, count = callee(step)
+        state, rest = list(args[: len(function.results)]), list(args[len(function.results) :])
+
+        def once(state: list[Wires]) -> list[Wires]:
+            return self.groups.run(self.nodes, function, state + rest)
+
+        def unless_done(state: list[Wires]) -> list[Wires]:
+            (done,) = state[-1]
+            if versions.HAS_REPEAT_ZONES:  # A zone that runs once or never is the only branch that nodes have.
+                return self._zone(function, self.nodes.math("SUBTRACT", 1.0, done), state, once)
+            return [
+                tuple(self._elementwise("select", kind, done, *pair) for (_, kind), *pair in zip(*each, strict=True))
+                for each in zip(map(_sockets, function.results.values()), state, once(state), strict=True)
+            ]
+
+        body = unless_done if step.op == "until" else once
+        if versions.HAS_REPEAT_ZONES:  # A zone compiles far sooner than a chain of groups.
+            return self._zone(function, count, state, body)
+        for _ in range(count):
+            state = body(state)
+        return state
+
+    _until = _repeat
+
+    def _zone(
+        self, function: Function, count: Input, state: list[Wires], body: Callable[[list[Wires]], list[Wires]]
+    ) -> list[Wires]:
         kinds = list(function.results.values())
-        state, rest = list(args[: len(kinds)]), list(args[len(kinds) :])
-        if not versions.HAS_REPEAT_ZONES:
-            for _ in range(count):
-                state = self.groups.run(self.nodes, function, state + rest)
-            return state
-        # A zone compiles far sooner than a chain of groups.
         start, end = self.nodes.add("GeometryNodeRepeatInput"), self.nodes.add("GeometryNodeRepeatOutput")
         start.pair_with_output(end)
         end.repeat_items.clear()
@@ -194,8 +214,7 @@ class _Builder:
             for suffix, kind in _sockets(value):
                 end.repeat_items.new(kind.upper(), _title(name) + suffix)
         self.nodes.feed_all(start, count, *(wire for wires in state for wire in wires))
-        stepped = self.groups.run(self.nodes, function, _regroup(start.outputs[1:], kinds) + rest)
-        self.nodes.feed_all(end, *(wire for wires in stepped for wire in wires))
+        self.nodes.feed_all(end, *(wire for wires in body(_regroup(start.outputs[1:], kinds)) for wire in wires))
         return _regroup(end.outputs, kinds)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..functions import Function, callee, with_callees
+from ..functions import RUNS, Function, callee, with_callees
 from ..language import Sampler, Value
 
 INDENT = "    "
@@ -41,6 +41,8 @@ class Dialect:
     sampler_parameter: str
     sampler_argument: str
     calls: dict[str, str]
+    rolled: str = ""
+    """Keeps the compiler from unrolling a loop."""
 
 
 GLSL = Dialect(
@@ -72,6 +74,7 @@ HLSL = Dialect(
         "sample": "bakehouse_sample({0}, {0}_sampler, {1}, {2})",
         "sample_grad": "bakehouse_sample_grad({0}, {0}_sampler, {1}, {2}, {3})",
     },
+    "[loop] ",
 )
 
 
@@ -153,7 +156,7 @@ class _Writer:
             if step in self.written:
                 continue
             expression, binding = self._expression(step)
-            is_cheap = step.op in ("constant", "component", "xyz", "result", "call", "repeat")
+            is_cheap = step.op in ("constant", "component", "xyz", "result", *RUNS)
             if not is_cheap and (uses[step] > 1 or len(expression) > 60):
                 name = self._variable("v")
                 self.lines.append(f"{declaration(dialect, step, name)} = {expression};")
@@ -195,7 +198,7 @@ class _Writer:
         if step.op == "result":
             return self._text(step.args[0])[step.detail], ATOM
         args = [self._text(arg) for arg in step.args]
-        if step.op in ("call", "repeat"):
+        if step.op in RUNS:
             return self._run(step, args), ATOM
         if step.op == "vector":
             return f"{self.dialect.types[step.width - 1]}({', '.join(args)})", ATOM
@@ -217,8 +220,9 @@ class _Writer:
         body = call_lines(self.dialect, function, [*state, *args[len(state) :]], results)
         body += [f"{name} = {result};" for name, result in zip(state, results, strict=True)]
         index = self._variable("i")
+        hint, going = (self.dialect.rolled, f" && {state[-1]} < 0.5") if step.op == "until" else ("", "")
         self.lines += [
-            f"for (int {index} = 0; {index} < {count}; {index}++) {{",
+            f"{hint}for (int {index} = 0; {index} < {count}{going}; {index}++) {{",
             *(INDENT + line for line in body),
             "}",
         ]
