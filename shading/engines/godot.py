@@ -65,16 +65,18 @@ def godot_file(wrapper: Wrapper) -> str:
 shader_type spatial;
 render_mode cull_disabled;
 
+{wrapper.constants("const")}
+
+{wrapper.functions()}
+// Uniforms come after the functions, since no parameter may have the name of an earlier one.
+
 // How much occlusion darkens direct light too.
 uniform float sun_occlusion : hint_range(0.0, 1.0) = {SUN_OCCLUSION};
 {uniforms}
 
-{wrapper.constants("const")}
-
 varying vec3 mesh_position;
 varying flat vec4 mesh_eye;
 
-{wrapper.functions()}
 void vertex() {{
     mat4 view_to_mesh = inverse(VIEW_MATRIX * MODEL_MATRIX);
     mesh_eye = PROJECTION_MATRIX[3][3] > 0.5 ? view_to_mesh[2] : view_to_mesh[3];
@@ -105,5 +107,6 @@ def _hints(texture: Texture | OwnMap) -> str:
     sampling, hints = texture.sampling, ["source_color"] * (texture.content == Content.COLOR)
     if isinstance(texture, OwnMap):
         hints.append("hint_normal" if texture.content == Content.TANGENT_NORMAL else "hint_default_white")
-    hints.append(f"filter_{'linear' if sampling.filtered else 'nearest'}{'_mipmap' * sampling.mipmaps}")
+    mips = "_mipmap" + "_anisotropic" * sampling.wrap  # What tiles is seen at a slant, where it would blur.
+    hints.append(f"filter_{'linear' if sampling.filtered else 'nearest'}{mips * sampling.mipmaps}")
     return ", ".join([*hints, "repeat_enable" if sampling.wrap else "repeat_disable"])
