@@ -24,68 +24,83 @@ from .texels import taken_in
 
 GROUNDS = {"Plain tiling": None, "Wang tiles": Lookup.WANG, "Bombing": Lookup.BOMBING}
 TILES = 64
-"""Along each ground. A tile is drawn a metre wide."""
-SPACING = TILES + 2
-TO_SUN = (-0.55, 0.45, 0.7)
-PANEL, GAP = (420, 360), 6
-# By name: the camera's place over the middle of a ground, and how many of its pixels a tile then spans, at most.
-VIEWS = {"near": ((0.0, -4.6, 4.2), 128), "far": ((0.0, -24.0, 44.0), 16)}
+"""Along each of the grounds that the user can walk over. A tile is drawn a metre wide."""
+SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+TO_SUN = (-0.5, -0.5, 0.65)
+PICTURE = 1260, 420
+VIEWS = {"near": 1 / 10, "far": 1 / 100}
+"""By name: the share of the picture's width that a tile in its middle takes."""
+LENS, PITCH = 28.0, np.radians(50)
 
 
 def show(stored: Stored, maps: Maps, bearing: float, collection: bpy.types.Collection) -> None:
     assert bpy.context.scene
-    for index, (name, lookup) in enumerate(GROUNDS.items()):
-        ground = add_object(collection, f"{stored.name} {name.lower()}", _ground(stored, maps, name, lookup))
-        ground.location = np.add(bpy.context.scene.cursor.location, _middle(index)).tolist()
+    for ground in _add_grounds(stored, maps, collection):
+        ground.location = bpy.context.scene.cursor.location
 
 
 def preview(stored: Stored, maps: Maps, out: Path) -> list[Path]:
     assert bpy.context.scene
-    studio = Studio("Preview", bpy.context.scene, TO_SUN, shadows=False, samples=4)
-    grounds = []
-    for index, (name, lookup) in enumerate(GROUNDS.items()):
-        grounds.append(add_object(studio.scene.collection, name, _ground(stored, maps, name, lookup)))
-        grounds[-1].location = _middle(index).tolist()
-    paths = [out / f"{stored.name}_{part}" for part in (*(f"{view}.png" for view in VIEWS), "preview.blend")]
-    whole = [ground.data for ground in grounds]
-    for path, (eye, tile_pixels) in zip(paths, VIEWS.values(), strict=False):
-        # Nodes cannot choose a mip, so each picture gets the one that an engine would read.
-        level = max(int(np.log2(stored.baked.metrics["tile_pixels"] / tile_pixels)), 0)
-        for ground, (name, lookup) in zip(grounds, GROUNDS.items(), strict=True):
-            ground.data = _ground(stored, maps, name, lookup, level)
-        panels = []
-        for index in range(len(GROUNDS)):
-            studio.aim(tuple(_middle(index) + eye), tuple(_middle(index)))
-            panels.append(np.pad(studio.render(*PANEL)[..., :3], ((0, 0), (GAP, 0), (0, 0)), constant_values=255))
-        write_image(path, np.hstack(panels)[:, GAP:])
-    for ground, mesh in zip(grounds, whole, strict=True):
-        ground.data = mesh
-    studio.aim((0, -3.2 * TILES, 3 * TILES), (0, 0, 0))
-    studio.scene.render.resolution_x, studio.scene.render.resolution_y = 1920, 720
-    studio.save(paths[-1])
+    # Made first, so that its groups get the plain names in the saved file.
+    saved = Studio("Preview", bpy.context.scene, TO_SUN, shadows=False, samples=16)
+    _add_grounds(stored, maps, saved.scene.collection)
+    saved.aim((0, -3 * TILES, 3.5 * TILES), (0, 0, 0))
+    saved.scene.render.resolution_x, saved.scene.render.resolution_y = PICTURE
+    paths = [out / f"{stored.name}_{view}.png" for view in VIEWS]
+    for path, tile_share in zip(paths, VIEWS.values(), strict=True):
+        write_image(path, _picture(stored, maps, tile_share))
+    paths.append(out / f"{stored.name}_preview.blend")
+    saved.save(paths[-1])
     return paths
 
 
-def _middle(index: int) -> Array:
-    return np.array([(index - 1) * SPACING, 0.0, 0.0])
+def _add_grounds(stored: Stored, maps: Maps, collection: bpy.types.Collection) -> list[bpy.types.Object]:
+    grounds = []
+    for index, (name, lookup) in enumerate(GROUNDS.items()):
+        mesh = _ground(stored, maps, name, lookup, SQUARE * TILES / 2 + ((index - 1) * (TILES + 1), 0))
+        grounds.append(add_object(collection, f"{stored.name} {name.lower()}", mesh))
+    return grounds
 
 
-def _ground(stored: Stored, maps: Maps, name: str, lookup: Lookup | None, level: int = 0) -> bpy.types.Mesh:
-    """All three have the same UVs, in which the source's texels are square."""
+def _picture(stored: Stored, maps: Maps, tile_share: float) -> Array:
+    """Each ground is cut to a third of the view."""
+    assert bpy.context.scene
+    studio = Studio("Picture", bpy.context.scene, TO_SUN, shadows=False, samples=3)
+    studio.scene.render.filter_size = 1.0
+    camera = studio.scene.camera
+    camera.data.lens = LENS
+    half_width = camera.data.sensor_width / LENS / 2
+    eye = np.array([0, -np.cos(PITCH), np.sin(PITCH)]) / (2 * half_width * tile_share)
+    studio.aim(tuple(eye), (0, 0, 0))
+    for index, (name, lookup) in enumerate(GROUNDS.items()):
+        on_film = SQUARE * (0.33, 1.02 * PICTURE[1] / PICTURE[0]) + ((index - 1) * 0.672, 0)
+        rays = np.insert(on_film * half_width, 2, -1, axis=1) @ np.array(camera.rotation_euler.to_matrix()).T
+        corners = (eye - rays * eye[2] / rays[:, 2:])[:, :2]
+        studio.add_mesh(name, _ground(stored, maps, name, lookup, corners, tile_share * PICTURE[0]), np.eye(4))
+    return studio.render(*PICTURE)[..., :3]
+
+
+def _ground(
+    stored: Stored, maps: Maps, name: str, lookup: Lookup | None, corners: Array, tile_pixels: float = np.inf
+) -> bpy.types.Mesh:
+    """Its UVs follow its place, and keep the source's texels square.
+
+    Nodes cannot choose a mip. So where a tile will be `tile_pixels` wide, they get the one that an engine would read.
+    """
     width, height = max(each.size for each in maps.by_role.values())
-    corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * TILES / 2
     triangles = np.array([(0, 1, 2), (0, 2, 3)])
-    uv = corners[triangles, :2] * stored.baked.shader["tile_uv"][0] * (1, width / height)
-    mesh = meshes.to_blender(Mesh(corners, triangles, {"UVMap": uv}), name)
+    uv = corners[triangles] * stored.baked.shader["tile_uv"][0] * (1, width / height)
+    mesh = meshes.to_blender(Mesh(np.insert(corners, 2, 0, axis=1), triangles, {"UVMap": uv}), name)
     textures: Mapping[str, Texture] = stored.baked.textures
     drawn = drawn_roles(textures)
     shading = material(lookup, stored.settings.bombing_samples, textures)
     if not lookup:
         textures = {role: taken_in(role, maps.by_role[role]) for role in drawn.values()}
+    tiles = stored.settings.colors**2 if lookup else 1 / stored.baked.shader["tile_uv"][0]
     images = {
-        part: texture_image(f"{name} {part}", _mip(textures[role], level))
+        part: texture_image(f"{name} {part}", _mip(textures[role], tiles * tile_pixels))
         for part, role in drawn.items()
-        if level or not lookup or part != role
+        if tile_pixels < np.inf or not lookup or part != role
     }
     made = stored.material_in_blender(shading, values={} if lookup else {"green_up": 1.0}, images=images)
     made.name = f"{stored.name} {name.lower()}"
@@ -93,11 +108,14 @@ def _ground(stored: Stored, maps: Maps, name: str, lookup: Lookup | None, level:
     return mesh
 
 
-def _mip(texture: Texture, level: int) -> Texture:
-    level = min(level, min(texture.pixels.shape[:2]).bit_length() - 1)
+def _mip(texture: Texture, width: float) -> Texture:
+    """The smallest that is at least so wide."""
+    rows, columns, _ = texture.pixels.shape
+    level = min(int(np.log2(max(columns / width, 1))), rows.bit_length() - 1)
     if not level:
         return texture
     is_srgb = texture.content == Content.COLOR
-    rows, columns = np.indices([size >> level for size in texture.pixels.shape[:2]])
-    values = MipChain(texture.pixels, is_srgb).texel(columns, rows, level)[..., :3]
+    values = MipChain(texture.pixels, is_srgb).texel(
+        *np.meshgrid(np.arange(columns >> level), np.arange(rows >> level)), level=level
+    )[..., :3]
     return replace(texture, pixels=to_bytes(to_srgb(values)) if is_srgb else values)
