@@ -7,9 +7,7 @@ import numpy as np
 
 from ...core.baked import Baked
 from ...core.maps import Maps
-from ...core.texture import Content, Texture, to_linear, to_rgba
 from ..declaration import Run
-from .exemplar import spread
 from .measures import lattice_correlation
 from .plan import Plan
 from .prepare import prepare
@@ -30,9 +28,8 @@ def bake(maps: Maps, settings: Settings, run: Run) -> Baked:
         role: for_storage(role, replace(exemplar.maps[role], pixels=atlas), run.target)
         for role, atlas in made.atlases.items()
     }
-    drawn = drawn_roles(textures)
     tiling = plan.layout.random_tiling(MEASURED_TILING, MEASURED_TILING, np.random.default_rng(0))
-    shown = textures[drawn.get("color", next(iter(textures)))].pixels
+    shown = textures[drawn_roles(textures).get("color", next(iter(textures)))].pixels
     stride = max(plan.tile // MEASURED_TEXELS, 1)
     likeness = lattice_correlation(plan.layout.split(shown)[:, ::stride, ::stride], tiling)
     shader = {
@@ -40,7 +37,6 @@ def bake(maps: Maps, settings: Settings, run: Run) -> Baked:
         "tile_periods": plan.repeats[::-1],
         **plan.layout.shader_parameters(),
         **_bombing_parameters(plan, likeness),
-        **{f"{name}_mean": _mean(textures[role]) for name, role in drawn.items() if name != "normal"},
         **({"height_range": value_range(maps.by_role["height"])} if "height" in textures else {}),
         "tile_origins": made.origins[:, ::-1].tolist(),
     }
@@ -53,10 +49,3 @@ def _bombing_parameters(plan: Plan, likeness: float) -> dict[str, Any]:
         "bomb_offsets": [plan.layout.side * (count or plan.tile) for count in plan.repeats[::-1]],
         "bomb_likeness": max(likeness, 0.0) if any(plan.repeats) else 0.0,
     }
-
-
-def _mean(texture: Texture) -> Any:
-    """As a shader reads it."""
-    lines = spread(MEASURED_TEXELS, len(texture.pixels))
-    values = to_linear(to_rgba(texture.pixels[lines[:, None], lines]), texture.content == Content.COLOR)
-    return values.mean(axis=(0, 1), dtype=np.float64)

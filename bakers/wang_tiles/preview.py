@@ -12,12 +12,13 @@ from ...core.images import write_image
 from ...core.maps import Maps
 from ...core.mesh import Mesh
 from ...core.mips import MipChain
-from ...core.texture import Content, Texture, to_bytes, to_srgb
+from ...core.texture import Content, Texture, to_bytes, to_linear, to_rgba, to_srgb
 from ...scene import meshes
 from ...scene.scratch import add_object
 from ...shading.images import texture_image
 from ...shading.studio import Studio
 from ..stored import Stored
+from .exemplar import spread
 from .settings import Lookup
 from .shader import drawn_roles, material
 from .texels import taken_in
@@ -93,7 +94,7 @@ def _ground(
     mesh = meshes.to_blender(Mesh(np.insert(corners, 2, 0, axis=1), triangles, {"UVMap": uv}), name)
     textures: Mapping[str, Texture] = stored.baked.textures
     drawn = drawn_roles(textures)
-    shading = material(lookup, stored.settings.bombing_samples, textures)
+    shading = material(lookup, stored.settings.bombing_samples, textures, in_nodes=True)
     if not lookup:
         textures = {role: taken_in(role, maps.by_role[role]) for role in drawn.values()}
     tiles = stored.settings.colors**2 if lookup else 1 / stored.baked.shader["tile_uv"][0]
@@ -102,10 +103,18 @@ def _ground(
         for part, role in drawn.items()
         if tile_pixels < np.inf or not lookup or part != role
     }
-    made = stored.material_in_blender(shading, values={} if lookup else {"green_up": 1.0}, images=images)
+    values = {f"{part}_mean": _mean(textures[role]) for part, role in drawn.items()} if lookup else {"green_up": 1.0}
+    made = stored.material_in_blender(shading, values=values, images=images)
     made.name = f"{stored.name} {name.lower()}"
     mesh.materials.append(made)
     return mesh
+
+
+def _mean(texture: Texture) -> list[float]:
+    """As a shader reads it."""
+    lines = spread(512, len(texture.pixels))
+    values = to_linear(to_rgba(texture.pixels[lines[:, None], lines]), texture.content == Content.COLOR)
+    return values.mean(axis=(0, 1), dtype=np.float64).tolist()
 
 
 def _mip(texture: Texture, width: float) -> Texture:

@@ -1,6 +1,6 @@
 """The runtime material: whichever of the usual maps a bake has, laid as Wang tiles or bombed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from ...shading.language import (
     Vec3,
     Vec4,
     constant,
+    dot,
     maximum,
     normalize,
     saturate,
@@ -22,7 +23,7 @@ from ...shading.language import (
     vec3,
     vec4,
 )
-from ...shading.library.bombing import Bombing, blended, bombing_with, bombs, turned
+from ...shading.library.bombing import Bombing, blended, bombing_with, bombs, map_mean, turned
 from ...shading.library.wang import Read, Wang, wang_read
 from ...shading.material import Control, Material, OwnMap, Surface
 from .settings import Lookup
@@ -31,7 +32,7 @@ BOMBING_CONTROLS = {
     "bomb_size": Control(1.0, "The width of one bombed patch, in tiles."),
     "bomb_turn": Control(0.0, "How far patches are turned at random, from 0 to 1. Keep it at 0 for bricks."),
 }
-PLAIN_GREY, PLAIN_ROUGHNESS = 0.5, 0.8
+PLAIN_COLOR, PLAIN_ROUGHNESS = (0.5, 0.5, 0.5), 0.8
 
 
 class Absent(NamedTuple):
@@ -59,12 +60,15 @@ def drawn_roles(textures: Mapping[str, Texture]) -> dict[str, str]:
     return roles
 
 
-def material(lookup: Lookup | None, samples: int, textures: Mapping[str, Texture]) -> Material:
-    """With no look-up, it is plain tiling. A stand-in's role is the user's text, so the user assigns that map."""
+def material(lookup: Lookup | None, samples: int, textures: Mapping[str, Texture], in_nodes: bool = False) -> Material:
+    """With no look-up, it is plain tiling. A stand-in's role is the user's text, so the user assigns that map.
+
+    Nodes cannot read the last mip, so there bombing takes each map's mean as a value, `color_mean` and so on.
+    """
     roles = drawn_roles(textures)
     return Material(
         None,
-        _surface(lookup, samples, frozenset(roles)),
+        _surface(lookup, samples, frozenset(roles), in_nodes),
         controls=BOMBING_CONTROLS if lookup == Lookup.BOMBING else {},
         own_maps={name: OwnMap(textures[role].content) for name, role in roles.items() if name != role},
         library=(wang_read, bombing_with(samples)),
@@ -72,8 +76,9 @@ def material(lookup: Lookup | None, samples: int, textures: Mapping[str, Texture
 
 
 @cache
-def _surface(lookup: Lookup | None, samples: int, maps: frozenset[str]) -> Function[..., Surface]:
+def _surface(lookup: Lookup | None, samples: int, maps: frozenset[str], in_nodes: bool) -> Function[..., Surface]:
     is_bombed = lookup == Lookup.BOMBING
+    means = maps if is_bombed and in_nodes else ()
 
     def when(wanted: Any, kind: type) -> Any:
         return kind if wanted else Absent
@@ -96,26 +101,30 @@ def _surface(lookup: Lookup | None, samples: int, maps: frozenset[str]) -> Funct
         roughness_map: when("roughness" in maps, Sampler),
         metallic_map: when("metallic" in maps, Sampler),
         ao_map: when("ao" in maps, Sampler),
-        color_mean: when(is_bombed and "color" in maps, Vec4),
-        roughness_mean: when(is_bombed and "roughness" in maps, Vec4),
-        metallic_mean: when(is_bombed and "metallic" in maps, Vec4),
-        ao_mean: when(is_bombed and "ao" in maps, Vec4),
+        color_mean: when("color" in means, Vec4),
+        normal_mean: when("normal" in means, Vec4),
+        roughness_mean: when("roughness" in means, Vec4),
+        metallic_mean: when("metallic" in means, Vec4),
+        ao_mean: when("ao" in means, Vec4),
     ) -> Surface:
         """The source material without its repeats. It takes the same UVs, and keeps its scale."""
+        plain = Read(uv, uv_dx, uv_dy)
         if is_bombed:
-            value, slope = _bombed(Read(uv, uv_dx, uv_dy), tile_uv, wang, bomb, samples, green_up)
+            reader = _Bombed(plain, tile_uv, wang, bomb, samples)
         else:
-            read = wang_read(uv, uv_dx, uv_dy, tile_uv, wang) if lookup else Read(uv, uv_dx, uv_dy)
-            value, slope = _read_once(read, green_up)
+            reader = _Once(wang_read(*plain, tile_uv, wang) if lookup else plain)
 
         def grey(name: str, image: Sampler, mean: Vec4, otherwise: float) -> Float:
-            return saturate(value(image, mean).x) if name in maps else constant(otherwise)
+            return saturate(reader.value(image, mean).x) if name in maps else constant(otherwise)
 
+        color = maximum(reader.value(color_map, color_mean).xyz, 0.0) if "color" in maps else vec3(*PLAIN_COLOR)
         if "normal" in maps:
-            bent = slope(normal_map)
-            normal = normalize(tangent * bent.x + bitangent * bent.y + normal * bent.z)
+            # Red and green are all that engines keep of a compressed normal map.
+            lean = reader.lean(normal_map, normal_mean, green_up)
+            upright = sqrt(maximum(1 - dot(lean, lean), 0.0))
+            normal = normalize(tangent * lean.x + bitangent * lean.y + normal * upright)
         return Surface(
-            color=maximum(value(color_map, color_mean).xyz, 0.0) if "color" in maps else vec3(*[PLAIN_GREY] * 3),
+            color=color,
             alpha=constant(1),
             normal=normal,
             point=position,
@@ -130,35 +139,44 @@ def _surface(lookup: Lookup | None, samples: int, maps: frozenset[str]) -> Funct
     return tiled_surface
 
 
-Readers = tuple[Callable[[Sampler, Vec4], Vec4], Callable[[Sampler], Vec3]]
-"""One gives a map's value, given its mean. The other gives a normal map's vector, with green up."""
+def _lean(texel: Vec4, green_up: Float) -> Vec2:
+    """A normal's part along the surface, with green up."""
+    return vec2(texel.x * 2 - 1, (texel.y * 2 - 1) * green_up)
 
 
-@shader
-def unpacked_normal(texel: Vec4, green_up: Float) -> Vec3:
-    """From red and green alone, which is all that engines keep of a compressed normal map."""
-    x, y = texel.x * 2 - 1, (texel.y * 2 - 1) * green_up
-    return vec3(x, y, sqrt(maximum(1 - x * x - y * y, 0.0)))
+def _mean_of(image: Sampler, given: Vec4 | Absent) -> Vec4:
+    return given if isinstance(given, Vec4) else map_mean(image)
 
 
-def _read_once(read: Read, green_up: Float) -> Readers:
-    return lambda image, _: image.sample_grad(*read), lambda image: unpacked_normal(image.sample_grad(*read), green_up)
+class _Once:
+    """Reads each map once."""
+
+    def __init__(self, read: Read) -> None:
+        self.read = read
+
+    def value(self, image: Sampler, mean: Vec4 | Absent) -> Vec4:
+        return image.sample_grad(*self.read)
+
+    def lean(self, image: Sampler, mean: Vec4 | Absent, green_up: Float) -> Vec2:
+        return _lean(self.value(image, mean), green_up)
 
 
-def _bombed(source: Read, tile_uv: Vec2, wang: Wang, scatter: Scatter, samples: int, green_up: Float) -> Readers:
-    """The atlas is bombed, and not the source, which may not tile."""
-    side = wang.colors * wang.colors
-    bombing = Bombing(vec2(scatter.size, scatter.size) / side, scatter.offsets, scatter.turn, scatter.likeness)
-    atlas_uv = tile_uv * side
-    dropped = bombs(Read(*(each / atlas_uv for each in source)), samples, bombing)
+class _Bombed:
+    """Bombs the atlas, and not the source, which may not tile."""
 
-    def value(image: Sampler, mean: Vec4) -> Vec4:
-        return blended([image.sample_grad(*each.read) for each in dropped], dropped, mean, scatter.likeness)
+    def __init__(self, plain: Read, tile_uv: Vec2, wang: Wang, scatter: Scatter, samples: int) -> None:
+        side = wang.colors * wang.colors
+        bombing = Bombing(vec2(scatter.size, scatter.size) / side, scatter.offsets, scatter.turn, scatter.likeness)
+        atlas_uv = tile_uv * side
+        self.bombs = bombs(Read(*(each / atlas_uv for each in plain)), samples, bombing)
+        self.likeness = scatter.likeness
 
-    def slope(image: Sampler) -> Vec3:
-        normals = [unpacked_normal(image.sample_grad(*each.read), green_up) for each in dropped]
-        leans = [turned(vec2(one.x, one.y), each.heading) for one, each in zip(normals, dropped, strict=True)]
-        lean = blended([vec4(each.x, each.y, 0, 0) for each in leans], dropped, vec4(0, 0, 0, 0), scatter.likeness)
-        return unpacked_normal(lean * 0.5 + 0.5, constant(1))
+    def value(self, image: Sampler, mean: Vec4 | Absent) -> Vec4:
+        values = [image.sample_grad(*each.read) for each in self.bombs]
+        return blended(values, self.bombs, _mean_of(image, mean), self.likeness)
 
-    return value, slope
+    def lean(self, image: Sampler, mean: Vec4 | Absent, green_up: Float) -> Vec2:
+        usual = _lean(_mean_of(image, mean), green_up)
+        leans = (turned(_lean(image.sample_grad(*each.read), green_up) - usual, each.heading) for each in self.bombs)
+        total = blended([vec4(each.x, each.y, 0, 0) for each in leans], self.bombs, vec4(0, 0, 0, 0), self.likeness)
+        return usual + vec2(total.x, total.y)

@@ -59,6 +59,12 @@ def bomb(plain: Read, layer: Float, layers: Float, bombing: Bombing) -> Bomb:
 
 
 @shader
+def map_mean(image: Sampler) -> Vec4:
+    """The last mip. A baked mean would be off where an engine compresses or filters in sRGB, and cells would show."""
+    return image.sample(vec2(0.5, 0.5), 16.0)
+
+
+@shader
 def keep_contrast(deviations: Vec4, weights: Float, squares: Float, mean: Vec4, likeness: Float) -> Vec4:
     """Blend, given the sums of weight * (read - mean), of the weights, and of their squares."""
     return mean + deviations / sqrt(mix(squares, weights * weights, likeness))
@@ -80,9 +86,10 @@ def blended(values: Sequence[Vec4], dropped: Sequence[Bomb], mean: Vec4, likenes
 @cache
 def bombing_with(samples: int) -> Function[..., Vec4]:
     @shader
-    def bombed(image: Sampler, plain: Read, mean: Vec4, bombing: Bombing) -> Vec4:
+    def bombed(image: Sampler, plain: Read, bombing: Bombing) -> Vec4:
         """One map, bombed. For several, call `bomb` once a layer, and `keep_contrast` once a map."""
         dropped = bombs(plain, samples, bombing)
-        return blended([image.sample_grad(*each.read) for each in dropped], dropped, mean, bombing.likeness)
+        values = [image.sample_grad(*each.read) for each in dropped]
+        return blended(values, dropped, map_mean(image), bombing.likeness)
 
     return bombed
