@@ -7,7 +7,7 @@ from ...core.texture import to_floats
 from .exemplar import Exemplar
 from .scaling import reduced
 
-FEATURES = 4
+FEATURES, ALIGNED_FEATURES = 4, 1
 FLAT = np.float32(1e-4)
 """Added to every step, so that a flat map's are all usual."""
 TILE_TEXELS = 64, 16
@@ -32,13 +32,16 @@ class Guide:
         self.shape = self.features.shape[1:]
         self.spectra = np.fft.rfft2(self.features)
         steps = np.array([_steps(exemplar, axis, self.scale) for axis in (0, 1)]) + FLAT
-        self.mean_steps = steps.mean(axis=(2, 3))
-        self.steps = steps / self.mean_steps[..., None, None]
+        self.steps = steps / steps.mean(axis=(3, 2), keepdims=True)
         """Down and across, for each map: the step into each of the guide's texels, over that map's mean step."""
 
     def of(self, planes: Array) -> Array:
         """A patch's features."""
         return self._projected(reduced(np.moveaxis(planes, 0, -1), self.scale))
+
+    def strongest(self, planes: Array) -> Array:
+        """A patch's strongest features, at its full size."""
+        return self._projected(planes, ALIGNED_FEATURES)
 
     def window(self, planes: Array, place: Array, shape: tuple[int, ...]) -> Array:
         """A rectangle of planes of the guide's shape, which wraps as the sums below do."""
@@ -56,8 +59,8 @@ class Guide:
     def _spectrum(self, kernel: Array) -> Array:
         return np.fft.rfft2(kernel.astype(np.float32), self.shape).conj()
 
-    def _projected(self, planes: Array) -> Array:
-        return np.einsum("fc,cij->fij", self.projection, planes - self.mean)
+    def _projected(self, planes: Array, count: int = FEATURES) -> Array:
+        return np.einsum("fc,cij->fij", self.projection[-count:], planes - self.mean)
 
 
 def _steps(exemplar: Exemplar, axis: int, scale: int) -> Array:

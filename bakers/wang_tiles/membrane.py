@@ -16,10 +16,11 @@ RELAXED_RINGS, RELAXATIONS = 3, 3
 """The pyramid is too coarse for the texels next to a cut, which are smoothed a few times more."""
 
 
-def blend(patch: Array, under: Array, kept: Array, levels: int, colors: Sequence[slice]) -> None:
+def blend(patch: Array, under: Array, kept: Array, levels: int, colors: Sequence[slice], joints: Array) -> None:
     """Change the patch where it is kept, so that it meets the planes under it. The change fades over 2**levels.
 
-    `colors` says which planes are red, green and blue.
+    `colors` says which planes are red, green and blue. Where a cut runs within the mask `joints`, its mismatch is the
+    mortar's, and is kept out of the bricks.
     """
     rings, covered = [], ~kept
     for _ in range(1 + RELAXED_RINGS):
@@ -31,10 +32,10 @@ def blend(patch: Array, under: Array, kept: Array, levels: int, colors: Sequence
     across = (~kept).take(around).astype(np.float32)
     mismatch = under.reshape(flat.shape).take(around, axis=1) - flat.take(around, axis=1)
     given = (mismatch * across).sum(axis=1) / across.sum(axis=0)
-    far = given.copy()
+    far = given * ~joints.take(shore)
     for rgb in colors:
-        grey = given[rgb].mean(axis=0)
-        far[rgb] = grey + np.clip(given[rgb] - grey, -MOST_TINT, MOST_TINT)
+        grey = far[rgb].mean(axis=0)
+        far[rgb] = grey + np.clip(far[rgb] - grey, -MOST_TINT, MOST_TINT)
     change = _spread(far, shore, kept.shape, levels).reshape(flat.shape)
     change[:, shore] = given
     near = np.concatenate(rings[1:])

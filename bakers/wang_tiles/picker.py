@@ -20,13 +20,21 @@ UNUSUAL = 1.0
 """Of an overlap that is lighter, darker, busier or barer than the source is. Such borders show as lanes."""
 BORDER_STEP = 0.97
 ROUGH_BORDER, SMOOTH_BORDER = 3.0, 0.9
-"""Of a step across a tile's border that is above that share of the source's mean step, or below it."""
+"""Of a step across a tile's border that is above that share of the source's mean step, or below it.
+
+A pattern's calm lines are its own, and make no lanes.
+"""
 LATTICE = 1.0
 """Of looking like the patches at the same place in the other tiles. What all tiles share is a lattice."""
 REUSE, TWIN = 0.25, 1.0
 """Of taking texels that an earlier patch took, and of taking nearly all of them."""
 CHANCE = 0.01
-PROBES = 512
+OFF_JOINT = 2.0
+"""Of a border that should run along a joint, and is unlike the usual one."""
+ANCHOR_SAY = 0.5
+"""In aligning a patch: the weight of the anchor, beside that of what the patch overlaps."""
+SHIFT = 0.1
+"""The gain in the correlation of edges that the largest shift must bring."""
 
 
 class Slot(NamedTuple):
@@ -49,13 +57,14 @@ class Search:
     def __init__(self, exemplar: Exemplar, plan: Plan, random: np.random.Generator) -> None:
         self.exemplar, self.tile, self.random = exemplar, plan.tile, random
         self.guide = guide = Guide(exemplar, plan.tile)
-        first, beyond = 2 * plan.reach + guide.scale, plan.tile + plan.reach + guide.scale
-        starts = [np.arange(count) * guide.scale for count in guide.shape]
-        fits = [
-            exemplar.wraps[axis] | (starts[axis] >= first) & (starts[axis] <= size - beyond)
-            for axis, size in enumerate(exemplar.shape)
+        self.limits = [
+            (-np.inf, np.inf) if wraps else (2 * plan.reach, size - plan.tile - plan.reach)
+            for wraps, size in zip(exemplar.wraps, exemplar.shape, strict=True)
         ]
-        self.phase = find_phase(guide, np.outer(*fits), plan) if any(plan.repeats) else None
+        """Down and across: the first and the last line on which a tile can start, with its patches in the source."""
+        starts = [np.arange(count) * guide.scale for count in guide.shape]
+        fits = [(each >= low) & (each <= high) for each, (low, high) in zip(starts, self.limits, strict=True)]
+        self.phase = find_phase(exemplar, guide, np.outer(*fits), plan) if any(plan.repeats) else None
         self.allowed = self.phase.agrees if self.phase else np.outer(*fits)
         """Over the guide: where a tile may start."""
         busy = np.mean(guide.steps, axis=(0, 1)) - 1
@@ -72,7 +81,6 @@ class Picker:
         self.search, self.slot = search, slot
         weights = reduced(slot.overlap[..., None].astype(np.float32), search.guide.scale)[0]
         self.weights = weights / max(weights.sum(), 1)
-        self.overlapping = np.flatnonzero(slot.overlap)
         self.costs = self._lasting_costs()
         self.total = np.zeros((len(search.guide.features), *weights.shape), np.float32)
         """The sum of the patches so far."""
@@ -90,7 +98,8 @@ class Picker:
             for each, size in zip(away, shape, strict=True)
         )
         self.costs += np.outer(REUSE * down, across) + np.outer(TWIN * down**4, across**4)
-        return self._aligned(place * guide.scale, under)
+        start = place * guide.scale + np.array(self.slot.offset) % guide.scale
+        return self._aligned(start, under, self.search.phase.anchor) if self.search.phase else start
 
     def _lasting_costs(self) -> Array:
         search, guide, slot, shape = self.search, self.search.guide, self.slot, self.weights.shape
@@ -100,38 +109,41 @@ class Picker:
             border = np.zeros(shape)
             border.swapaxes(0, axis)[-offset[axis]] = 1 / shape[1 - axis]
             excess = guide.sums(guide.steps[axis], border) - BORDER_STEP
-            costs += np.maximum(ROUGH_BORDER * excess, -SMOOTH_BORDER * excess).mean(axis=0)
+            costs += np.maximum(ROUGH_BORDER * excess, 0 if search.phase else -SMOOTH_BORDER * excess).mean(axis=0)
+            if search.phase and (joint := search.phase.joints[axis]) is not None:
+                unlike = np.square(guide.features - joint[:, None, None]).sum(axis=0)
+                costs += OFF_JOINT * guide.sums(unlike, (border + np.roll(border, -1, axis)) / 2)
         costs += CHANCE * search.random.standard_normal(guide.shape)
         return np.where(np.roll(search.allowed, offset, (0, 1)), costs, np.inf).astype(np.float32)
 
-    def _aligned(self, start: Array, under: Array) -> Array:
-        """To the very texel, since a joint that is one off shows. Borders follow the anchor, and centres them."""
-        search, exemplar, slot = self.search, self.search.exemplar, self.slot
-        start = start + np.array(slot.offset) % search.guide.scale
-        if not slot.borders:
-            rows, columns = np.divmod(search.random.choice(self.overlapping, PROBES), under.shape[2])
-            wanted = under[:, rows, columns]
-        elif search.phase:
-            probes = search.random.integers(slot.overlap.shape, size=(PROBES, 2))
-            rows, columns = probes.T
-            wanted = exemplar.at(*(search.phase.anchor + (probes + slot.offset) % search.tile).T)
-        else:
-            return start
-        around, step = np.mgrid[-1:2, -1:2].reshape(2, 9).T, search.guide.scale
-        while step := step // 2:
-            tried = start + around * step
-            found = exemplar.at(tried[:, :1] + rows, tried[:, 1:] + columns)
-            errors = np.einsum("ctp,c->t", np.square(found - wanted[:, None]), np.square(exemplar.weights))
-            roughness = sum(self._roughness(tried, axis) for axis in slot.borders)
-            start = tried[(errors / PROBES / len(exemplar.maps) + roughness).argmin()]
-        return start
+    def _aligned(self, start: Array, under: Array, anchor: Array) -> Array:
+        """To the very texel, since a joint that is one off shows.
 
-    def _roughness(self, starts: Array, axis: int) -> Array:
-        """For each start, the cost of the step across the border that it gives."""
-        exemplar, slot = self.search.exemplar, self.slot
-        line = np.zeros((2, slot.overlap.shape[1 - axis]), int)
-        line[axis], line[1 - axis] = -slot.offset[axis], np.arange(line.shape[1])
-        after = starts.T[..., None] + line[:, None]
-        steps = abs(exemplar.at(*after) - exemplar.at(*(after - np.eye(2, dtype=int)[axis, :, None, None])))
-        by_map = np.array([steps[channels].mean(axis=(0, 2)) for channels in exemplar.channels.values()])
-        return ROUGH_BORDER * np.maximum(by_map / self.search.guide.mean_steps[axis, :, None] - 1, 0).mean(axis=0)
+        A tile's worth of the source round the patch is matched to the anchor's, and to what the patch overlaps.
+        """
+        search, exemplar, slot, tile = self.search, self.search.exemplar, self.slot, self.search.tile
+        margins = (tile - np.array(slot.overlap.shape)) // 2
+        wanted = np.roll(exemplar.patch(anchor, (tile, tile)), tuple(margins - slot.offset), (1, 2))
+        wanted = search.guide.strongest(wanted) * ANCHOR_SAY
+        if not slot.borders:
+            wanted = np.where(slot.overlap, search.guide.strongest(under), wanted)
+        most = 3 * search.guide.scale
+        found = search.guide.strongest(exemplar.patch(start - margins - most, (tile + 2 * most,) * 2))
+        costs = -_edge_likeness(wanted, found)
+        shifts = np.arange(-most, most + 1)
+        for axis, (low, high) in enumerate(search.limits):
+            lines = start[axis] - slot.offset[axis] + shifts
+            shift_costs = np.where((lines < low) | (lines > high), np.inf, SHIFT * abs(shifts) / most)
+            costs += np.expand_dims(shift_costs, 1 - axis)
+        return start - most + np.unravel_index(costs.argmin(), costs.shape)
+
+
+def _edge_likeness(small: Array, large: Array) -> Array:
+    """For each place of some planes within larger ones, the correlation of their edges."""
+    shape, products, energies = large.shape[1:], 0.0, np.full(2, 1e-12)
+    for axis in (1, 2):
+        edges = [np.diff(each, axis=axis) for each in (small, large)]
+        products += (np.fft.rfft2(edges[0], shape).conj() * np.fft.rfft2(edges[1], shape)).sum(axis=0)
+        energies += [np.square(each).sum() for each in edges]
+    places = np.subtract(shape, small.shape[1:]) + 1
+    return np.fft.irfft2(products, shape)[: places[0], : places[1]] / np.sqrt(energies.prod())

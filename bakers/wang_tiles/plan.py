@@ -27,8 +27,8 @@ class Plan:
 
     @property
     def guard(self) -> int:
-        """So far in from a border, a tile depends on that edge's colour alone."""
-        return max(self.tile // 64, 2)
+        """So far in from a border, a tile depends on that edge's colour alone. It should fit within a joint."""
+        return max(self.tile // (128 if any(self.repeats) else 64), 2)
 
     @property
     def reach(self) -> int:

@@ -6,7 +6,7 @@ from ...core.errors import InputError
 from ...core.maps import Maps
 from .evening import evened
 from .exemplar import Exemplar
-from .period import find_period, find_wraps
+from .period import find_period, wraps
 from .plan import Plan, make_plan, require_room
 from .settings import SMALLEST_TILE, Settings
 from .texels import taken_in
@@ -33,11 +33,11 @@ def prepare(maps: Maps, settings: Settings) -> tuple[Exemplar, Plan]:
     require_room(shape, settings.tile_size or SMALLEST_TILE)
     textures = {role: taken_in(role, each) for role, each in maps.by_role.items()}
     exemplar = Exemplar(textures, (False, False)).resized(shape)
-    exemplar = replace(exemplar, wraps=find_wraps(exemplar))
     down, across = (
         shape[axis] / repeats if repeats else find_period(exemplar, axis) if settings.period else 0.0
         for axis, repeats in enumerate((settings.repeats_down, settings.repeats_across))
     )
+    exemplar = replace(exemplar, wraps=(wraps(exemplar, 0, down), wraps(exemplar, 1, across)))
     plan = make_plan(shape, (down, across), settings)
     exemplar = exemplar.resized(plan.scaled_shape).middle(MOST_TILES * plan.tile)
     return evened(exemplar, plan, settings.even_out) if settings.even_out else exemplar, plan

@@ -97,11 +97,14 @@ class _Grafter:
     ) -> None:
         self.exemplar, self.fade = search.exemplar, plan.fade
         self.shape, self.zone = shape, zone
-        on_joint = search.phase.on_joint if search.phase else (False, False)
+        # Only a centre has the tile's borders for its sides.
+        joints = search.phase.joints if search.phase and not any(offset) else [None, None]
+        on_joint = [each is not None for each in joints]
         self.sides = {side: JOINT_DEPTH_COST if on_joint[side.axis] else DEPTH_COST for side in sides}
-        overlap = np.zeros(shape, bool)
+        overlap, self.joints = np.zeros((2, *shape), bool)
         for side in sides:
             side.of(overlap)[:, : zone.stop] = True
+            side.of(self.joints)[:, : zone.stop // 2] |= on_joint[side.axis]
         self.picker = Picker(search, Slot(offset, overlap))
 
     def graft(self, under: Array) -> tuple[Array, Array, Array]:
@@ -110,7 +113,7 @@ class _Grafter:
         patch = self.exemplar.patch(start, self.shape)
         kept = kept_by_cuts(patch, under, self.exemplar, self.sides, self.zone)
         if self.fade:
-            blend(patch, under, kept, self.fade, self.exemplar.colors)
+            blend(patch, under, kept, self.fade, self.exemplar.colors, self.joints)
         band = np.s_[..., : self.zone.stop]
         for side in self.sides:
             np.copyto(side.of(patch)[band], side.of(under)[band], where=~side.of(kept)[band])
