@@ -7,7 +7,7 @@ import inspect
 import typing
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 from .language import Value, as_value
 
@@ -76,6 +76,15 @@ class Function(Generic[Parameters, Result]):
 def shader(body: Callable[Parameters, Result]) -> Function[Parameters, Result]:
     """Make a function one node group, and one function of the engine's shader."""
     return Function(body)
+
+
+class Absent(NamedTuple):
+    """The type of a parameter that one variant of a function has no use for. A back end sees nothing of it."""
+
+
+def when(wanted: Any, kind: type) -> Any:
+    """The type of a parameter that only some variants of a function take."""
+    return kind if wanted else Absent
 
 
 def repeat(
