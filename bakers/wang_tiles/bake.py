@@ -14,7 +14,7 @@ from .prepare import prepare
 from .quilt import quilt
 from .settings import Settings
 from .shader import drawn_roles
-from .texels import for_storage, value_range
+from .texels import stored_type, value_range
 
 MEASURED_TILING = 64
 MEASURED_TEXELS = 256
@@ -23,11 +23,9 @@ MEASURED_TEXELS = 256
 def bake(maps: Maps, settings: Settings, run: Run) -> Baked:
     run.progress.step(0.0, 0.3, "Reading the maps")
     exemplar, plan = prepare(maps, settings)
-    made = quilt(exemplar, plan, run.seed, run.progress.step(0.3, 1.0, "Quilting"))
-    textures = {
-        role: for_storage(role, replace(exemplar.maps[role], pixels=atlas), run.target)
-        for role, atlas in made.atlases.items()
-    }
+    types = {role: stored_type(role, each, run.target) for role, each in exemplar.maps.items()}
+    made = quilt(exemplar, plan, types, run.seed, run.progress.step(0.3, 1.0, "Quilting"))
+    textures = {role: replace(exemplar.maps[role], pixels=atlas) for role, atlas in made.atlases.items()}
     tiling = plan.layout.random_tiling(MEASURED_TILING, MEASURED_TILING, np.random.default_rng(0))
     shown = textures[drawn_roles(textures).get("color", next(iter(textures)))].pixels
     stride = max(plan.tile // MEASURED_TEXELS, 1)

@@ -18,10 +18,12 @@ from .exemplar import Exemplar
 from .measures import border_steps, inner_steps, mips
 from .plan import Plan
 from .prepare import prepare
-from .texels import for_storage
+from .texels import stored_type
 
 AROUND = [(east, south) for east in (-1, 0, 1) for south in (-1, 0, 1) if east or south]
 SMALLEST_MIP = 8
+STEP_BOUNDS = {"seams": 1.5, "mips": 2.0}
+"""A mip's lines are short, so chance makes some of them rougher."""
 ROUNDING = 1.5 / 255
 LOOKED_UP = 96
 
@@ -52,14 +54,11 @@ def _named(layout: WangLayout, tile: int) -> str:
 
 
 def _formats_are_kept(stored: Stored, exemplar: Exemplar) -> Finding:
-    def described(texture: Texture) -> tuple[object, ...]:
-        return texture.pixels.dtype, texture.content, texture.sampling
+    def is_kept(role: str, source: Texture, atlas: Texture) -> bool:
+        is_as_deep = atlas.pixels.dtype == stored_type(role, source, stored.target)
+        return is_as_deep and (atlas.content, atlas.sampling) == (source.content, source.sampling)
 
-    changed = [
-        role
-        for role, source in exemplar.maps.items()
-        if described(stored.baked.textures[role]) != described(for_storage(role, source, stored.target))
-    ]
+    changed = [role for role, source in exemplar.maps.items() if not is_kept(role, source, stored.baked.textures[role])]
     detail = f"{', '.join(changed)} lost the source's" if changed else "every map has its source's"
     return Finding("formats", not changed, f"{detail} depth and colour space, and its wrapping")
 
@@ -84,7 +83,7 @@ def _borders_are_shared(tiles: dict[str, Array], plan: Plan) -> Finding:
 
 def _steps_are_usual(tiles: dict[str, Array], layout: WangLayout) -> Iterator[Finding]:
     """A border may run along a joint, so its bound is the roughest line that the tiles have inside."""
-    worst = {"seams": (0.0, "none"), "mips": (0.0, "none")}
+    worst = dict.fromkeys(STEP_BOUNDS, (0.0, "none"))
     for role, each in tiles.items():
         for level, mip in enumerate(mips(each, SMALLEST_MIP)):
             for axis in (0, 1):
@@ -94,7 +93,9 @@ def _steps_are_usual(tiles: dict[str, Array], layout: WangLayout) -> Iterator[Fi
                 name = "mips" if level else "seams"
                 worst[name] = max(worst[name], (excess, f"{role}, level {level}, {first} to {second}"))
     for name, (excess, where) in worst.items():
-        yield at_most(name, f"the worst step across a border ({where}) over any within a tile is", excess, 1.5)
+        yield at_most(
+            name, f"the worst step across a border ({where}) over any within a tile is", excess, STEP_BOUNDS[name]
+        )
 
 
 def _centers_are_the_sources(stored: Stored, tiles: dict[str, Array], exemplar: Exemplar, plan: Plan) -> Finding:

@@ -94,7 +94,7 @@ class Exemplar:
         return Exemplar(maps, (self.wraps[0] and self.shape[0] <= most, self.wraps[1] and self.shape[1] <= most))
 
     def store(self, planes: Array, into: dict[str, Array]) -> None:
-        """Write planes as each map's own texels. Normals get unit length, and floats keep to the source's range."""
+        """Write planes into an array for each map. Normals get unit length, and floats keep to the source's range."""
         for role, channels in self.channels.items():
             values = planes[channels]
             if self.maps[role].content == Content.TANGENT_NORMAL:

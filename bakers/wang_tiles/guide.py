@@ -20,7 +20,7 @@ class Guide:
     """The source's strongest principal components, with no mean and a total variance of 1."""
 
     def __init__(self, exemplar: Exemplar, tile: int) -> None:
-        fitting = int(np.sqrt(exemplar.shape[0] * exemplar.shape[1] / TEXELS))
+        fitting = 2 ** max(round(np.log2(exemplar.shape[0] * exemplar.shape[1] / TEXELS) / 2 + 0.01), 0)
         self.scale = max(tile // TILE_TEXELS[0], min(fitting, tile // TILE_TEXELS[1]), 1)
         planes = exemplar.reduced(self.scale)
         self.mean = planes.mean(axis=(1, 2), keepdims=True)

@@ -16,11 +16,11 @@ RELAXED_RINGS, RELAXATIONS = 3, 3
 """The pyramid is too coarse for the texels next to a cut, which are smoothed a few times more."""
 
 
-def blend(patch: Array, under: Array, kept: Array, levels: int, colors: Sequence[slice], joints: Array) -> None:
-    """Change the patch where it is kept, so that it meets the planes under it. The change fades over 2**levels.
+def blend(patch: Array, under: Array, kept: Array, levels: Array, colors: Sequence[slice], joints: Array) -> None:
+    """Change the patch where it is kept, so that it meets the planes under it.
 
-    `colors` says which planes are red, green and blue. Where a cut runs within the mask `joints`, its mismatch is the
-    mortar's, and is kept out of the bricks.
+    In each plane, the change fades over 2**levels texels. `colors` says which planes are red, green and blue.
+    Where a cut runs within the mask `joints`, its mismatch is the mortar's, and is kept out of the bricks.
     """
     rings, covered = [], ~kept
     for _ in range(1 + RELAXED_RINGS):
@@ -56,7 +56,7 @@ def _around(texels: Array, shape: tuple[int, ...]) -> Array:
     return np.ravel_multi_index((rows + np.c_[[-1, 1, 0, 0]], columns + np.c_[[0, 0, -1, 1]]), shape, mode="clip")
 
 
-def _spread(values: Array, texels: Array, shape: tuple[int, ...], levels: int) -> Array:
+def _spread(values: Array, texels: Array, shape: tuple[int, ...], levels: Array) -> Array:
     """Planes that are near the values at these few texels, and fade away from them."""
     half = (shape[0] + 1) // 2, (shape[1] + 1) // 2
     rows, columns = np.divmod(texels, shape[1])
@@ -68,14 +68,14 @@ def _spread(values: Array, texels: Array, shape: tuple[int, ...], levels: int) -
     return np.ascontiguousarray(_doubled(_filled(sums[:-1], sums[-1], levels - 1))[:, : shape[0], : shape[1]])
 
 
-def _filled(sums: Array, known: Array, levels: int) -> Array:
+def _filled(sums: Array, known: Array, levels: Array) -> Array:
     """`sums` holds values times their share `known`. The rest of each texel comes from the next level."""
-    if not levels:
+    if levels.max() <= 0:
         return sums
     coarse_known = _halved(known)
     trust = np.minimum(coarse_known, 1)
     coarse = _filled(_halved(sums) * (trust / np.maximum(coarse_known, 1e-9)), trust, levels - 1)
-    filled = _doubled(coarse)[:, : known.shape[0], : known.shape[1]]
+    filled = _doubled(coarse * (levels > 0)[:, None, None])[:, : known.shape[0], : known.shape[1]]
     filled *= 1 - known
     filled += sums
     return filled

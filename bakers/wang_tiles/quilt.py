@@ -5,13 +5,15 @@ centre is then cut into its four strips. A strip is one piece of the source that
 share it meet as the source's own texels do.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ...core.arrays import Array
 from ...core.progress import Progress
+from ...core.texture import Content
 from .cuts import Side, kept_by_cuts
 from .exemplar import Exemplar
 from .membrane import blend
@@ -33,15 +35,14 @@ class Quilt:
     """For each tile, the source's row and column of its top left corner, had its centre reached that far."""
 
 
-def quilt(exemplar: Exemplar, plan: Plan, seed: int, progress: Progress) -> Quilt:
+def quilt(exemplar: Exemplar, plan: Plan, types: Mapping[str, Any], seed: int, progress: Progress) -> Quilt:
+    """`types` gives each atlas's type of texel."""
     layout, tile, reach = plan.layout, plan.tile, plan.reach
     search = Search(exemplar, plan, np.random.default_rng(seed))
     corners = _corners(search, plan)
     upright, level = (_strips(search, plan, corners, axis) for axis in (0, 1))
     size = layout.side * tile
-    atlases = {
-        role: np.empty((size, size, each.pixels.shape[2]), each.pixels.dtype) for role, each in exemplar.maps.items()
-    }
+    atlases = {role: np.empty((size, size, each.pixels.shape[2]), types[role]) for role, each in exemplar.maps.items()}
     centers = np.empty((size, size), bool)
     origins = np.empty((layout.count, 2), int)
     grafter = _Grafter(search, plan, (0, 0), (tile, tile), list(Side), slice(plan.guard - 1, reach))
@@ -95,7 +96,10 @@ class _Grafter:
         sides: Sequence[Side],
         zone: slice,
     ) -> None:
-        self.exemplar, self.fade = search.exemplar, plan.fade
+        self.exemplar, self.levels = search.exemplar, np.full(len(search.exemplar.weights), plan.fade)
+        for role, planes in self.exemplar.channels.items():
+            if self.exemplar.maps[role].content == Content.TANGENT_NORMAL:  # Spread far, it would tilt the ground.
+                self.levels[planes] = max(plan.fade - 2, min(plan.fade, 1))
         self.shape, self.zone = shape, zone
         # Only a centre has the tile's borders for its sides.
         joints = search.phase.joints if search.phase and not any(offset) else [None, None]
@@ -112,8 +116,8 @@ class _Grafter:
         start = self.picker.pick(under)
         patch = self.exemplar.patch(start, self.shape)
         kept = kept_by_cuts(patch, under, self.exemplar, self.sides, self.zone)
-        if self.fade:
-            blend(patch, under, kept, self.fade, self.exemplar.colors, self.joints)
+        if self.levels.any():
+            blend(patch, under, kept, self.levels, self.exemplar.colors, self.joints)
         band = np.s_[..., : self.zone.stop]
         for side in self.sides:
             np.copyto(side.of(patch)[band], side.of(under)[band], where=~side.of(kept)[band])

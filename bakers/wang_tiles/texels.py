@@ -1,12 +1,13 @@
 """The range and the type of each map's texels, on the way in and on the way out."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ...core.maps import Map
 from ...core.targets import Target
-from ...core.texture import Content, Sampling, Texture, deep_type, to_floats, to_type
+from ...core.texture import Content, Sampling, Texture, deep_type, to_floats
 
 OVERSHOOT = 0.01
 """Lossy EXR compression leaves values this far outside 0-1."""
@@ -32,12 +33,11 @@ def taken_in(role: str, source: Map) -> Texture:
     return replace(texture, pixels=to_floats(source.pixels) / 2 + 0.5) if low < -0.1 else texture
 
 
-def for_storage(role: str, texture: Texture, target: Target) -> Texture:
+def stored_type(role: str, source: Texture, target: Target) -> Any:
     """Deep data takes the type that the target can load. Colour keeps its own, and with it its colour space."""
-    dtype = texture.pixels.dtype
-    if dtype == np.uint8 or role == "color" or texture.content == Content.COLOR:
-        return texture
+    dtype = source.pixels.dtype
+    if dtype == np.uint8 or role == "color" or source.content == Content.COLOR:
+        return dtype
     wanted = deep_type(target, half=dtype == np.float16 and role != "height")
-    if wanted == dtype or (wanted == np.uint16 and value_range(texture) != (0, 1)):
-        return texture
-    return replace(texture, pixels=to_type(to_floats(texture.pixels), wanted))
+    would_clip = wanted == np.uint16 and source.content == Content.DATA and value_range(source) != (0, 1)
+    return dtype if would_clip else wanted
