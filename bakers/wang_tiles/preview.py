@@ -29,7 +29,7 @@ TILES = 64
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 TO_SUN = (-0.5, -0.5, 0.65)
 PICTURE = 1260, 420
-VIEWS = {"near": 1 / 10, "far": 1 / 100}
+VIEWS = {"near": 1 / 10, "far": 1 / 64}
 """By name: the share of the picture's width that a tile in its middle takes."""
 LENS, PITCH = 28.0, np.radians(50)
 
