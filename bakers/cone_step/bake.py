@@ -1,0 +1,92 @@
+"""From a height map, a Wang bake or a sculpted tile to a cone map and its shader's parameters."""
+
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.baked import Baked
+from ...core.errors import InputError
+from ...core.maps import Maps
+from ...core.progress import Progress
+from ...core.texture import Content, Sampling, Texture, full_scale
+from ...scene.model import Model
+from ..common.wang_layout import WangLayout
+from ..declaration import Run
+from .cones import cone_roots
+from .heights import as_stored, stored_heights
+from .sculpt import Overhead, capture_sculpt
+from .settings import USUAL_DEPTH, Settings
+from .trial import Trial, measured_steps
+from .wang_cones import wang_roots
+
+DEEPEST_SCULPT = 1.0
+"""Over its longer side."""
+
+
+def bake(source: Model | Maps, settings: Settings, run: Run) -> Baked:
+    take = _of_maps if isinstance(source, Maps) else _of_model
+    share = 0.05 if isinstance(source, Maps) else 0.7
+    heights, textures, shader = take(source, settings, run, run.progress.step(0.0, share, "Heights"))  # pyright: ignore[reportArgumentType]
+    progress = run.progress.step(share, 0.9, "Cones")
+    if wang := WangLayout.of_shader(shader):
+        roots = wang_roots(heights, wang, settings.method, progress)
+    else:
+        roots = cone_roots(heights, settings.method, settings.wrap, progress)
+    cone = np.dstack([heights, roots, np.zeros_like(roots)])
+    run.progress.step(0.9, 1.0, "Steps")
+    shader["peak"] = float(heights.max()) / full_scale(heights)
+    shader["steps"], missed = measured_steps(Trial(cone, settings.wrap, shader), settings.steps, run.seed)
+    textures["cone"] = Texture(cone, sampling=Sampling(wrap=settings.wrap, mipmaps=False, exact=True))
+    return Baked(textures, shader=shader, metrics={"recommended_steps": shader["steps"], "grazing_misses": missed})
+
+
+Taken = tuple[Array, dict[str, Texture], dict[str, Any]]
+"""The heights as stored, further textures, and the shader's parameters so far."""
+
+
+def _of_maps(maps: Maps, settings: Settings, run: Run, progress: Progress) -> Taken:
+    heights, span = stored_heights(maps, settings, run.target)
+    has_normals = "normal" in maps.by_role and len(maps.by_role) > 1
+    shader = {
+        "depth": settings.depth or USUAL_DEPTH,
+        "stretch": _stretch(heights.shape[::-1]),
+        "height_range": span,
+        "normal_from_height": int(not has_normals),
+    }
+    if maps.earlier and (wang := WangLayout.of_shader(maps.earlier.shader)):
+        if not settings.wrap:
+            raise InputError("Wang tiles always tile. Leave --no-wrap out.")
+        if heights.shape[0] != heights.shape[1] or len(heights) % wang.side:
+            raise InputError(f"Its height map is not {wang.side}x{wang.side} square tiles. Bake the tiles again.")
+        earlier = maps.earlier.shader
+        shader |= {**wang.shader_parameters(), "tile_uv": earlier["tile_uv"]}
+        shader |= {"source_size": earlier["source_size"], "stretch": _stretch(earlier["source_size"])}
+    return heights, {}, shader
+
+
+def _of_model(model: Model, settings: Settings, run: Run, progress: Progress) -> Taken:
+    if settings.invert:
+        raise InputError("--invert is for depth maps, and a model's colour and normals would not match. Leave it out.")
+    overhead = Overhead(model, settings, run.seed)
+    sculpt = capture_sculpt(overhead, progress)
+    depth = (sculpt.span[1] - sculpt.span[0]) / overhead.extent.max()
+    if depth > DEEPEST_SCULPT and not settings.depth:
+        raise InputError(f"It is {depth:.3g} times as deep as it is wide. Lay the tile flat, or flatten it by --depth.")
+    textures = {
+        "color": Texture(sculpt.color, Content.COLOR, Sampling(wrap=settings.wrap)),
+        "normal": Texture(sculpt.normal, Content.TANGENT_NORMAL, Sampling(wrap=settings.wrap)),
+    }
+    shader = {
+        "depth": settings.depth or depth,
+        "stretch": _stretch(overhead.extent),
+        "height_range": sculpt.span,
+        "tile_metres": overhead.extent,
+        "normal_from_height": 0,
+    }
+    return as_stored(sculpt.heights, False, run.target), textures, shader
+
+
+def _stretch(sides: Any) -> Array:
+    """The map's longer side, in U and in V."""
+    return np.max(sides) / np.array(sides, float)
