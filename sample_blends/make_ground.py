@@ -99,10 +99,11 @@ def packed_image(name: str, pixels: Array, is_data: bool) -> bpy.types.Image:
         path, picture = Path(folder) / f"{name}.jpg", oiio.library().ImageBuf(pixels)
         picture.specmod().attribute("Compression", "jpeg:85")
         picture.write(str(path))
-        image = bpy.data.images.load(str(path))
-        image.pack()
-    image.colorspace_settings.is_data = is_data
-    image.filepath_raw = image.packed_files[0].filepath = f"//{path.name}"
+        data = path.read_bytes()
+    image = bpy.data.images.new(name, SIZE, SIZE, is_data=is_data)
+    image.filepath_raw = f"//{path.name}"
+    image.pack(data=data, data_len=len(data))
+    image.source = "FILE"
     return image
 
 

@@ -31,6 +31,8 @@ REUSE, TWIN = 0.25, 1.0
 CHANCE = 0.01
 OFF_JOINT = 2.0
 """Of a border that should run along a joint, and is unlike the usual one."""
+NEAR_JOINT = 1.5
+"""Of joints beside a border that crosses irregular courses. With the centres' own, they would leave slivers."""
 ANCHOR_SAY = 0.5
 """In aligning a patch: the weight of the anchor, beside that of what the patch overlaps."""
 SHIFT = 0.1
@@ -105,16 +107,28 @@ class Picker:
         search, guide, slot, shape = self.search, self.search.guide, self.slot, self.weights.shape
         offset = [each // guide.scale for each in slot.offset]
         costs = guide.sums(search.texel_costs, np.full(shape, 1 / self.weights.size) if slot.borders else self.weights)
-        for axis in slot.borders:
-            border = np.zeros(shape)
-            border.swapaxes(0, axis)[-offset[axis]] = 1 / shape[1 - axis]
-            excess = guide.sums(guide.steps[axis], border) - BORDER_STEP
-            costs += np.maximum(ROUGH_BORDER * excess, 0 if search.phase else -SMOOTH_BORDER * excess).mean(axis=0)
-            if search.phase and (joint := search.phase.joints[axis]) is not None:
-                unlike = np.square(guide.features - joint[:, None, None]).sum(axis=0)
-                costs += OFF_JOINT * guide.sums(unlike, (border + np.roll(border, -1, axis)) / 2)
+        costs += sum(self._border_costs(axis, -offset[axis]) for axis in slot.borders)
         costs += CHANCE * search.random.standard_normal(guide.shape)
         return np.where(np.roll(search.allowed, offset, (0, 1)), costs, np.inf).astype(np.float32)
+
+    def _border_costs(self, axis: int, line: int) -> Array:
+        """Of the border that runs before a line of the patch."""
+        guide, phase = self.search.guide, self.search.phase
+
+        def mean_over(planes: Array, first: int, last: int) -> Array:
+            band = np.zeros(self.weights.shape)
+            band.swapaxes(0, axis)[first : last + 1] = 1
+            return guide.sums(planes, band / band.sum())
+
+        excess = mean_over(guide.steps[axis], line, line) - BORDER_STEP
+        costs = np.maximum(ROUGH_BORDER * excess, 0 if phase else -SMOOTH_BORDER * excess).mean(axis=0)
+        if phase and (joint := phase.joints[axis]) is not None:
+            unlike = np.square(guide.features - joint[:, None, None]).sum(axis=0)
+            costs += OFF_JOINT * mean_over(unlike, line - 1, line)
+        elif phase and phase.joints[1 - axis] is not None:
+            near = mean_over(guide.steps[axis].mean(axis=0), line - line // 2, line + line // 2)
+            costs += NEAR_JOINT * (near + excess.mean(axis=0))
+        return costs
 
     def _aligned(self, start: Array, under: Array, anchor: Array) -> Array:
         """To the very texel, since a joint that is one off shows.

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...core.map_names import ENDINGS
 from ...core.texture import Content, Texture
-from ...shading.functions import Function, shader
+from ...shading.functions import Absent, Function, shader, when
 from ...shading.language import (
     Float,
     Sampler,
@@ -14,16 +14,15 @@ from ...shading.language import (
     Vec3,
     Vec4,
     constant,
-    dot,
     maximum,
     normalize,
     saturate,
-    sqrt,
     vec2,
     vec3,
     vec4,
 )
 from ...shading.library.bombing import Bombing, blended, bombing_with, bombs, map_mean, turned
+from ...shading.library.normal_maps import unpacked_normal
 from ...shading.library.wang import Read, Wang, wang_read
 from ...shading.material import Control, Material, OwnMap, Surface
 from .settings import Lookup
@@ -33,10 +32,6 @@ BOMBING_CONTROLS = {
     "bomb_turn": Control(0.0, "How far patches are turned at random, from 0 to 1. Keep it at 0 for bricks."),
 }
 PLAIN_COLOR, PLAIN_ROUGHNESS = (0.5, 0.5, 0.5), 0.8
-
-
-class Absent(NamedTuple):
-    """The type of a parameter that a bake has no use for. A back end sees nothing of it."""
 
 
 class Scatter(NamedTuple):
@@ -80,9 +75,6 @@ def _surface(lookup: Lookup | None, samples: int, maps: frozenset[str], in_nodes
     is_bombed = lookup == Lookup.BOMBING
     means = maps if is_bombed and in_nodes else ()
 
-    def when(wanted: Any, kind: type) -> Any:
-        return kind if wanted else Absent
-
     @shader
     def tiled_surface(
         position: Vec3,
@@ -119,10 +111,8 @@ def _surface(lookup: Lookup | None, samples: int, maps: frozenset[str], in_nodes
 
         color = maximum(reader.value(color_map, color_mean).xyz, 0.0) if "color" in maps else vec3(*PLAIN_COLOR)
         if "normal" in maps:
-            # Red and green are all that engines keep of a compressed normal map.
-            lean = reader.lean(normal_map, normal_mean, green_up)
-            upright = sqrt(maximum(1 - dot(lean, lean), 0.0))
-            normal = normalize(tangent * lean.x + bitangent * lean.y + normal * upright)
+            bent = reader.normal(normal_map, normal_mean, green_up)
+            normal = normalize(tangent * bent.x + bitangent * bent.y + normal * bent.z)
         return Surface(
             color=color,
             alpha=constant(1),
@@ -139,11 +129,6 @@ def _surface(lookup: Lookup | None, samples: int, maps: frozenset[str], in_nodes
     return tiled_surface
 
 
-def _lean(texel: Vec4, green_up: Float) -> Vec2:
-    """A normal's part along the surface, with green up."""
-    return vec2(texel.x * 2 - 1, (texel.y * 2 - 1) * green_up)
-
-
 def _mean_of(image: Sampler, given: Vec4 | Absent) -> Vec4:
     return given if isinstance(given, Vec4) else map_mean(image)
 
@@ -157,8 +142,8 @@ class _Once:
     def value(self, image: Sampler, mean: Vec4 | Absent) -> Vec4:
         return image.sample_grad(*self.read)
 
-    def lean(self, image: Sampler, mean: Vec4 | Absent, green_up: Float) -> Vec2:
-        return _lean(self.value(image, mean), green_up)
+    def normal(self, image: Sampler, mean: Vec4 | Absent, green_up: Float) -> Vec3:
+        return unpacked_normal(self.value(image, mean), green_up)
 
 
 class _Bombed:
@@ -175,8 +160,12 @@ class _Bombed:
         values = [image.sample_grad(*each.read) for each in self.bombs]
         return blended(values, self.bombs, _mean_of(image, mean), self.likeness)
 
-    def lean(self, image: Sampler, mean: Vec4 | Absent, green_up: Float) -> Vec2:
-        usual = _lean(_mean_of(image, mean), green_up)
-        leans = (turned(_lean(image.sample_grad(*each.read), green_up) - usual, each.heading) for each in self.bombs)
-        total = blended([vec4(each.x, each.y, 0, 0) for each in leans], self.bombs, vec4(0, 0, 0, 0), self.likeness)
-        return usual + vec2(total.x, total.y)
+    def normal(self, image: Sampler, mean: Vec4 | Absent, green_up: Float) -> Vec3:
+        """Each read's lean is turned back by its patch's turn."""
+        usual, leans = unpacked_normal(_mean_of(image, mean), green_up), []
+        for each in self.bombs:
+            away = unpacked_normal(image.sample_grad(*each.read), green_up) - usual
+            lean = turned(vec2(away.x, away.y), each.heading)
+            leans.append(vec4(lean.x, lean.y, 0, 0))
+        total = blended(leans, self.bombs, vec4(0, 0, 0, 0), self.likeness) + vec4(usual.x, usual.y, 0, 0)
+        return unpacked_normal(total * 0.5 + 0.5, constant(1))
