@@ -61,7 +61,11 @@ def _steps(given: Namespace, inside_blender: bool) -> Iterator[Step]:
         return
     opener = _Opener(inside_blender)
     files = given.files or opener.files_given_to_blender()
-    jobs = saved_jobs(files, given.only, opener.open) if given.verb == "bake" else flag_jobs(files, given, opener.open)
+    jobs = (
+        saved_jobs(files, given.only, given.out, opener.open)
+        if given.verb == "bake"
+        else flag_jobs(files, given, opener.open)
+    )
     require_distinct(job.name for job in jobs)
     for job in jobs:
         yield partial(_bake, job, given, opener)

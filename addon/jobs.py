@@ -1,6 +1,7 @@
 """Between a job as it is saved in a .blend and a Job."""
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from ..bakers import baker_of
 from ..core.errors import InputError
 from ..core.settings import describe
 from ..pipeline.held import name_of, source_in_scene
-from ..pipeline.job import Common, Job, Source, make_job, source_at
+from ..pipeline.job import Common, Job, Source, folded, make_job, source_at
 from . import properties
 
 
@@ -48,6 +49,25 @@ def job_from(stored: Any) -> Job:
             given = [float(f"{each:.6g}") if isinstance(each, float) else each for each in given]
             values[setting.name] = given if setting.slots else given[0]
     return make_job(stored.kind, stored.name, _source(stored), values)
+
+
+def add_job(scene: Any, kind: str, wanted_name: str) -> Any:
+    """It becomes the active one. A name that is taken gets a number."""
+    taken, stored = {folded(job.name) for job in stored_jobs()}, settings_of(scene)
+    names = itertools.chain([wanted_name], (f"{wanted_name}_{number}" for number in itertools.count(2)))
+    job = stored.jobs.add()
+    job.name, job.kind = next(name for name in names if folded(name) not in taken), kind
+    stored.active = len(stored.jobs) - 1
+    return job
+
+
+def set_values(stored: Any, values: Mapping[str, Any]) -> None:
+    """From plain values, as `Job.values` gives them."""
+    for declared, group in settings_groups(stored):
+        for setting in describe(declared):
+            given = values[setting.name] if setting.slots else [values[setting.name]]
+            for name, value in zip(properties.property_names(setting), given, strict=True):
+                setattr(group, name, value)
 
 
 def set_objects(stored: Any, objects: Iterable[bpy.types.Object]) -> None:

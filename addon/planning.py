@@ -42,7 +42,7 @@ def _by_object(source: Source, open_files: Open) -> list[tuple[str, Source]]:
     return [(name, replace(source, objects=(name,), collection="")) for name in names]
 
 
-def saved_jobs(files: list[Path], only: list[str], open_files: Open) -> list[Job]:
+def saved_jobs(files: list[Path], only: list[str], out: Path, open_files: Open) -> list[Job]:
     """`bakehouse bake`: the jobs of every scene of each file."""
     jobs: list[Job] = []
     names: list[str] = []
@@ -50,13 +50,17 @@ def saved_jobs(files: list[Path], only: list[str], open_files: Open) -> list[Job
         if path.suffix.lower() != ".blend":
             raise InputError(f"{path} is not a .blend, so it holds no jobs. To bake a model, name a kind: see --help.")
         open_files((path,))
-        from .jobs import job_from, stored_jobs
+        from .jobs import job_from, output_folder, stored_jobs
 
         stored = stored_jobs()
         if not stored:
             raise InputError(f"{path} holds no jobs. Add one in the sidebar, or name a kind: see bakehouse --help.")
         names += [each.name for each in stored]
-        jobs += [job_from(each) for each in stored if not only or each.name in only]
+        # A job that reads another's bake finds it where this command writes, not where the sidebar does.
+        moved = {(output_folder(each.id_data) / each.name).resolve(): (out / each.name).resolve() for each in stored}
+        for job in (job_from(each) for each in stored if not only or each.name in only):
+            source = replace(job.source, files=tuple(moved.get(file, file) for file in job.source.files))
+            jobs.append(replace(job, source=source))
     for name in only:
         if name not in names:
             raise unknown("job", name, names)

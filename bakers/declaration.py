@@ -52,6 +52,10 @@ class Steps:
     """Puts the result into the user's scene: beside a model, at a bearing from +X, or else at the 3D cursor."""
     preview: Callable[[Stored, Any, Path], list[Path]]
     """Renders pictures into a folder, and saves a .blend there."""
+    show_parts: Callable[[Any, Any, float, bpy.types.Collection], None] | None = None
+    """From the source and the settings, at a bearing: what the bake would take for its parts."""
+    editable_copy: Callable[[Any, Any, float, bpy.types.Collection], dict[str, Any]] | None = None
+    """The same as objects for the artist to correct. Gives the settings that keep those as they are."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,10 @@ class Baker:
     load: Callable[[], Steps]
     """Imports the algorithm, on first use."""
     takes: Takes = Takes.MODEL
+    passes_through: bool = False
+    """Its output holds the source's own mesh and materials."""
+    has_parts: bool = False
+    """Its steps have `show_parts` and `editable_copy`."""
 
     @property
     def summary(self) -> str:

@@ -4,7 +4,6 @@ Takes its trees from the folder in BAKEHOUSE_ASSETS, or else the sample. docs/be
 """
 
 import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -40,6 +39,7 @@ from bakehouse.scene.view_capture import ViewCapture
 from bakehouse.shading.backends.arrays import evaluate
 from bakehouse.shading.functions import shader
 from bakehouse.shading.language import Float, Sampler, Vec3, constant, dot, vec3
+from benchmarks.running import command, print_table
 from tests.camera import Camera
 
 TREES = ("tree_sanchez", "tree_tanishaberry", "tree_ustal", "tree_xillute", "shrub_arnklit")
@@ -147,15 +147,6 @@ def speed(path: Path, out: Path) -> Row:
     }
 
 
-def command(*words: object) -> tuple[float, float]:
-    """Seconds and peak gigabytes of a whole process."""
-    start = time.perf_counter()
-    process = subprocess.Popen([str(word) for word in words], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, words
-    return time.perf_counter() - start, usage.ru_maxrss / 1e6
-
-
 def commands(path: Path, out: Path) -> Row:
     bakehouse = (sys.executable, "-m", "bakehouse")
     bake = (*bakehouse, "impostor", path, "--out", out)
@@ -177,9 +168,7 @@ def main() -> None:
                 rows[path.stem] = parts[part](path, Path(out))
         columns = list(rows[paths[0].stem])
         rows["mean"] = {column: float(np.mean([row[column] for row in rows.values()])) for column in columns}
-        print(f"\n| {part} | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
-        for name, row in rows.items():
-            print(f"| {name} | {' | '.join(f'{value:.3g}' for value in row.values())} |", flush=True)
+        print_table(part, rows)
 
 
 if __name__ == "__main__":

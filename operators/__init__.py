@@ -6,8 +6,10 @@ from .add_job import BAKEHOUSE_OT_add_job
 from .bake import BAKEHOUSE_OT_bake
 from .cancel import BAKEHOUSE_OT_cancel
 from .clear_preview import BAKEHOUSE_OT_clear_preview
+from .editable_copy import BAKEHOUSE_OT_editable_copy
 from .preview import BAKEHOUSE_OT_preview
 from .remove_job import BAKEHOUSE_OT_remove_job
+from .show_parts import BAKEHOUSE_OT_show_parts
 from .use_selection import BAKEHOUSE_OT_use_selection
 
 CLASSES = (
@@ -18,6 +20,8 @@ CLASSES = (
     BAKEHOUSE_OT_cancel,
     BAKEHOUSE_OT_preview,
     BAKEHOUSE_OT_clear_preview,
+    BAKEHOUSE_OT_show_parts,
+    BAKEHOUSE_OT_editable_copy,
 )
 
 register, unregister = bpy.utils.register_classes_factory(CLASSES)

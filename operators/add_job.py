@@ -1,13 +1,12 @@
-import itertools
 from pathlib import Path
 
 import bpy
 
-from ..addon.jobs import set_objects, settings_of, stored_jobs
+from ..addon.jobs import add_job, set_objects
 from ..addon.properties import kind_items
 from ..bakers import BAKERS
 from ..bakers.declaration import Takes
-from ..pipeline.job import default_name, folded
+from ..pipeline.job import default_name
 from ..scene.selection import selected_objects
 from .base import Status
 
@@ -26,16 +25,11 @@ class BAKEHOUSE_OT_add_job(bpy.types.Operator):
         material = _source_material(self.kind, context.active_object)
         named_after = material or next(iter(selected), None)
         stem = named_after.name if named_after else Path(bpy.data.filepath).stem or "scene"
-        wanted, taken = default_name(stem, self.kind), {folded(job.name) for job in stored_jobs()}
-        names = itertools.chain([wanted], (f"{wanted}_{number}" for number in itertools.count(2)))
-        stored = settings_of(context.scene)
-        job = stored.jobs.add()
-        job.name, job.kind = next(name for name in names if folded(name) not in taken), self.kind
+        job = add_job(context.scene, self.kind, default_name(stem, self.kind))
         if material:
             job.source, job.material = "material", material
         elif selected and Takes.MODEL in BAKERS[self.kind].takes:
             set_objects(job, selected)
-        stored.active = len(stored.jobs) - 1
         return {"FINISHED"}
 
 

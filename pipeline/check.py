@@ -24,7 +24,7 @@ def _findings(bake: Bake, open_source: Callable[[], None]) -> Iterator[Finding]:
     try:
         open_source()
         with loaded_source(bake.job) as source:
-            is_current = digest_of(source) == bake.digest
+            is_current = digest_of(bake.job, source) == bake.digest
             change = "is as it was baked" if is_current else "has changed, so the bake is stale. Bake again"
             yield Finding("source", is_current, f"{bake.job.source.label} {change}")
             if is_current:

@@ -29,7 +29,7 @@ def run_job(job: Job, out: Path, progress: Progress, reuse: bool = False) -> tup
     staging.prepare(folder)
     progress.step(0.0, 0.05, "Reading the source")
     with loaded_source(job) as source:
-        digest = digest_of(source)
+        digest = digest_of(job, source)
         earlier = staging.earlier_bake(folder) if reuse else None
         is_same = earlier and (earlier.job, earlier.digest, earlier.baker_version) == (job, digest, baker.version)
         if earlier and is_same and not earlier.altered_files():

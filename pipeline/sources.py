@@ -56,8 +56,8 @@ def load_source(job: Job) -> Model | Maps:
         return material_maps(_only_material(objects, engine_of(scene)), engine_of(scene))
 
 
-def digest_of(source: Model | Maps) -> str:
-    return source.digest if isinstance(source, Maps) else model_digest(source)
+def digest_of(job: Job, source: Model | Maps) -> str:
+    return source.digest if isinstance(source, Maps) else model_digest(source, baker_of(job.kind).passes_through)
 
 
 @contextmanager

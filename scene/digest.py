@@ -25,6 +25,10 @@ ATTRIBUTE_FIELDS = {
     "FLOAT_COLOR": ("color", 4),
     "BYTE_COLOR": ("color", 4),
 }
+EXPORTED_INPUTS = (
+    *("IOR", "Specular IOR Level", "Specular Tint", "Anisotropic", "Anisotropic Rotation"),
+    *("Coat Weight", "Coat Roughness", "Coat Normal", "Sheen Weight", "Sheen Roughness", "Sheen Tint"),
+)
 # What every node or data-block has: labels, places and flags of the editor.
 EDITOR_PROPERTIES = {*bpy.types.Node.bl_rna.properties.keys(), "node_tree", "is_active_output", "select"}
 RAMPS_AND_CURVES = (
@@ -36,12 +40,16 @@ RAMPS_AND_CURVES = (
 )
 
 
-def model_digest(model: Model) -> str:
-    reader = _Reader(model.engine)
+def model_digest(model: Model, passes_through: bool = False) -> str:
+    """A mesh that passes through also carries its hierarchy, its materials' names, and more of their inputs."""
+    reader = _Reader(model.engine, passes_through)
     materials = {material: reader.material(material) for material in model.materials()}
     shapes = {mesh: _digest(*_mesh(mesh), *map(materials.get, mesh.materials)) for mesh in model.meshes()}
-    parts = sorted(_digest(shapes[part.mesh], part.matrix, part.inputs) for part in model.parts)
-    return _digest(*parts, model.origin, np.array([model.scale]))
+    parts = [_digest(shapes[part.mesh], part.matrix, part.inputs) for part in model.parts]
+    if passes_through:
+        above = [parts[part.parent] if part.parent >= 0 else "" for part in model.parts]
+        parts = list(map(_digest, parts, above, [(part.is_instance, part.properties) for part in model.parts]))
+    return _digest(*sorted(parts), model.origin, np.array([model.scale]))
 
 
 def _digest(*items: Any) -> str:
@@ -73,8 +81,9 @@ def _mesh(mesh: Any) -> Iterator[Any]:
 
 
 class _Reader:
-    def __init__(self, engine: str) -> None:
-        self.engine = engine
+    def __init__(self, engine: str, passes_through: bool) -> None:
+        self.engine, self.passes_through = engine, passes_through
+        self.closure_inputs = BAKED_INPUTS + EXPORTED_INPUTS * passes_through
         self.images: dict[bpy.types.Image, str] = {}
 
     def material(self, material: Any) -> str:
@@ -82,14 +91,15 @@ class _Reader:
             return ""
         nodes = {node: index for index, node in enumerate(used_nodes(material, self.engine))}
         plain = None if nodes else (material.diffuse_color[:], material.metallic, material.roughness)
-        return _digest(plain, material.use_backface_culling, *(list(self._node(node, nodes)) for node in nodes))
+        name = material.name * self.passes_through
+        return _digest(name, plain, material.use_backface_culling, *(list(self._node(node, nodes)) for node in nodes))
 
     def _node(self, node: Any, order: dict[Any, int]) -> Iterator[Any]:
         """Of a closure, only the inputs that are baked count. Blender's versions keep changing the others."""
         is_closure = node.type.startswith("BSDF_")
         yield node.bl_idname, [] if is_closure else self._properties(node)
         for socket in available(node.inputs):
-            if is_closure and socket.identifier not in BAKED_INPUTS:
+            if is_closure and socket.identifier not in self.closure_inputs:
                 continue
             source = linked_from(socket)
             yield (

@@ -1,6 +1,7 @@
 """From the user's objects to a Model, exactly as a render would see them."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -18,6 +19,7 @@ from .selection import lineage
 
 MOST_VERTICES = 50_000_000
 """Counting every instance. Bakers hold them all, at about 80 bytes each."""
+PREFIX = "bakehouse_"
 NOT_MESHES = {"CURVES": "hair curves", "POINTCLOUD": "a point cloud"}
 
 
@@ -59,6 +61,7 @@ class _Collector:
         self.copies: dict[tuple[Any, ...], tuple[bpy.types.Mesh, set[tuple[str, str]]]] = {}
 
     def collect(self, depsgraph: bpy.types.Depsgraph) -> None:
+        lineages = []
         for instance in depsgraph.object_instances:
             shown: Any = instance.object
             owner: Any = instance.parent if instance.is_instance else shown
@@ -75,9 +78,16 @@ class _Collector:
             if all(is_volume_only(material, self.engine) for material in mesh.materials):
                 continue
             matrix = self._moved(owner.original, depsgraph) @ np.array(instance.matrix_world, np.float64)
-            self.parts.append(Part(owner.name, mesh, matrix, read_inputs(instance, wanted)))
+            lineages.append(_lineage(instance))
+            is_instance, properties = lineages[-1][0] != owner.original, _properties(shown.original)
+            self.parts.append(
+                Part(owner.name, mesh, matrix, read_inputs(instance, wanted), -1, is_instance, properties)
+            )
             self.owners.add(owner.original)
-        self.parts.sort(key=lambda part: part.name)
+        order = sorted(range(len(self.parts)), key=lambda index: self.parts[index].name)
+        places = {lineages[index][0]: place for place, index in enumerate(order)}
+        parents = [next((places[above] for above in lineages[index][1:] if above in places), -1) for index in order]
+        self.parts = [replace(self.parts[index], parent=parent) for index, parent in zip(order, parents, strict=True)]
         for owner in self.owners:
             for item in lineage(owner):
                 self.locations[item] = (
@@ -113,6 +123,24 @@ class _Collector:
             keep_generated_coordinates(shown.data, mesh, nodes)
             self.copies[key] = mesh, wanted_inputs(nodes)
         return self.copies[key]
+
+
+def _properties(item: bpy.types.Object) -> dict[str, float]:
+    ours = ((key, value) for key, value in item.items() if key.startswith(PREFIX) and isinstance(value, int | float))
+    return {key.removeprefix(PREFIX): float(value) for key, value in sorted(ours)}
+
+
+def _lineage(instance: Any) -> list[Any]:
+    """Keys for an object or an instance, and for all above it: within its instanced collection first."""
+    item = instance.object.original
+    if not instance.is_instance:
+        return lineage(item)
+    owner, path = instance.parent.original, instance.persistent_id[:]
+    if item != owner:
+        return [*((owner, path[1:], each) for each in lineage(item)), *lineage(owner)]
+    # A curve's surface is an instance of the curve.
+    is_surface = owner.type != "MESH" and instance.matrix_world == instance.parent.matrix_world
+    return lineage(owner) if is_surface else [(owner, path), *lineage(owner)]
 
 
 def _rigid_body_poses(scene: bpy.types.Scene) -> dict[bpy.types.Object, Array]:
@@ -156,17 +184,21 @@ def _evaluate_for_render(
     scene = new_scene("Bakehouse source", like=source)
     scene.camera = source.camera or scene.camera  # Geometry Nodes can read it.
     scene.render.resolution_x = scene.render.resolution_y = 4
+    # An operator first evaluates its view layer as a viewport, which writes keyed values over unkeyed poses.
+    scene.collection.children.link(sources := bpy.data.collections.new("Bakehouse source"))
+    idle = scene.view_layers.new("Idle")
+    idle.use, idle.layer_collection.children[0].exclude = False, True
     for item in objects:
         if item.hide_render:  # Asked for by name. A copy can be shown without changing the source.
             item = item.copy()  # noqa: PLW2901
             item.hide_render = False
-        scene.collection.objects.link(item)
+        sources.objects.link(item)
     bpy.utils.register_class(Evaluator)
     try:
         scene.render.engine = Evaluator.bl_idname  # pyright: ignore[reportAttributeAccessIssue]
         render(scene, write=False)
     finally:
-        remove([scene])
+        remove([scene, sources])
         bpy.utils.unregister_class(Evaluator)
     if errors:
         raise errors[0]

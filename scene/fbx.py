@@ -17,6 +17,7 @@ from ..core.targets import Target
 from ..core.texture import from_srgb
 from . import meshes
 from .console import quiet
+from .materials import exported_name
 from .scratch import add_object, scratch_data
 from .swatches import plain_material
 
@@ -61,7 +62,7 @@ def write_fbx(path: Path, mesh: Mesh, name: str, target: Target) -> None:
         for material in mesh.materials or [None]:
             plain = plain_material(material) if material else bpy.data.materials.new("Export")
             data.materials.append(plain)
-            names[plain.name] = material.name if material else name
+            names[plain.name] = exported_name(material) if material else name
         add_object(scene.collection, "Export", data)
         with quiet(), bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):  # pyright: ignore
             try:

@@ -9,6 +9,13 @@ from ..core.errors import InputError
 from . import versions
 from .nodes import linked_from, upstream
 
+SOURCE_NAME = "bakehouse_source_name"
+"""A custom property of a scratch material: the name of the one that it stands for."""
+
+
+def exported_name(material: bpy.types.Material) -> str:
+    return str(material.get(SOURCE_NAME, material.name))
+
 
 def engine_of(scene: bpy.types.Scene) -> str:
     """Whose material outputs the artist looks at."""

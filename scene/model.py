@@ -1,7 +1,7 @@
 """A source model, evaluated as for a render and copied into scratch meshes."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import bpy
@@ -24,6 +24,11 @@ class Part:
     """From the mesh's space to the source file's world."""
     inputs: dict[str, Any]
     """What the part's materials read from its object; see `object_inputs`."""
+    parent: int = -1
+    """The nearest part above it in the user's hierarchy, or the one that instances it."""
+    is_instance: bool = False
+    properties: dict[str, float] = field(default_factory=dict)
+    """The object's custom properties that are called `bakehouse_NAME`, by NAME."""
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,18 @@ def new_preview(scene: bpy.types.Scene, name: str) -> Iterator[bpy.types.Collect
     """A collection to fill, in place of the job's earlier preview."""
     clear_previews(name)
     before = all_data()
+    with new_collection(scene, f"{name} preview") as collection:
+        yield collection
+    for block in all_data() - before:
+        block[PREVIEW_MARK], block[MADE_AS] = name, block.name
+
+
+@contextmanager
+def new_collection(scene: bpy.types.Scene, name: str) -> Iterator[bpy.types.Collection]:
+    """One to fill. Of all that is made meanwhile, only what it uses stays; after an error, nothing does."""
+    before = all_data()
     try:
-        collection = bpy.data.collections.new(f"{name} preview")
+        collection = bpy.data.collections.new(name)
         scene.collection.children.link(collection)
         yield collection
     except BaseException:
@@ -28,8 +38,6 @@ def new_preview(scene: bpy.types.Scene, name: str) -> Iterator[bpy.types.Collect
     # Reading a model takes a render, whose result has a user for good.
     remove(rendered := {block for block in made if getattr(block, "type", "") == "RENDER_RESULT"})
     _remove_unused(made - rendered)
-    for block in all_data() - before:
-        block[PREVIEW_MARK], block[MADE_AS] = name, block.name
 
 
 def has_previews() -> bool:

@@ -39,7 +39,7 @@ def render(scene: bpy.types.Scene, write: bool = True) -> None:
         for handlers in lists:
             handlers.clear()
         # The operator's own `scene` option would replay the user's scene's animation, and lose their unkeyed poses.
-        with quiet(), bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):  # pyright: ignore
+        with quiet(), bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[-1]):  # pyright: ignore
             bpy.ops.render.render(write_still=write)
     finally:
         for handlers, before in zip(lists, saved, strict=True):

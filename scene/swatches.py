@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import bpy
@@ -16,7 +17,7 @@ from ..core.mesh import Mesh
 from . import meshes, versions
 from .console import quiet
 from .material_maps import image_roles
-from .materials import used_nodes
+from .materials import exported_name, used_nodes
 from .nodes import Nodes, Socket, linked_from, socket_by_id, upstream
 from .scratch import add_object, scratch_data
 from .surface import cuts_out
@@ -54,7 +55,7 @@ def gltf_swatches(mesh: Mesh) -> Glb:
         file = Glb.read(path)
     for primitive, material in zip(file.primitives, mesh.materials, strict=True):
         if material:
-            file.document["materials"][primitive["material"]]["name"] = material.name
+            file.document["materials"][primitive["material"]]["name"] = exported_name(material)
     return file
 
 
@@ -99,12 +100,22 @@ def _suits_gltf(material: bpy.types.Material) -> bool:
 
 @contextmanager
 def _shown(scene: bpy.types.Scene) -> Iterator[None]:
-    """The exporter insists on a window, and turns it to the scene. With no active object, it leaves Edit Mode be."""
-    window = bpy.context.window or bpy.data.window_managers[0].windows[0]
-    before = window.scene, window.view_layer
-    try:
-        context = {"window": window, "scene": scene, "view_layer": scene.view_layers[0], "active_object": None}
-        with bpy.context.temp_override(**context):  # pyright: ignore
+    """The exporter insists on turning a window to the scene, which would cost the user their unkeyed poses.
+
+    So it is handed a window that is none, and no active object, which keeps it from leaving Edit Mode.
+    """
+    real: Any = bpy.context
+
+    class Context:
+        window, active_object = SimpleNamespace(), None
+
+        def __getattr__(self, name: str) -> Any:
+            return getattr(real, name)
+
+    window = real.window or bpy.data.window_managers[0].windows[0]  # It sets the cursor of a real one too.
+    with real.temp_override(window=window), real.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+        bpy.context = Context()  # pyright: ignore[reportAttributeAccessIssue]
+        try:
             yield
-    finally:
-        window.scene, window.view_layer = before
+        finally:
+            bpy.context = real

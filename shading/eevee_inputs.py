@@ -34,6 +34,8 @@ class Bindings:
     channels: Mapping[str, Sequence[str]] = field(default_factory=dict)
     uv_names: Sequence[str] = ()
     """The mesh's, in order."""
+    world_scale: float = 1.0
+    """Metres in a unit of Blender's world."""
 
 
 class Inputs:
@@ -96,7 +98,9 @@ class Inputs:
         nodes = self.nodes
 
         def placed(axis: Any, kind: str = "VECTOR", scale: float = 1.0) -> Socket:
-            return self.to_target(self.transform(tuple(axis), kind, "OBJECT", "WORLD"), scale)
+            return self.to_target(
+                self.transform(tuple(axis), kind, "OBJECT", "WORLD"), scale * self.bindings.world_scale
+            )
 
         def direction(world: Input) -> Socket:
             return nodes.vector("NORMALIZE", self.to_target(self.transform(world, "VECTOR", "WORLD", "OBJECT")))

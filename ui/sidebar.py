@@ -8,6 +8,7 @@ import bpy
 from ..addon.activity import ACTIVITY
 from ..addon.jobs import active_job, job_from, output_folder, settings_groups, settings_of
 from ..addon.properties import property_names, title
+from ..bakers import BAKERS
 from ..core.errors import InputError
 from ..core.settings import describe
 
@@ -91,6 +92,10 @@ def _draw_actions(context: bpy.types.Context, layout: Any, job: Any) -> None:
         problem, outcome = "", ACTIVITY.outcomes.get(output_folder(context.scene) / job_from(job).name)
     except InputError as error:
         problem, outcome = str(error), None
+    if BAKERS[job.kind].has_parts:
+        row = layout.row(align=True)
+        row.operator("bakehouse.show_parts", icon="OUTLINER_DATA_ARMATURE")
+        row.operator("bakehouse.editable_copy", icon="OUTLINER")
     row = layout.row(align=True)
     row.scale_y = 1.4
     if running := ACTIVITY.running:

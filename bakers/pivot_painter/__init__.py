@@ -1,0 +1,25 @@
+"""Pivot Painter: each part of a plant gets a parent, a pivot and an axis, about which a shader turns it."""
+
+from ..declaration import Baker, Steps
+from .settings import Settings
+
+
+def _load() -> Steps:
+    from .bake import bake
+    from .checks import check
+    from .correcting import editable_copy, show_parts
+    from .preview import preview, show
+    from .shader import material
+
+    return Steps(
+        bake,
+        lambda settings, baked: material(settings.storage, "parent_pivot" in baked.channels),
+        check,
+        show,
+        preview,
+        show_parts,
+        editable_copy,
+    )
+
+
+BAKER = Baker("pivot-painter", Settings, version=1, load=_load, passes_through=True, has_parts=True)

@@ -1,0 +1,58 @@
+"""The runtime shader in numpy, on the exported data."""
+
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import Array, blocks, in_threads, normalized
+from ...core.baked import blender_matrix, target_matrix
+from ...shading.backends.arrays import evaluate
+from ...shading.material import constants
+from ..stored import Stored
+from .decoding import vertex_data
+from .shader import material
+
+AT_ONCE = 1 << 14
+
+
+class Wind:
+    """Points and directions go in and come out in Blender's axes and in metres. `inputs` are the target's."""
+
+    def __init__(self, stored: Stored) -> None:
+        self.target, self.data = stored.target, vertex_data(stored)
+        self.material = material(stored.settings.storage, "parent_pivot" in self.data)
+        self.inputs: dict[str, Any] = {
+            **{name: control.default for name, control in self.material.controls.items()},
+            **{f"{role}_map": stored.sampler(role) for role in stored.baked.textures},
+            **dict(zip(("placement_x", "placement_y", "placement_z"), np.eye(3), strict=True)),
+            **dict.fromkeys(("placement_origin", "viewer", "normal", "tangent"), np.zeros(3)),
+            **constants(stored.target, stored.baked.shader),
+        }
+
+    def moved(self, points: Array, corners: Array, wind: tuple[float, ...], time: float) -> Array:
+        """Each point as if it had the data of a corner, which is an index into all triangles' corners."""
+        return self._run({"position": points}, corners, wind, time)[0]
+
+    def with_normals(
+        self, points: Array, normals: Array, corners: Array, wind: tuple[float, ...], time: float
+    ) -> tuple[Array, Array]:
+        moved, turned = self._run({"position": points, "normal": normals}, corners, wind, time)
+        return moved, normalized(turned)
+
+    def _run(self, vectors: dict[str, Array], corners: Array, wind: tuple[float, ...], time: float) -> list[Array]:
+        assert self.material.vertex
+        vertex, corners = self.material.vertex, corners.ravel()
+        live = {"wind": np.array(wind) @ np.array(self.target.conventions.axes), "time": time}
+        flat = {name: each.reshape(-1, 3) @ target_matrix(self.target) for name, each in vectors.items()}
+
+        def run(block: slice) -> dict[str, Array]:
+            data = {name: values[corners[block] // 3, corners[block] % 3] for name, values in self.data.items()}
+            return evaluate(
+                vertex, {**self.inputs, **live, **data, **{name: each[block] for name, each in flat.items()}}
+            )
+
+        results = in_threads(run, blocks(len(corners), AT_ONCE))
+        return [
+            np.concatenate([each[name] for each in results]).reshape(given.shape) @ blender_matrix(self.target)
+            for name, given in vectors.items()
+        ]

@@ -1,0 +1,96 @@
+"""The empties that drive the wind in Blender, and the plant that answers to them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.baked import target_matrix
+from ...core.mesh import Mesh
+from ...scene import meshes
+from ...scene.materials import exported_name
+from ...scene.merge import merged
+from ...scene.model import Model
+from ...scene.nodes import Nodes
+from ...scene.scratch import add_object
+from ...shading.backends.nodes import Groups
+from ...shading.driven import Driven
+from ...shading.eevee_inputs import REST_POSITION
+from ...shading.library.wind import CONTROLS, Characters
+from ...shading.moving_materials import moving_material
+from ..stored import Stored
+from .shader import material
+
+SLIDERS = {"gustiness": "gustiness", "sink": "sink_between", "level_strength": "level_strength"}
+"""Controls that are custom properties of the wind's empty."""
+
+
+def dressed(stored: Stored, model: Model) -> Mesh:
+    """The exported mesh in Blender's axes, with the source's materials, and with the names that those read."""
+    source, exported = merged(model).mesh, stored.mesh_in_blender("mesh")
+    uv_names = [*source.uvs, *(f"Bakehouse {index}" for index in range(len(source.uvs), len(exported.uvs)))]
+    by_name = {each and exported_name(each): each for each in source.materials}
+    return replace(
+        exported,
+        uvs=dict(zip(uv_names, exported.uvs.values(), strict=False)),
+        colors=dict(zip(source.colors, exported.colors.values(), strict=False)),
+        materials=tuple(map(by_name.get, exported.materials)),
+    )
+
+
+def moving_mesh(stored: Stored, mesh: Mesh, controls: Mapping[str, Any], world_scale: float) -> bpy.types.Mesh:
+    """In copies of its materials that run the wind shader."""
+    made: Any = meshes.to_blender(mesh, stored.name)
+    meshes.write(made.attributes.new(REST_POSITION, "FLOAT_VECTOR", "POINT").data, "vector", mesh.positions)
+    wind, groups = material(stored.settings.storage, "parent_pivot" in stored.baked.channels), Groups()
+    bindings = replace(
+        stored.bindings(wind, controls, {"color": None}), uv_names=list(mesh.uvs), world_scale=world_scale
+    )
+    reach = 2 * float(np.linalg.norm(np.ptp(mesh.positions, axis=0))) / world_scale
+    for each in mesh.materials:
+        made.materials.append(moving_material(each, wind, bindings, groups, reach))
+    return made
+
+
+def add_rig(
+    stored: Stored,
+    collection: bpy.types.Collection,
+    scene: bpy.types.Scene,
+    pose: Array,
+    size: float,
+    world_scale: float,
+) -> dict[str, Callable[[Nodes], Any]]:
+    """Empties for the wind and the characters, about a plant of this size. Gives the controls that follow them."""
+    wind: Any = add_object(collection, "Wind", None, pose @ placed((-0.5 * size, 0, 0.9 * size), 0.6))
+    wind.empty_display_type, wind.empty_display_size = "SINGLE_ARROW", 0.5 * size / world_scale
+    wind.rotation_euler, wind.scale = (0, np.pi / 2, 0), (0.6,) * 3
+    to_target, unit = target_matrix(stored.target) * world_scale, stored.target.conventions.units_per_metre
+    driven = Driven("Wind Controls")
+    driven.vector("wind", wind, [f"matrix_world[2][{axis}]" for axis in range(3)], to_target / (unit * world_scale))
+    for name, key in SLIDERS.items():
+        wind[key] = CONTROLS[name].default
+        wind.id_properties_ui(key).update(min=0.0, description=CONTROLS[name].help)
+    driven.number("gustiness", wind, '["gustiness"]')
+    driven.vector("sink", wind, [f'["sink_between"][{index}]' for index in (0, 1, 1)], np.eye(3) * unit * world_scale)
+    driven.vector("level_strength", wind, [f'["level_strength"][{index}]' for index in range(3)], np.eye(3))
+    driven.number("level_strength", wind, '["level_strength"][3]')
+    radius = min(0.5, 0.4 * size)
+    for index, name in enumerate(Characters._fields):
+        place = ((index - 2.5) * 2.5 * radius, -0.6 * size - 2 * radius, 0)
+        character = add_object(collection, f"Character {index + 1}", None, pose @ placed(place, radius))
+        character.empty_display_type = "SPHERE"
+        driven.vector(f"character_{name}", character, [f"matrix_world[3][{axis}]" for axis in range(3)], to_target)
+        driven.number(f"character_{name}", character, "scale[0]", unit * world_scale)
+    viewer = add_object(collection, "Viewer", None, pose @ placed((0, -2 * size, 0.3 * size), 0.1 * size))
+    driven.vector("viewer", viewer, [f"matrix_world[3][{axis}]" for axis in range(3)], to_target)
+    driven.number("time", None, "frame", scene.render.fps_base / scene.render.fps)
+    return driven.controls()
+
+
+def placed(place: Array | tuple[float, ...], scale: float) -> Array:
+    matrix = np.diag([scale, scale, scale, 1.0])
+    matrix[:3, 3] = place
+    return matrix

@@ -1,0 +1,22 @@
+"""What the benchmarks share: timing a process, and printing a table."""
+
+import os
+import subprocess
+import time
+from collections.abc import Mapping
+
+
+def command(*words: object) -> tuple[float, float]:
+    """Seconds and peak gigabytes of a whole process."""
+    start = time.perf_counter()
+    process = subprocess.Popen([str(word) for word in words], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, words
+    return time.perf_counter() - start, usage.ru_maxrss / 1e6
+
+
+def print_table(title: str, rows: Mapping[str, Mapping[str, float]]) -> None:
+    columns = list(next(iter(rows.values())))
+    print(f"\n| {title} | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
+    for name, row in rows.items():
+        print(f"| {name} | {' | '.join(f'{value:.4g}' for value in row.values())} |", flush=True)

@@ -1,0 +1,188 @@
+"""A model as one mesh in bake space, with all that its corners carry."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Array, normalized
+from ..core.errors import InputError
+from ..core.mesh import Mesh
+from . import meshes
+from .materials import SOURCE_NAME, used_nodes
+from .model import Model
+
+MOST_TRIANGLES = 5_000_000
+LAYER_FIELDS = ("uv_map", "layer_name", "attribute_name")
+"""Where shader nodes name a UV map or a colour attribute."""
+
+
+@dataclass(frozen=True)
+class Merged:
+    mesh: Mesh
+    """UV maps and colours are matched by place, not by name, as an engine would match them. The render ones lead."""
+    owners: Array
+    """Each triangle's index into the model's parts."""
+    faces: Array
+    """Each triangle's polygon."""
+    loops: Array
+    """(triangles, 3): each corner's place among all polygons' corners."""
+
+    def picked(self, triangles: Array) -> "Merged":
+        """Only these, with the vertices and the materials that they use."""
+        mesh = self.mesh
+        assert mesh.slots is not None
+        used, corners = np.unique(mesh.triangles[triangles], return_inverse=True)
+        worn, slots = np.unique(mesh.slots[triangles], return_inverse=True)
+        uvs, colors = ({name: each[triangles] for name, each in layers.items()} for layers in (mesh.uvs, mesh.colors))
+        materials = tuple(mesh.materials[slot] for slot in worn)
+        part = Mesh(
+            mesh.positions[used],
+            corners.reshape(-1, 3),
+            uvs,
+            mesh.corner_normals()[triangles],
+            colors,
+            materials,
+            slots,
+        )
+        return Merged(part, self.owners[triangles], self.faces[triangles], self.loops[triangles])
+
+    def polygons(self) -> tuple[Array, Array]:
+        """The source's own faces, as `meshes.to_blender` takes them."""
+        _, corners = np.unique(self.loops, return_index=True)
+        return corners, np.flatnonzero(np.diff(self.faces[corners // 3], prepend=-1))
+
+
+def merged(model: Model) -> Merged:
+    placed: dict[Any, list[int]] = {}
+    for index, part in enumerate(model.parts):
+        placed.setdefault(part.mesh, []).append(index)
+    if (count := sum(len(mesh.loop_triangles) * len(users) for mesh, users in placed.items())) > MOST_TRIANGLES:
+        raise InputError(
+            f"It has {count:,} triangles with its instances, and the limit is {MOST_TRIANGLES:,}. Bake it in parts."
+        )
+    uv_names, color_names = (_shared_names(list(map(layers, placed))) for layers in (_uv_layers, _color_layers))
+    to_bake_space = np.linalg.inv(model.place())
+    materials: list[tuple[Any, dict[str, str]]] = []
+    pieces, vertices, faces, loops = [], 0, 0, 0
+    for mesh, users in placed.items():
+        piece = _placed(
+            mesh, to_bake_space @ np.array([model.parts[user].matrix for user in users]), uv_names, color_names
+        )
+        renamed = {
+            layer.name: name
+            for layer, name in (
+                *zip(_uv_layers(mesh), uv_names, strict=False),
+                *zip(_color_layers(mesh), color_names, strict=False),
+            )
+        }
+        worn = [(each, _named_layers(each, renamed, model.engine)) for each in mesh.materials]
+        materials += [each for index, each in enumerate(worn) if each not in (*materials, *worn[:index])]
+        piece["slots"] = np.array([materials.index(each) for each in worn])[piece["slots"].clip(0, len(worn) - 1)]
+        piece["owners"] = np.repeat(users, len(mesh.loop_triangles))
+        for key, offset in (("triangles", vertices), ("faces", faces), ("loops", loops)):
+            piece[key] += offset
+        vertices, faces, loops = (
+            total + len(users) * len(items)
+            for total, items in ((vertices, mesh.vertices), (faces, mesh.polygons), (loops, mesh.loops))
+        )
+        pieces.append(piece)
+    whole = {key: np.concatenate([piece[key] for piece in pieces]) for key in pieces[0]}
+    used, slots = np.unique(whole["slots"], return_inverse=True)
+    is_used = np.bincount(whole["triangles"].ravel(), minlength=vertices) > 0
+    materials = [materials[index] for index in used]
+    mesh = Mesh(
+        whole["positions"][is_used],
+        (np.cumsum(is_used) - 1)[whole["triangles"]],
+        {name: whole["uv", name] for name in uv_names},
+        whole["normals"],
+        {name: whole["color", name] for name in color_names},
+        tuple(_renamed(material, names) for material, names in materials),
+        slots,
+    )
+    return Merged(mesh, whole["owners"], whole["faces"], whole["loops"])
+
+
+def _placed(mesh: Any, matrices: Array, uv_names: list[str], color_names: list[str]) -> dict[Any, Array]:
+    """One mesh's arrays, repeated for each of its placements. A mirrored copy's faces are turned round."""
+    copies, linear = np.arange(len(matrices))[:, None, None], matrices[:, :3, :3]
+    is_mirrored = (np.linalg.det(linear) < 0)[:, None, None]
+    loops = meshes.read(mesh.loop_triangles, "loops", 3, np.int32)
+    faces = meshes.read(mesh.loop_triangle_polygons, "value", dtype=np.int32).ravel()
+    starts, sizes = (meshes.read(mesh.polygons, key, dtype=np.int32)[faces] for key in ("loop_start", "loop_total"))
+    corners = np.where(is_mirrored, loops[:, ::-1], loops)
+    places = np.where(is_mirrored, 2 * starts + sizes - 1 - corners, corners)
+    vertices = meshes.corner_vertices(mesh)
+    # The cofactors are the inverse transpose, and exist for a flattened object too.
+    cofactors = np.cross(np.roll(linear, -1, axis=1), np.roll(linear, -2, axis=1)) * np.where(is_mirrored, -1, 1)
+    normals = normalized(meshes.read(mesh.corner_normals, "vector", 3) @ cofactors.transpose(0, 2, 1)).astype(
+        np.float32
+    )
+    arrays: dict[Any, Array] = {
+        "triangles": vertices[corners] + copies * len(mesh.vertices),
+        "normals": normals[copies, corners],
+        "loops": places + copies * len(mesh.loops),
+        "faces": faces + copies[:, 0] * len(mesh.polygons),
+        "slots": np.broadcast_to(
+            meshes.read(mesh.polygons, "material_index", dtype=np.int32)[faces, 0], corners.shape[:2]
+        ),
+        "positions": meshes.positions(mesh) @ linear.transpose(0, 2, 1) + matrices[:, None, :3, 3],
+    }
+    uvs, colors = _uv_layers(mesh), _color_layers(mesh)
+    for index, name in enumerate(uv_names):
+        values = (
+            meshes.read(uvs[index].uv, "vector", 2) if index < len(uvs) else np.zeros((len(vertices), 2), np.float32)
+        )
+        arrays["uv", name] = values[corners]
+    for index, name in enumerate(color_names):
+        values = (
+            meshes.read(colors[index].data, "color", 4)
+            if index < len(colors)
+            else np.ones((len(vertices), 4), np.float32)
+        )
+        arrays["color", name] = values[
+            vertices[corners] if index < len(colors) and colors[index].domain == "POINT" else corners
+        ]
+    return {key: values.reshape(-1, *values.shape[2:]) for key, values in arrays.items()}
+
+
+def _uv_layers(mesh: Any) -> list[Any]:
+    return sorted(mesh.uv_layers, key=lambda layer: not layer.active_render)
+
+
+def _color_layers(mesh: Any) -> list[Any]:
+    colors = mesh.color_attributes
+    return sorted(colors, key=lambda layer: layer.name != colors.default_color_name)
+
+
+def _shared_names(layers: list[list[Any]]) -> list[str]:
+    """A name for each place: the first that a mesh has there, made distinct."""
+    names: list[str] = []
+    for each in layers:
+        for layer in each[len(names) :]:
+            names.append(layer.name + f"_{len(names)}" * (layer.name in names))
+    return names
+
+
+def _named_layers(material: Any, renamed: dict[str, str], engine: str) -> dict[str, str]:
+    """Those of the renamings that change something which the material names."""
+    named = {getattr(node, field, "") for node in used_nodes(material, engine) for field in LAYER_FIELDS}
+    return {old: new for old, new in renamed.items() if old != new and old in named}
+
+
+def _renamed(material: Any, names: dict[str, str]) -> Any:
+    """The material itself, or a scratch copy that reads the merged mesh's layers."""
+    if not names:
+        return material
+    copy = material.copy()
+    copy[SOURCE_NAME] = material.name
+    trees = [copy.node_tree]
+    for tree in trees:
+        for node in tree.nodes:
+            if getattr(node, "node_tree", None):
+                node.node_tree = node.node_tree.copy()
+                trees.append(node.node_tree)
+            for field in LAYER_FIELDS:
+                if getattr(node, field, "") in names:
+                    setattr(node, field, names[getattr(node, field)])
+    return copy

@@ -1,0 +1,54 @@
+"""Controls that follow objects of the scene, for materials in Blender."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import bpy
+
+from ..core.arrays import Array
+from ..scene.node_layout import arrange
+from ..scene.nodes import Nodes, Socket
+
+
+class Driven:
+    """One node group whose outputs follow objects. Its drivers are plain sums, which run with scripts disabled."""
+
+    def __init__(self, name: str) -> None:
+        self.tree: Any = bpy.data.node_groups.new(name, "ShaderNodeTree")
+        self.nodes = Nodes(self.tree)
+        self.wires: list[tuple[str, Socket]] = []
+
+    def number(self, name: str, owner: Any, path: str, factor: float = 1.0) -> None:
+        self._output(name, "Float", self.nodes.math("MULTIPLY", self._value(owner, path), factor))
+
+    def vector(self, name: str, owner: Any, paths: list[str], matrix: Array) -> None:
+        read = self.nodes.value("CombineXYZ", *(self._value(owner, path) for path in paths))
+        dots = (self.nodes.vector("DOT_PRODUCT", read, tuple(column)) for column in matrix.T.tolist())
+        self._output(name, "Vector", self.nodes.value("CombineXYZ", *dots))
+
+    def controls(self) -> dict[str, Callable[[Nodes], Any]]:
+        self.nodes.add("NodeGroupOutput", *(socket for _, socket in self.wires))
+        arrange(self.tree)
+        names, tree = [name for name, _ in self.wires], self.tree
+
+        def read(nodes: Nodes, name: str) -> Any:
+            node = next((each for each in nodes.tree.nodes if getattr(each, "node_tree", None) == tree), None)
+            outputs = (node or nodes.add("Group", node_tree=tree)).outputs
+            return tuple(socket for each, socket in zip(names, outputs, strict=True) if each == name)
+
+        return {name: partial(read, name=name) for name in names}
+
+    def _output(self, name: str, kind: str, socket: Socket) -> None:
+        self.tree.interface.new_socket(name.replace("_", " ").title(), in_out="OUTPUT", socket_type=f"NodeSocket{kind}")
+        self.wires.append((name, socket))
+
+    def _value(self, owner: Any, path: str) -> Socket:
+        socket: Any = self.nodes.value("Value")
+        driver = socket.driver_add("default_value").driver
+        if owner:
+            driver.type, target = "SUM", driver.variables.new().targets[0]
+            target.id, target.data_path = owner, path
+        else:
+            driver.expression = path
+        return socket
