@@ -25,9 +25,12 @@ DEEPEST_SCULPT = 1.0
 
 
 def bake(source: Model | Maps, settings: Settings, run: Run) -> Baked:
-    take = _of_maps if isinstance(source, Maps) else _of_model
     share = 0.05 if isinstance(source, Maps) else 0.7
-    heights, textures, shader = take(source, settings, run, run.progress.step(0.0, share, "Heights"))  # pyright: ignore[reportArgumentType]
+    progress = run.progress.step(0.0, share, "Heights")
+    if isinstance(source, Maps):
+        heights, textures, shader = _of_maps(source, settings, run)
+    else:
+        heights, textures, shader = _of_model(source, settings, run, progress)
     progress = run.progress.step(share, 0.9, "Cones")
     if wang := WangLayout.of_shader(shader):
         roots = wang_roots(heights, wang, settings.method, progress)
@@ -45,7 +48,7 @@ Taken = tuple[Array, dict[str, Texture], dict[str, Any]]
 """The heights as stored, further textures, and the shader's parameters so far."""
 
 
-def _of_maps(maps: Maps, settings: Settings, run: Run, progress: Progress) -> Taken:
+def _of_maps(maps: Maps, settings: Settings, run: Run) -> Taken:
     heights, span = stored_heights(maps, settings, run.target)
     has_normals = "normal" in maps.by_role and len(maps.by_role) > 1
     shader = {
@@ -59,9 +62,8 @@ def _of_maps(maps: Maps, settings: Settings, run: Run, progress: Progress) -> Ta
             raise InputError("Wang tiles always tile. Leave --no-wrap out.")
         if heights.shape[0] != heights.shape[1] or len(heights) % wang.side:
             raise InputError(f"Its height map is not {wang.side}x{wang.side} square tiles. Bake the tiles again.")
-        earlier = maps.earlier.shader
-        shader |= {**wang.shader_parameters(), "tile_uv": earlier["tile_uv"]}
-        shader |= {"source_size": earlier["source_size"], "stretch": _stretch(earlier["source_size"])}
+        tile_uv = np.array(maps.earlier.shader["tile_uv"])
+        shader |= {**wang.shader_parameters(), "tile_uv": tile_uv, "stretch": _stretch(1 / tile_uv)}
     return heights, {}, shader
 
 

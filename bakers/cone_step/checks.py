@@ -63,9 +63,9 @@ def _sculpt_matches(stored: Stored, model: Model) -> Iterator[Finding]:
     for role in ("cone", "color", "normal"):
         if role not in textures or textures[role].pixels.shape != (*shape, 3):
             raise InputError(f"The {role} map of {stored.name} is not RGB of {shape[1]}x{shape[0]} pixels. Bake again.")
-    numbers = np.random.default_rng(SEED).integers(shape[0] * shape[1], size=PROBES)
-    first, second = overhead.texels(numbers), overhead.texels(numbers)
-    cone, color, normal = (textures[role].pixels.reshape(-1, 3)[numbers] for role in ("cone", "color", "normal"))
+    at = tuple(np.random.default_rng(SEED).integers(shape, size=(PROBES, 2)).T)
+    first, second = overhead.texels(*at), overhead.texels(*at)
+    cone, color, normal = (textures[role].pixels[at] for role in ("cone", "color", "normal"))
     normal = normal if stored.target.conventions.green_up else green_flipped(normal)
     low, high = stored.baked.shader["height_range"]
     span = max(high - low, 1e-3 * overhead.extent.max())

@@ -27,11 +27,11 @@ from .shader import material, variant_of
 from .tracing import Rays
 
 TO_SUN = (-0.75, -0.25, 0.5)
-PANEL, GAP = (560, 340), 6
+PANEL, GAP = (480, 290), 6
 EYE, LOOKS_AT, LENS = np.array([0.0, -0.8, 0.26]), np.array([0.0, -0.08, 0.0]), 50.0
 """For a floor whose longer side is 1, about its centre."""
 SPACING = 1.1
-GRID = 512
+GRID = 384
 """The most quads along the displaced floor."""
 CHAINED_STEPS, CHAINED_SHADOW_STEPS = 16, 8
 """Before Blender 5.0, a march is a chain of groups, and a longer one takes minutes to compile."""
@@ -68,7 +68,7 @@ def preview(stored: Stored, source: Model | Maps, out: Path) -> list[Path]:
     assert bpy.context.scene
     floors = Floors(stored, source)
     paths = [out / f"{stored.name}_{part}" for part in ("grazing.png", "steps.png", "preview.blend")]
-    studio = Studio("Preview", bpy.context.scene, TO_SUN, shadows=False, samples=3)
+    studio = Studio("Preview", bpy.context.scene, TO_SUN, shadows=False, samples=2)
     studio.scene.camera.data.lens = LENS
     placed, panels = [], []
     for index, (name, mesh) in enumerate(floors.meshes().items()):
@@ -111,9 +111,8 @@ class Floors:
         baked, images, made = self.stored.baked, self._images(), {}
         shadow_steps = steps if versions.HAS_REPEAT_ZONES else min(steps, CHAINED_SHADOW_STEPS)
         for name, (march, shadow, count) in floors.items():
-            most = MOST_STEPS if versions.HAS_REPEAT_ZONES else max(count, 1)
             variant = replace(variant_of(self.stored.settings, baked), march=march, shadow=shadow, silhouette=True)
-            variant = replace(variant, most_steps=most, most_shadow_steps=shadow_steps)
+            variant = replace(variant, most_steps=count, most_shadow_steps=shadow_steps)
             values = {"sun_direction": TO_SUN, "relief_steps": count, "shadow_steps": shadow_steps}
             if "normal" in images:
                 values["green_up"] = 1.0

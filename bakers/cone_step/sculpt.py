@@ -1,6 +1,7 @@
 """Captures a sculpted tile from above, as heights with matching colour and normals."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ...core.padding import padded
 from ...core.progress import Progress
 from ...core.rays import Rays
 from ...core.texture import to_bytes, to_srgb
-from ...scene.capture import RAYS_AT_ONCE, Capture
+from ...scene.capture import RAYS_AT_ONCE, WIDTH, Capture
 from ...scene.model import Model
 from .settings import Settings
 
@@ -44,9 +45,7 @@ class Overhead:
         self.columns, self.rows = np.maximum(np.rint(self.extent / self.extent.max() * settings.size), 1).astype(int)
         self.capture = Capture(model, (Channel.POSITION, Channel.COLOR, Channel.NORMAL), seed)
 
-    def texels(self, numbers: Array) -> Texels:
-        """They are numbered row by row."""
-        row, column = np.divmod(numbers, self.columns)
+    def texels(self, row: Array, column: Array) -> Texels:
         step = self.extent / (self.columns, self.rows)
         places = self.corner + (np.stack([column, row], axis=1) + 0.5) * step * (1, -1)
         origins = np.insert(places, 2, self.top, axis=1)
@@ -67,20 +66,25 @@ class Sculpt:
 
 
 def capture_sculpt(overhead: Overhead, progress: Progress) -> Sculpt:
-    shape, count = (overhead.rows, overhead.columns), overhead.rows * overhead.columns
-    is_hit, heights, colors = np.empty(count, bool), np.empty(count, np.float32), np.empty((count, 6), np.uint8)
-    for batch in blocks(count, RAYS_AT_ONCE):
-        texels = overhead.texels(np.arange(batch.start, batch.stop))
-        is_hit[batch], heights[batch], colors[batch] = texels.coverage > 0, texels.heights, texels.colors
-        progress.report(batch.stop / count)
+    shape = overhead.rows, overhead.columns
+    is_hit, heights, colors = np.empty(shape, bool), np.empty(shape, np.float32), np.empty((*shape, 6), np.uint8)
+    # About one sample in 100,000 strays into the next pixel of the render. With rays laid out as their texels are,
+    # that is the next texel too, and makes no spike.
+    todo = list(product(blocks(shape[0], RAYS_AT_ONCE // WIDTH), blocks(shape[1], WIDTH)))
+    for index, (rows, columns) in enumerate(todo):
+        row, column = np.mgrid[rows, columns.start : columns.start + WIDTH].reshape(2, -1)
+        texels, is_wanted = overhead.texels(row, column), column < columns.stop
+        at = row[is_wanted], column[is_wanted]
+        is_hit[at], heights[at] = texels.coverage[is_wanted] > 0, texels.heights[is_wanted]
+        colors[at] = texels.colors[is_wanted]
+        progress.report((index + 1) / len(todo))
     if not is_hit.any():
         raise InputError("Nothing shows from above. Its faces are transparent, culled, or outside --extent.")
     low, high = float(heights[is_hit].min()), float(heights[is_hit].max())
     is_flat = high - low < FLAT * overhead.extent.max()
-    heights = np.where(is_hit, 1.0 if is_flat else (heights - low) / (high - low), 0.0).clip(0, 1)
-    colors = colors.reshape(*shape, 6)
+    heights = np.where(is_hit, np.float32(1) if is_flat else (heights - low) / (high - low), 0.0).clip(0, 1)
     color, normal = colors[..., :3], colors[..., 3:]
     if not is_hit.all():
-        color = to_bytes(padded(color / np.float32(255), is_hit.reshape(shape)))
-        normal[~is_hit.reshape(shape)] = (128, 128, 255)
-    return Sculpt(heights.reshape(shape), (low, low if is_flat else high), color, normal)
+        color = to_bytes(padded(color / np.float32(255), is_hit))
+        normal[~is_hit] = (128, 128, 255)
+    return Sculpt(heights, (low, low if is_flat else high), color, normal)

@@ -36,7 +36,7 @@ from .settings import MOST_STEPS, USUAL_DEPTH, March, Settings
 MARCHES = {March.CONE_STEP: cone_march, March.PARALLAX: parallax_march}
 LEAST_SLOPE = 0.05
 """A ray is marched as if it fell at least this steeply, which is 87° from the normal."""
-SHADOW_EDGE = (1.0, 4.0)
+SHADOW_EDGE = (1.0, 8.0)
 """In texels. Light that is stopped nearer to a point than the first still reaches it."""
 PLAIN_ROUGHNESS = 0.8
 
@@ -172,7 +172,7 @@ def _surface(variant: Variant) -> Function[..., Surface]:
         # Where the whole relief is under a pixel deep, marching would show nothing but noise.
         pixel = minimum(length(dx / stretch), length(dy / stretch))
         fade = saturate(relief_depth / maximum(pixel, 1e-9) - 0.5)
-        depth, alpha, sunlight = relief_depth * fade, constant(1), constant(1)
+        depth, down, alpha, sunlight = relief_depth * fade, constant(0), constant(1), constant(1)
 
         if variant.march:
             course = relief_course(normalize(eye.xyz - position * eye.w), frame, depth, stretch, curvature)
@@ -184,7 +184,7 @@ def _surface(variant: Variant) -> Function[..., Surface]:
                 )
                 inside = minimum(low, high)
                 alpha = minimum(minimum(inside.x, inside.y), course.deepest - down) > 0
-        else:
+        if variant.march != March.CONE_STEP:  # A hit between layers can lie under the surface, in its shadow.
             down = 1 - height(at, relief)
 
         if variant.shadow:

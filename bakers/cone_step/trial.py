@@ -37,6 +37,7 @@ class Trial:
         self.size = np.array([self.cone.width, self.cone.height], float)
         self.texels_per_uv = self.size / self.wang.side / parameters["tile_uv"] if self.wang else self.size
         self.heights, self.roots = partial(self._stored, 0), partial(self._stored, 1)
+        self._tiling = cache(self._look_up_tiles)
 
     def rays(self, count: int, degrees: tuple[float, float], seed: int) -> Rays:
         rays = random_rays(count, np.multiply(self.parameters["depth"], self.parameters["stretch"]), degrees, seed)
@@ -67,16 +68,19 @@ class Trial:
         texels = abs(depths - truth) * np.linalg.norm(rays.travel * self.texels_per_uv, axis=1)
         return 100 * float(np.mean(~(texels <= 1)))
 
+    def _look_up_tiles(self, far: int) -> Array:
+        """The shader's own tiling, for the cells from -far to far: (the atlas's column and row, x, y)."""
+        cells = np.moveaxis(np.mgrid[-far:far, -far:far], 0, -1)
+        return np.moveaxis(evaluate(wang_tile, {**self.parameters, "cell": cells})["result"], -1, 0).astype(np.intp)
+
     def _stored(self, channel: int, rows: Array, columns: Array) -> Array:
         height, width = self.cone.height, self.cone.width
         if self.wang:
             side = width // self.wang.side
-            cells = np.stack(np.broadcast_arrays(columns // side, rows // side), axis=-1)
-            first, last = (pick(cells.reshape(-1, 2), axis=0) for pick in (np.min, np.max))
-            grid = np.moveaxis(np.indices(tuple(last - first + 1)), 0, -1) + first
-            tiles = evaluate(wang_tile, {**self.parameters, "cell": grid})["result"].astype(np.intp)
-            column, row = np.moveaxis(tiles[cells[..., 0] - first[0], cells[..., 1] - first[1]] * side, -1, 0)
-            rows, columns = row + rows % side, column + columns % side
+            (cell_row, rows), (cell_column, columns) = np.divmod(rows, side), np.divmod(columns, side)
+            far = 1 << int(max(abs(cell_row).max(initial=0), abs(cell_column).max(initial=0))).bit_length()
+            column, row = self._tiling(far)[:, cell_column + far, cell_row + far]
+            rows, columns = rows + row * side, columns + column * side
         elif self.layout.wraps:
             rows, columns = rows % height, columns % width
         else:
