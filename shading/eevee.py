@@ -10,7 +10,8 @@ from ..scene.node_layout import arrange
 from ..scene.nodes import Nodes, Socket
 from .backends.nodes import Groups
 from .eevee_inputs import Bindings, Inputs
-from .material import SHADOW_FLOOR, Material
+from .material import Material
+from .shadows import shadow_tint
 
 
 def eevee_material(
@@ -26,6 +27,9 @@ def eevee_material(
     nodes = Nodes(versions.empty_tree(made))
     inputs = Inputs(nodes, Groups(), material, bindings)
     surface = {name: wires[0] for name, wires in inputs.call(material.surface).items()}
+    if material.surface.results["sunlight"].op != "constant":
+        (tint,) = inputs.call(shadow_tint, sunlight=surface["sunlight"], normal=surface["normal"])["result"]
+        surface["color"] = nodes.vector("SCALE", surface["color"], tint)
     output = nodes.add("OutputMaterial", _shading(nodes, surface, inputs.world_normal(surface["normal"]), occlusion))
     if material.vertex:
         (position,), *_ = inputs.call(material.vertex).values()
@@ -42,7 +46,6 @@ def displace(material: bpy.types.Material, output: Any, offset: Socket, reach: f
 
 def _shading(nodes: Nodes, surface: dict[str, Any], normal: Socket, occlusion: float) -> Socket:
     shade = nodes.add("Mix", occlusion, 1.0, surface["occlusion"], label="Occlusion strength").outputs[0]
-    shade = nodes.math("MULTIPLY", shade, nodes.mix(surface["sunlight"], SHADOW_FLOOR, 1.0, "FLOAT"))
     color = nodes.vector("SCALE", surface["color"], shade)
     lit = nodes.add("BsdfPrincipled", color, surface["metallic"], surface["roughness"])
     for name, value in (("Normal", normal), ("Emission Color", surface["emission"]), ("Emission Strength", 1.0)):

@@ -20,13 +20,14 @@ def context():
         gl.release()
 
 
-def bind_texture(gl, program, name, unit, pixels, srgb=False, wrap=False):
+def bind_texture(gl, program, name, unit, pixels, srgb=False, wrap=False, mipmaps=True):
     pixels = to_rgba(pixels)
     kind = {"uint8": "f1", "uint16": "nu2", "float16": "f2", "float32": "f4"}[pixels.dtype.name]
     texture = gl.texture(
         pixels.shape[1::-1], 4, pixels.tobytes(), dtype=kind, internal_format=SRGB8_ALPHA8 if srgb else None
     )
-    texture.build_mipmaps()
+    if mipmaps:
+        texture.build_mipmaps()
     texture.repeat_x = texture.repeat_y = wrap
     texture.use(unit)
     program[name] = unit

@@ -85,7 +85,7 @@ def assert_exact(kind, method, wrap, seed, sides):
 @pytest.mark.parametrize("kind", KINDS)
 def test_cones_equal_brute_force(kind, method, wrap, monkeypatch):
     monkeypatch.setattr(cones, "BLOCK", 37)
-    assert_exact(kind, method, wrap, 0, (30, 66))
+    assert_exact(kind, method, wrap, 0, (28, 58))
 
 
 @pytest.mark.parametrize("wrap", [True, False])

@@ -192,8 +192,7 @@ def _surface(variant: Variant) -> Function[..., Surface]:
             travel = relief_course(to_light, frame, relief_depth * strength, stretch, vec2(0, 0)).travel
             march = shadow_march(layout, MARCHES[variant.shadow](layout, variant.most_shadow_steps))
             lit = march(at, down, travel, relief_depth * stretch.x, relief, shadow_steps)
-            # The side that faces away is dark already, and some engines would dim its ambient light too.
-            sunlight = mix(sunlight, lit, strength * smoothstep(-0.3, 0.0, dot(to_light, normal)))
+            sunlight = mix(sunlight, lit * smoothstep(-LEAST_SLOPE, LEAST_SLOPE, dot(to_light, normal)), strength)
 
         read = wang_read(at, dx, dy, tile_uv, wang) if is_wang else Read(at, dx, dy)
         if variant.normal_from_height:

@@ -2,7 +2,9 @@
 
 from ...core.channels import ALPHA_CUT
 from ...core.texture import Content, Texture
-from ..material import SHADOW_FLOOR, SUN_OCCLUSION, OwnMap
+from ..backends.text import functions_text
+from ..material import SUN_OCCLUSION, OwnMap
+from ..shadows import shadow_tint
 from .wrapper import HEADER, PIXEL_SIZE, Wrapper, lines, placement_inputs
 
 VERTEX_INPUTS = {
@@ -59,6 +61,10 @@ def godot_file(wrapper: Wrapper) -> str:
     if material.vertex:
         kept = WHOLE_VERTEX if len(material.vertex.results) > 1 else ["VERTEX = baked_result;"]
         moved = [wrapper.call(material.vertex, VERTEX_INPUTS), *kept]
+    functions, tint = wrapper.functions(), ""
+    if material.surface.results["sunlight"].op != "constant":
+        functions += "\n" + functions_text(wrapper.dialect, shadow_tint)
+        tint = f" * {shadow_tint.name}(baked_sunlight, baked_normal, {SURFACE_INPUTS['to_light']})"
     normal = "NORMAL = normalize(transpose(inverse(mat3(mesh_to_view))) * baked_normal);"
     return f"""{HEADER}
 // Godot 4.4 or later.
@@ -67,7 +73,7 @@ render_mode cull_disabled;
 
 {wrapper.constants("const")}
 
-{wrapper.functions()}
+{functions}
 // Uniforms come after the functions, since no parameter may have the name of an earlier one.
 
 // How much occlusion darkens direct light too.
@@ -92,7 +98,7 @@ void fragment() {{
     {lines(material.writes_depth and DEPTH, normal, indent=1)}
     // Through the albedo, since AO_LIGHT_AFFECT misses a sun with shadows in the Compatibility renderer.
     float shade = mix(1.0, baked_occlusion, sun_occlusion);
-    ALBEDO = baked_color * shade * mix({SHADOW_FLOOR}, 1.0, baked_sunlight);
+    ALBEDO = baked_color * shade{tint};
     AO = baked_occlusion / max(shade, 0.001);
     ROUGHNESS = baked_roughness;
     METALLIC = baked_metallic;
