@@ -1,6 +1,6 @@
-"""Makes tree.blend: a broadleaf tree with bark and cut-out leaves, and its impostor job.
+"""Makes tree.blend: a broadleaf tree with bark and cut-out leaves, and its impostor and pivot jobs.
 
-Run it with bpy 4.5, since Blender 4.3 cannot open what 5.x saves: `python sample_blends/make_tree.py`.
+Run it with bpy 4.5, since Blender 4.3 cannot open what 5.x saves: `python -m sample_blends.make_tree`.
 """
 
 from pathlib import Path
@@ -13,6 +13,7 @@ from bakehouse.core.arrays import Array, normalized
 from bakehouse.core.texture import to_srgb
 from bakehouse.scene import meshes, versions
 from bakehouse.scene.nodes import Nodes
+from sample_blends.saving import save_sample
 
 RANDOM = np.random.default_rng(7)
 UP = np.array([0.0, 0.0, 1.0])
@@ -155,14 +156,9 @@ def main() -> None:
     bpy.context.view_layer.objects.active = trunk
     bpy.ops.bakehouse.add_job(kind="impostor")
     bpy.context.scene.bakehouse.jobs[0].name = "tree_impostor"
-    for area in (area for screen in bpy.data.screens for area in screen.areas):
-        if area.type == "VIEW_3D":
-            area.spaces[0].region_3d.view_location, area.spaces[0].region_3d.view_distance = (1.2, 3.6, 3), 20
-        elif area.type == "FILE_BROWSER":
-            area.spaces[0].params.directory = b"//"  # Or the file would name its maker's home folder.
-    bpy.context.preferences.filepaths.save_version = 0
-    bpy.ops.wm.save_as_mainfile(filepath=str(Path(__file__).with_name("tree.blend")), compress=True)
-    bakehouse.unregister()
+    bpy.ops.bakehouse.add_job(kind="pivot-painter")
+    bpy.context.scene.bakehouse.jobs[1].name, bpy.context.scene.bakehouse.active = "tree_pivots", 0
+    save_sample(Path(__file__).with_name("tree.blend"), (1.2, 3.6, 3), 20)
 
 
 if __name__ == "__main__":

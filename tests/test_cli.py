@@ -110,8 +110,7 @@ def test_the_samples_job_is_baked_only_when_it_has_changed(run, tmp_path):
     bpy.ops.wm.open_mainfile(filepath=str(SAMPLE))
 
     def bake(*flags, size=64):
-        (job,) = stored_jobs()
-        job.impostor.size = size
+        stored_jobs()[0].impostor.size = size
         code, out, _ = run("bake", save(tmp_path / "tree.blend"), *flags)
         assert code == 0
         return "baked in" in out

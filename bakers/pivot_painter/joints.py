@@ -69,7 +69,9 @@ def find_joints(parts: Parts, shapes: Shapes, ends: Ends, footing: Footing, slot
         if len(lumps):
             joints.improve(lumps, ends, _among(Supports(parts, shapes, is_support)))
         is_support = is_support | (shapes.is_lump & (joints.holds >= 0))
-        sheets = np.flatnonzero(shapes.is_sheet & ~is_support & ~footing.is_still)
+        # One frond may droop to the ground. Where most sheets stand on it, they are grass, whatever they brush against.
+        is_grass = is_standing & (2 * (is_standing & shapes.is_sheet).sum() > shapes.is_sheet.sum())
+        sheets = np.flatnonzero(shapes.is_sheet & ~is_support & ~footing.is_still & ~is_grass)
         if len(sheets):
             search = _among(Supports(parts, shapes, is_support))
             _count_votes(sheets, shapes, ends, slots, search)

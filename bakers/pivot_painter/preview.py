@@ -29,6 +29,7 @@ START = 9.0
 BACKDROP = (0.72, 0.77, 0.84)
 TO_SUN = (-0.5, -0.6, 0.62)
 TILT = 0.25
+LOW = STURDY / 2
 BREEZE = (0.8, 0.2, 0.0)
 
 
@@ -42,6 +43,8 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     mesh = dressed(stored, model)
     center = (mesh.positions.min(axis=0) + mesh.positions.max(axis=0)) / 2
     size = 2 * float(np.abs((mesh.positions - center) @ _view()[:2].T).max())
+    height = float(np.ptp(mesh.positions[:, 2]))
+    size = max(size, 1.4 * height * (height < LOW))  # Trampled, it spreads.
     write_animation(paths[0], _frames(stored, mesh, model, center, size), RATE)
     write_image(paths[1], _parts_picture(stored, model, center, size))
     outdoors = Studio("Preview", model.scene, TO_SUN, shadows=True, samples=16)
@@ -65,7 +68,7 @@ def _frames(stored: Stored, mesh: Mesh, model: Model, center: Array, size: float
 
     The shader runs in numpy here. As nodes, it runs for every pixel of every leaf, which takes minutes with no GPU.
     """
-    wind, is_low = Wind(stored), np.ptp(mesh.positions[:, 2]) < STURDY / 2
+    wind, is_low = Wind(stored), np.ptp(mesh.positions[:, 2]) < LOW
     radius, ball = min(0.5, 0.25 * size) * is_low, _ball()
     values = [mesh.positions[mesh.triangles], mesh.corner_normals(), *map(np.atleast_3d, wind.data.values())]
     corners, triangles = distinct_rows(
@@ -112,7 +115,7 @@ def _sheet(model: Model, center: Array, size: float, columns: int) -> tuple[Stud
     """A studio that looks at a row of cells, and the pose that puts the plant into each. A render costs seconds."""
     studio = Studio("Sheet", model.scene, TO_SUN, shadows=False, samples=3)
     studio.scene.render.film_transparent = True
-    (right, _, toward), side = _view(), (1.6 if size < STURDY else 1.2) * size
+    (right, _, toward), side = _view(), 1.2 * size
     studio.aim(tuple(toward * 4 * size), (0, 0, 0), ortho_width=side * columns)
     return studio, [placed(right * side * (column - (columns - 1) / 2) - center, 1.0) for column in range(columns)]
 

@@ -33,7 +33,7 @@ def test_the_extension_is_the_installed_one():
 
 def test_operators(sample):
     bpy.ops.wm.open_mainfile(filepath=str(sample))
-    (job,) = bpy.context.scene.bakehouse.jobs
+    job = bpy.context.scene.bakehouse.jobs[0]
     job.impostor.size = 256
     assert bpy.ops.bakehouse.bake() == bpy.ops.bakehouse.preview() == {"FINISHED"}
     assert (sample.parent / "baked" / "tree_impostor" / "tree_impostor_color.png").is_file()
@@ -46,6 +46,24 @@ def test_the_command_takes_the_open_file(sample, target):
     assert done.returncode == 0, done.stderr
     done = blender(sample.parent, "-b", "--command", "bakehouse", "check", "baked")
     assert done.returncode == 0 and "check passed" in done.stdout, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("target", ["godot", "unreal"])
+def test_a_mesh_passes_through_with_no_window(sample, target):
+    done = blender(
+        sample.parent, "-b", sample, "--command", "bakehouse", "pivot-painter", "--target", target, "--check"
+    )
+    assert done.returncode == 0 and "check passed" in done.stdout, done.stdout + done.stderr
+
+
+def test_the_pivot_tools(sample):
+    bpy.ops.wm.open_mainfile(filepath=str(sample))
+    bpy.context.scene.bakehouse.active = 1
+    tools = bpy.ops.bakehouse
+    assert (
+        tools.bake() == tools.preview() == tools.show_parts() == tools.editable_copy() == tools.bake() == {"FINISHED"}
+    )
+    assert (sample.parent / "baked" / "tree_pivots_edited" / "tree_pivots_edited_position.exr").is_file()
 
 
 def test_the_command_runs_saved_jobs(sample):
