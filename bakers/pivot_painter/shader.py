@@ -18,6 +18,7 @@ from ...shading.language import (
     length,
     log2,
     maximum,
+    mix,
     modulo,
     normalize,
     select,
@@ -34,6 +35,7 @@ from .textures import INDEX_BIAS
 
 SURFACE_CONTROLS = {
     "tint": Control((1.0, 1.0, 1.0), "Multiplies the colour map."),
+    "vertex_tint": Control(0.0, "1 to multiply by the vertex colour too."),
     "roughness": Control(0.8, "Of the surface."),
     "translucency": Control(0.0, "How much light comes through from behind."),
 }
@@ -200,16 +202,17 @@ def foliage_surface(
     uv: Vec2,
     uv_dx: Vec2,
     uv_dy: Vec2,
+    vertex_color: Vec3,
     tint: Vec3,
+    vertex_tint: Float,
     roughness: Float,
     translucency: Float,
     color_map: Sampler,
 ) -> Surface:
     """A plain cut-out surface, for trying the wind out. Give each of the mesh's materials its own map."""
     read, one = color_map.sample_grad(uv, uv_dx, uv_dy), constant(1)
-    return Surface(
-        read.xyz * tint, read.w, normal, position, one, one, roughness, constant(0), translucency, vec3(0, 0, 0)
-    )
+    color = read.xyz * tint * mix(vec3(1, 1, 1), vertex_color, vertex_tint)
+    return Surface(color, read.w, normal, position, one, one, roughness, constant(0), translucency, vec3(0, 0, 0))
 
 
 @cache
