@@ -70,7 +70,6 @@ def _opened(path: Path) -> Iterator[Any]:
     if not path.is_file():
         raise InputError(f"{path}: there is no such file.")
     library = oiio.library()
-    library.attribute("imageinput:strict", 1)  # Or the rest of a cut-off JPEG is grey.
     config = library.ImageSpec()
     config.attribute("oiio:UnassociatedAlpha", 1)
     file = library.ImageInput.open(str(path), config)

@@ -2,12 +2,24 @@
 
 import importlib
 import importlib.util
+import threading
+from functools import cache
 from typing import Any
 
 from .errors import BakeError
 
 
+_LOADING = threading.Lock()
+
+
 def library() -> Any:
+    """Threads that write images may be the first to ask."""
+    with _LOADING:
+        return _load()
+
+
+@cache
+def _load() -> Any:
     if importlib.util.find_spec("OpenImageIO") is None:
         expose = getattr(importlib.import_module("bpy").utils, "expose_bundled_modules", None)
         if expose:

@@ -30,14 +30,20 @@ class Supports:
         is_used = members[parts.of_point]
         corners = (np.cumsum(is_used) - 1)[parts.triangles[self.triangles]]
         self.tree = BVHTree.FromPolygons(_rows(parts.points[is_used]), _rows(corners), all_triangles=True)
+        self.touch = 0.7 * float(np.median(shapes.radii[members]))
         self.depth = float(np.max(3 * shapes.radii, where=members & ~shapes.is_sheet, initial=0))
 
     def nearest(self, points: Array, reach: Array) -> Contacts:
         """The nearest triangle, for those points whose gap may be less than their reach."""
         limits = np.maximum(reach, np.minimum(reach / BURIED, self.depth)).clip(0, 1e18)
-        hits = list(map(self.tree.find_nearest, _rows(points), limits.tolist()))
-        found = np.array([-1 if hit[2] is None else hit[2] for hit in hits], np.intp)
-        distances = np.array([np.inf if hit[3] is None else hit[3] for hit in hits])
+        found, distances, asked = np.full(len(points), -1), np.full(len(points), np.inf), np.arange(len(points))
+        # Most points touch what holds them, and a short search is several times quicker.
+        for radii in (np.minimum(limits, self.touch), limits):
+            hits = [hit[2:] for hit in map(self.tree.find_nearest, _rows(points[asked]), radii[asked].tolist())]
+            indices, gaps = np.array(hits, float).reshape(-1, 2).T
+            is_hit = ~np.isnan(gaps)
+            found[asked[is_hit]], distances[asked[is_hit]] = indices[is_hit], gaps[is_hit]
+            asked = asked[~is_hit & (limits > self.touch)[asked]]
         return self._contacts(points, found, distances)
 
     def nearest_before(self, points: Array, reach: Array, ranks: Array, own_ranks: Array) -> Contacts:
