@@ -26,13 +26,13 @@ from bakehouse.core.arrays import Array
 from bakehouse.core.images import read_image, write_image
 from bakehouse.core.texture import to_floats, to_type
 from bakehouse.pipeline.storage import read_files
-from benchmarks.impostor import command
+from benchmarks.running import command, print_table
 
 SAMPLE = Path(__file__).parents[1] / "sample_blends" / "relief.blend"
 SIDE, LARGE_SIDE = 1024, 4096
 BASELINE_WINDOWS = 400
-RAYS, SEED = 200_000, 77
-ERRORS = (1.0, 0.1, 0.01)
+RAYS, PARALLAX_RAYS, SEED = 200_000, 65_536, 77
+ERRORS = (1.0, 0.1)
 """Percentages of rays that land over a texel off."""
 Rows = Iterator[tuple[str, dict[str, float]]]
 
@@ -138,9 +138,15 @@ def large(maps: dict[str, Array], out: Path) -> Rows:
         seconds, repeated = (
             timed(cone_roots, each, Method.RELAXED, True)[0] for each in (enlarged, np.tile(small, (4, 4)))
         )
-        write_image(out / "height.png", enlarged[..., None])
-        _, gigabytes = command(sys.executable, "-m", "bakehouse", "cone-step", out / "height.png", "--out", out)
-        yield name, {"seconds": seconds, "enlarged": seconds / usual, "repeated": repeated / usual, "GB": gigabytes}
+        yield name, {"seconds": seconds, "enlarged": seconds / usual, "repeated": repeated / usual}
+
+
+def memory(maps: dict[str, Array], out: Path) -> Rows:
+    """Of the whole command, on the deepest map. It runs first, since a process inherits its parent's peak."""
+    name = max(maps, key=lambda name: maps[name].itemsize)
+    write_image(out / "height.png", resized(maps[name], LARGE_SIDE)[..., None])
+    seconds, gigabytes = command(sys.executable, "-m", "bakehouse", "cone-step", out / "height.png", "--out", out)
+    yield name, {"seconds by the clock": seconds, "GB": gigabytes}
 
 
 def rays(maps: dict[str, Array], out: Path) -> Rows:
@@ -151,13 +157,13 @@ def rays(maps: dict[str, Array], out: Path) -> Rows:
         trial = trial_of(read_files(baked))
         cast = trial.rays(RAYS, ALL_ANGLES, SEED)
         truth, texels = trial.truth(cast), np.linalg.norm(cast.travel * trial.texels_per_uv, axis=1)
-        cones, layers, stride = {}, [], 16.0
+        cones, layers, stride, some = {}, [], 16.0, slice(PARALLAX_RAYS)
         for steps in STEP_COUNTS:
             hits = trial.march(cast, steps)
             cones[steps] = trial.missed(cast, hits["depth"], truth), hits["reads"].mean()
         while not layers or layers[-1][0] > ERRORS[-1]:
-            hits = trial.march(cast, np.ceil(texels / stride), parallax_march(trial.layout, 1 << 20))
-            layers.append((max(trial.missed(cast, hits["depth"], truth), 100 / RAYS), hits["reads"].mean()))
+            hits = trial.march(cast[some], np.ceil(texels[some] / stride), parallax_march(trial.layout, 1 << 20))
+            layers.append((max(trial.missed(cast[some], hits["depth"], truth[some]), 1e-3), hits["reads"].mean()))
             stride /= 2
         missed, reads = cones[baked.shader["steps"]]
         row = {"steps": baked.shader["steps"], "% off": missed, "reads": reads}
@@ -168,17 +174,12 @@ def rays(maps: dict[str, Array], out: Path) -> Rows:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, worst, large, rays)}
+    parts = {part.__name__: part for part in (memory, speed, worst, large, rays)}
     print(f"Blender {bpy.app.version_string}, numpy {np.__version__}, {os.cpu_count()} cores")
     with tempfile.TemporaryDirectory() as out:
         maps = height_maps(Path(out))
         for part in sys.argv[1:] or parts:
-            rows = dict(parts[part](maps, Path(out)))
-            columns = list(next(iter(rows.values())))
-            rows["mean"] = {column: float(np.mean([row[column] for row in rows.values()])) for column in columns}
-            print(f"\n| {part} | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
-            for name, row in rows.items():
-                print(f"| {name} | {' | '.join(f'{value:.3g}' for value in row.values())} |", flush=True)
+            print_table(part, dict(parts[part](maps, Path(out))))
 
 
 if __name__ == "__main__":

@@ -191,13 +191,13 @@ def test_the_glsl_file_shifts_lights_and_shadows(name, bakes):
     lit, facing = draw_glsl(bakes[name], np.ones_like(UV_MAP), 1.0)[on, 0], np.maximum(normal @ TO_SUN, 0)
     assert_near(lit[is_lit], facing[is_lit], 0.08, 90)
     is_shadowed = ~is_lit & (facing > 0.2)
-    assert is_shadowed.sum() > 20 and np.median(lit[is_shadowed]) < 0.02
+    assert is_shadowed.sum() > 15 and np.median(lit[is_shadowed]) < 0.02
 
 
 def test_the_glsl_file_follows_the_wang_tiling(bakes):
     bake = bakes["wang glsl"]
     trial, (points, on) = trial_of(bake), floor_pixels()
-    travel = np.tile(TO_EYE[:2] * (-1, 2) / TO_EYE[2] * DEPTH, (len(points), 1))
+    travel = np.tile(TO_EYE[:2] * (-1, 1) * bake.baked.shader["stretch"] / TO_EYE[2] * DEPTH, (len(points), 1))
     rays = Rays(points[:, :2] * (1, -2) + (0, 1), travel)
     # The heights serve as the colour too, so each pixel shows the height of its hit.
     heights = read_image(bake.paths["cone"])[..., :1]

@@ -113,6 +113,5 @@ def _hints(texture: Texture | OwnMap) -> str:
     sampling, hints = texture.sampling, ["source_color"] * (texture.content == Content.COLOR)
     if isinstance(texture, OwnMap):
         hints.append("hint_normal" if texture.content == Content.TANGENT_NORMAL else "hint_default_white")
-    mips = "_mipmap" + "_anisotropic" * sampling.wrap  # What tiles is seen at a slant, where it would blur.
-    hints.append(f"filter_{'linear' if sampling.filtered else 'nearest'}{mips * sampling.mipmaps}")
+    hints.append(f"filter_{'linear' if sampling.filtered else 'nearest'}{'_mipmap' * sampling.mipmaps}")
     return ", ".join([*hints, "repeat_enable" if sampling.wrap else "repeat_disable"])
