@@ -28,7 +28,7 @@ from bakehouse.core.images import write_image
 from bakehouse.core.maps import Maps, file_maps
 from bakehouse.core.padding import grown
 from bakehouse.core.progress import Progress
-from bakehouse.core.texture import to_bytes, to_floats
+from bakehouse.core.texture import to_floats
 from sample_blends import make_ground
 
 Rows = Iterator[tuple[str, dict[str, float]]]
@@ -102,7 +102,7 @@ def cropped(folders: dict[str, Path], out: Path) -> Rows:
 
 
 def worst_shift(tiles: Array, most: int) -> Array:
-    """Down and across: how far any tile's heights lie from where they best fit the others'."""
+    """Down and across: how far any tile's pattern lies from where it best fits the others'."""
     spectra = np.fft.rfft2(tiles - tiles.mean(axis=(1, 2), keepdims=True))
     fits = np.fft.irfft2(spectra * (spectra.sum(axis=0) - spectra).conj(), tiles.shape[1:])
     away = [np.minimum(np.arange(size), size - np.arange(size)) for size in tiles.shape[1:]]
@@ -117,9 +117,9 @@ def bricks(folders: dict[str, Path], out: Path) -> Rows:
             row = {}
             for label, period in (("", True), (", --no-period", False)):
                 plan, made = quilted(file_maps([folder]), period=period)
-                heights = to_floats(plan.layout.split(made.atlases["height"]))[..., 0]
-                row[f"courses{label}"] = worst_shift(heights.mean(axis=2, keepdims=True).repeat(2, axis=2), 30)[0]
-                row[f"joints{label}"] = worst_shift(heights, 30)[1]
+                green = to_floats(plan.layout.split(made.atlases["color"]))[..., 1]
+                row[f"courses{label}"] = worst_shift(green.mean(axis=2, keepdims=True).repeat(2, axis=2), 30)[0]
+                row[f"joints{label}"] = worst_shift(green, 30)[1]
             yield name, row
 
 
@@ -152,14 +152,15 @@ def large(folders: dict[str, Path], out: Path) -> Rows:
     (source := out / "source").mkdir()
     random = np.random.default_rng(0)
     for role, each in file_maps([folders.get(FIVE_MAPS) or folders["pebbles"]]).by_role.items():
-        values = to_floats(resized(each.pixels, (4096, 4096), (True, True)))
-        write_image(source / f"{role}.png", to_bytes(values + (random.random(values.shape, np.float32) - 0.5) / 40))
+        pixels = resized(each.pixels, (4096, 4096), (True, True)).clip(3, 252) - 3
+        write_image(source / f"{role}.png", pixels + random.integers(7, size=pixels.shape, dtype=np.uint8))
     yield "bake", command("wang-tiles", source, "--out", out, "--name", "tiles", "--tile-size", 1024)
     yield "check", command("check", out / "tiles")
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (quality, corners, cropped, bricks, speed, large)}
+    # `large` goes first, since the system counts the peak memory of this process into its children's.
+    parts = {part.__name__: part for part in (large, speed, quality, corners, cropped, bricks)}
     print(f"Blender {bpy.app.version_string}, {os.cpu_count()} cores")
     with tempfile.TemporaryDirectory() as temporary:
         assets = os.environ.get("BAKEHOUSE_ASSETS")

@@ -20,7 +20,7 @@ def blend(patch: Array, under: Array, kept: Array, levels: Array, colors: Sequen
     """Change the patch where it is kept, so that it meets the planes under it.
 
     In each plane, the change fades over 2**levels texels. `colors` says which planes are red, green and blue.
-    Where a cut runs within the mask `joints`, its mismatch is the mortar's, and is kept out of the bricks.
+    Where a cut runs within the mask `joints`, their mismatch is the mortar's, and is kept out of the bricks.
     """
     rings, covered = [], ~kept
     for _ in range(1 + RELAXED_RINGS):
@@ -32,10 +32,10 @@ def blend(patch: Array, under: Array, kept: Array, levels: Array, colors: Sequen
     across = (~kept).take(around).astype(np.float32)
     mismatch = under.reshape(flat.shape).take(around, axis=1) - flat.take(around, axis=1)
     given = (mismatch * across).sum(axis=1) / across.sum(axis=0)
-    far = given * ~joints.take(shore)
+    far = given.copy()
     for rgb in colors:
-        grey = far[rgb].mean(axis=0)
-        far[rgb] = grey + np.clip(far[rgb] - grey, -MOST_TINT, MOST_TINT)
+        grey = given[rgb].mean(axis=0)
+        far[rgb] = (grey + np.clip(given[rgb] - grey, -MOST_TINT, MOST_TINT)) * ~joints.take(shore)
     change = _spread(far, shore, kept.shape, levels).reshape(flat.shape)
     change[:, shore] = given
     near = np.concatenate(rings[1:])
