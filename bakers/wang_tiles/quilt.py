@@ -84,6 +84,16 @@ def _strips(search: Search, plan: Plan, corners: list[Array], axis: int) -> dict
     return strips
 
 
+def _fades(exemplar: Exemplar, plan: Plan) -> Array:
+    """For each plane. Normals that are mostly grain fade sooner, since their mismatch, spread far, would be a tilt."""
+    levels = np.full(len(exemplar.weights), plan.fade)
+    for role, planes in exemplar.channels.items():
+        is_grainy = exemplar.step_weights[planes.start] < exemplar.weights[planes.start]
+        if exemplar.maps[role].content == Content.TANGENT_NORMAL and is_grainy:
+            levels[planes] = max(plan.fade - 2, min(plan.fade, 1))
+    return levels
+
+
 class _Grafter:
     """Cuts patches into what lies along some of their sides, at a zone of depths."""
 
@@ -96,10 +106,7 @@ class _Grafter:
         sides: Sequence[Side],
         zone: slice,
     ) -> None:
-        self.exemplar, self.levels = search.exemplar, np.full(len(search.exemplar.weights), plan.fade)
-        for role, planes in self.exemplar.channels.items():
-            if self.exemplar.maps[role].content == Content.TANGENT_NORMAL:  # Spread far, it would tilt the ground.
-                self.levels[planes] = max(plan.fade - 2, min(plan.fade, 1))
+        self.exemplar, self.levels = search.exemplar, _fades(search.exemplar, plan)
         self.shape, self.zone = shape, zone
         # Only a centre has the tile's borders for its sides.
         joints = search.phase.joints if search.phase and not any(offset) else [None, None]
