@@ -4,7 +4,6 @@ Takes its materials from the folder in BAKEHOUSE_ASSETS, or else the sample. doc
 """
 
 import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -29,6 +28,7 @@ from bakehouse.core.maps import Maps, file_maps
 from bakehouse.core.padding import grown
 from bakehouse.core.progress import Progress
 from bakehouse.core.texture import to_floats
+from benchmarks.running import command, print_table
 from sample_blends import make_ground
 
 Rows = Iterator[tuple[str, dict[str, float]]]
@@ -123,12 +123,10 @@ def bricks(folders: dict[str, Path], out: Path) -> Rows:
             yield name, row
 
 
-def command(*words: object) -> dict[str, float]:
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "bakehouse", *map(str, words)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, words
-    return {"s": time.perf_counter() - start, "CPU s": usage.ru_utime + usage.ru_stime, "GB": usage.ru_maxrss / 1e6}
+def bakehouse(*words: object) -> dict[str, float]:
+    before = sum(os.times()[2:4])
+    seconds, gigabytes = command(sys.executable, "-m", "bakehouse", *words)
+    return {"s": seconds, "CPU s": sum(os.times()[2:4]) - before, "GB": gigabytes}
 
 
 def speed(folders: dict[str, Path], out: Path) -> Rows:
@@ -141,7 +139,7 @@ def speed(folders: dict[str, Path], out: Path) -> Rows:
             quilted(maps, seed)
             middle = time.process_time()
             api.bake("wang-tiles", folder, out=out, tile_size=TILE, seed=seed)
-            whole = command("wang-tiles", folder, "--out", out, "--tile-size", TILE, "--seed", seed + 3)["CPU s"]
+            whole = bakehouse("wang-tiles", folder, "--out", out, "--tile-size", TILE, "--seed", seed + 3)["CPU s"]
             times.append((middle - start, time.process_time() - middle, whole))
         medians = zip(("quilting", "with files", "whole command"), np.median(times, axis=0), strict=True)
         yield name, {"maps": len(maps.by_role), **dict(medians)}
@@ -154,8 +152,8 @@ def large(folders: dict[str, Path], out: Path) -> Rows:
     for role, each in file_maps([folders.get(FIVE_MAPS) or folders["pebbles"]]).by_role.items():
         pixels = resized(each.pixels, (4096, 4096), (True, True)).clip(3, 252) - 3
         write_image(source / f"{role}.png", pixels + random.integers(7, size=pixels.shape, dtype=np.uint8))
-    yield "bake", command("wang-tiles", source, "--out", out, "--name", "tiles", "--tile-size", 1024)
-    yield "check", command("check", out / "tiles")
+    yield "bake", bakehouse("wang-tiles", source, "--out", out, "--name", "tiles", "--tile-size", 1024)
+    yield "check", bakehouse("check", out / "tiles")
 
 
 def main() -> None:
@@ -171,10 +169,7 @@ def main() -> None:
             for role, pixels in make().items():
                 write_image(folder / f"{role}.png", pixels)
         for part in sys.argv[1:] or parts:
-            for index, (name, row) in enumerate(parts[part](folders, Path(tempfile.mkdtemp(dir=temporary)))):
-                if not index:
-                    print(f"\n| {part} | {' | '.join(row)} |\n{'|---' * (len(row) + 1)}|")
-                print(f"| {name} | {' | '.join(f'{value:.3g}' for value in row.values())} |", flush=True)
+            print_table(part, dict(parts[part](folders, Path(tempfile.mkdtemp(dir=temporary)))))
 
 
 if __name__ == "__main__":

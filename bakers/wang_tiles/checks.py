@@ -83,7 +83,7 @@ def _borders_are_shared(tiles: dict[str, Array], plan: Plan) -> Finding:
 
 def _steps_are_usual(tiles: dict[str, Array], layout: WangLayout) -> Iterator[Finding]:
     """A border may run along a joint, so its bound is the roughest line that the tiles have inside."""
-    worst = dict.fromkeys(STEP_BOUNDS, (0.0, "none"))
+    worst: dict[str, tuple[float, str]] = dict.fromkeys(STEP_BOUNDS, (0.0, "none"))
     for role, each in tiles.items():
         for level, mip in enumerate(mips(each, SMALLEST_MIP)):
             for axis in (0, 1):

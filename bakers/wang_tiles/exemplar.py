@@ -74,7 +74,7 @@ class Exemplar:
         planes = self.blank(shape)
         for role, channels in self.channels.items():
             pixels = window(self.maps[role].pixels, start, shape)
-            planes[channels] = to_floats(np.ascontiguousarray(np.moveaxis(pixels, -1, 0)))
+            planes[channels] = to_floats(pixels.transpose(2, 0, 1).copy())
         return planes
 
     def reduced(self, factor: int) -> Array:
@@ -96,13 +96,13 @@ class Exemplar:
     def store(self, planes: Array, into: dict[str, Array]) -> None:
         """Write planes into an array for each map. Normals get unit length, and floats keep to the source's range."""
         for role, channels in self.channels.items():
-            values = planes[channels]
-            if self.maps[role].content == Content.TANGENT_NORMAL:
-                values = np.concatenate([_unit_normals(values[:3]), values[3:]])
-            elif role in self._float_ranges:
-                values = values.clip(*self._float_ranges[role])
-            for channel, plane in enumerate(values):
+            for channel, plane in enumerate(self._mended(role, planes[channels])):
                 into[role][..., channel] = to_type(plane, into[role].dtype)
+
+    def _mended(self, role: str, planes: Array) -> Array:
+        if self.maps[role].content == Content.TANGENT_NORMAL:
+            return np.concatenate([_unit_normals(planes[:3]), planes[3:]])
+        return planes.clip(*self._float_ranges[role]) if role in self._float_ranges else planes
 
     @cached_property
     def _variances(self) -> Array:
@@ -116,13 +116,13 @@ class Exemplar:
         weights = np.empty(len(variances), np.float32)
         for role, channels in self.channels.items():
             say = COLOR_WEIGHT if self.maps[role].content == Content.COLOR else 1.0
-            weights[channels] = np.sqrt(say / max(variances[channels].sum(), least**2))
+            weights[channels] = (say / max(float(variances[channels].sum()), least**2)) ** 0.5
         return weights
 
     @cached_property
-    def _float_ranges(self) -> dict[str, Array]:
-        floats = {role: each.pixels for role, each in self.maps.items() if each.pixels.dtype.kind == "f"}
-        return {role: np.array([f(to_floats(pixels)) for f in (np.min, np.max)]) for role, pixels in floats.items()}
+    def _float_ranges(self) -> dict[str, tuple[float, float]]:
+        floats = ((role, to_floats(each.pixels)) for role, each in self.maps.items() if each.pixels.dtype.kind == "f")
+        return {role: (float(values.min()), float(values.max())) for role, values in floats}
 
 
 def spread(count: int, size: int) -> Array:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.padding import grown
 
 MOST_TINT = 0.012
 """A larger mismatch of hue is between two things. Spread, the difference of mud from a leaf would turn mud purple."""
@@ -24,18 +25,17 @@ def blend(patch: Array, under: Array, kept: Array, levels: Array, colors: Sequen
     """
     rings, covered = [], ~kept
     for _ in range(1 + RELAXED_RINGS):
-        rings.append(np.flatnonzero(_grown(covered) & ~covered))
+        rings.append(np.flatnonzero(grown(covered, diagonal=False) & ~covered))
         covered.flat[rings[-1]] = True
     flat, shore = patch.reshape(len(patch), -1), rings[0]
     # Each texel beside the cut takes the mean mismatch of its neighbours across it.
     around = _around(shore, kept.shape)
     across = (~kept).take(around).astype(np.float32)
     mismatch = under.reshape(flat.shape).take(around, axis=1) - flat.take(around, axis=1)
-    given = (mismatch * across).sum(axis=1) / across.sum(axis=0)
+    given: Array = (mismatch * across).sum(axis=1) / across.sum(axis=0)
     far = given.copy()
     for rgb in colors:
-        grey = given[rgb].mean(axis=0)
-        far[rgb] = (grey + np.clip(given[rgb] - grey, -MOST_TINT, MOST_TINT)) * ~joints.take(shore)
+        far[rgb] = _faintly_tinted(given[rgb]) * ~joints.take(shore)
     change = _spread(far, shore, kept.shape, levels).reshape(flat.shape)
     change[:, shore] = given
     near = np.concatenate(rings[1:])
@@ -45,9 +45,9 @@ def blend(patch: Array, under: Array, kept: Array, levels: Array, colors: Sequen
     flat += change
 
 
-def _grown(mask: Array) -> Array:
-    padded = np.pad(mask, 1)
-    return mask | padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
+def _faintly_tinted(rgb: Array) -> Array:
+    grey = rgb.mean(axis=0)
+    return grey + np.clip(rgb - grey, -MOST_TINT, MOST_TINT)
 
 
 def _around(texels: Array, shape: tuple[int, ...]) -> Array:
@@ -91,14 +91,14 @@ def _halved(values: Array) -> Array:
 
 def _doubled(planes: Array) -> Array:
     """Bilinear."""
-    for axis in (2, 1):
-        shape = list(planes.shape)
-        shape[axis] *= 2
-        doubled = np.empty(shape, np.float32)
-        old, new = planes.swapaxes(0, axis), doubled.swapaxes(0, axis)
-        quarter = (old[1:] - old[:-1]) * np.float32(0.25)
-        np.add(old[:-1], quarter, out=new[1:-1:2])
-        np.subtract(old[1:], quarter, out=new[2::2])
-        new[0], new[-1] = old[0], old[-1]
-        planes = doubled
-    return planes
+    return _doubled_along(_doubled_along(planes, 2), 1)
+
+
+def _doubled_along(planes: Array, axis: int) -> Array:
+    doubled = np.empty([size * (1 + (each == axis)) for each, size in enumerate(planes.shape)], np.float32)
+    old, new = planes.swapaxes(0, axis), doubled.swapaxes(0, axis)
+    quarter = (old[1:] - old[:-1]) * np.float32(0.25)
+    np.add(old[:-1], quarter, out=new[1:-1:2])
+    np.subtract(old[1:], quarter, out=new[2::2])
+    new[0], new[-1] = old[0], old[-1]
+    return doubled

@@ -142,7 +142,7 @@ class Picker:
         if not slot.borders:
             wanted = np.where(slot.overlap, search.guide.strongest(under), wanted)
         most = 3 * search.guide.scale
-        found = search.guide.strongest(exemplar.patch(start - margins - most, (tile + 2 * most,) * 2))
+        found = search.guide.strongest(exemplar.patch(start - margins - most, (tile + 2 * most, tile + 2 * most)))
         costs = -_edge_likeness(wanted, found)
         shifts = np.arange(-most, most + 1)
         for axis, (low, high) in enumerate(search.limits):
