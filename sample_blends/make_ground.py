@@ -1,6 +1,6 @@
 """Makes ground.blend: a pebbled ground and a brick wall that repeat plainly, and a Wang tile job for each.
 
-Run it with bpy 4.5, since Blender 4.3 cannot open what 5.x saves: `python sample_blends/make_ground.py`.
+Run it with bpy 4.5, since Blender 4.3 cannot open what 5.x saves: `python -m sample_blends.make_ground`.
 """
 
 import tempfile
@@ -17,6 +17,7 @@ from bakehouse.core.texture import to_bytes, to_srgb
 from bakehouse.scene import meshes, versions
 from bakehouse.scene.nodes import Nodes
 from bakehouse.scene.scratch import add_object
+from sample_blends.saving import save_sample
 
 SIZE = 640
 METRES = 2.0
@@ -148,14 +149,7 @@ def main() -> None:
         job.wang_tiles.tiling, job.wang_tiles.tile_size = "corner", 256
     stored.jobs[0].wang_tiles.even_out, stored.active = 0.5, 0
     bpy.context.scene.cursor.location = (0, -50, 0)  # Previews go there.
-    for area in (area for screen in bpy.data.screens for area in screen.areas):
-        if area.type == "VIEW_3D":
-            area.spaces[0].region_3d.view_distance, area.spaces[0].shading.type = 30, "MATERIAL"
-        elif area.type == "FILE_BROWSER":
-            area.spaces[0].params.directory = b"//"  # Or the file would name its maker's home folder.
-    bpy.context.preferences.filepaths.save_version = 0
-    bpy.ops.wm.save_as_mainfile(filepath=str(Path(__file__).with_name("ground.blend")), compress=True)
-    bakehouse.unregister()
+    save_sample(Path(__file__).with_name("ground.blend"), (0, 0, 0), 30, "MATERIAL")
 
 
 if __name__ == "__main__":

@@ -110,7 +110,7 @@ def test_normals_follow_the_slopes_also_where_patches_are_turned(target, lookup,
     assert np.corrcoef(surface["normal"][..., :2].ravel(), np.dstack([-across, down]).ravel())[0, 1] > 0.8
 
 
-@pytest.mark.parametrize(("lookup", "colors", "texels"), [("wang", 2, 0.8), ("wang", 4, 4), ("bombing", 2, 2)])
+@pytest.mark.parametrize(("lookup", "colors", "texels"), [("wang", 2, 0.8), ("wang", 4, 4), ("bombing", 2, 0.6)])
 def test_glsl_agrees_with_numpy_and_takes_the_right_mip_at_borders(lookup, colors, texels, tmp_path):
     size = 128 // colors**2 * 2
     maps = {role: ground()[role] for role in ("color", "normal")}

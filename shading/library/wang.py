@@ -9,7 +9,8 @@ from ..functions import shader
 from ..hashing import cell_hash
 from ..language import Float, Vec2, Vec4, constant, floor, modulo, select, vec2, vec4
 
-LEVEL_EDGES_SEED = 977
+SEED, LEVEL_EDGES_SEED = 3, 980
+"""Any would do. These happen to leave no large patch of one colour near the origin, where people look first."""
 
 
 class Wang(NamedTuple):
@@ -50,9 +51,12 @@ def wang_place(first: Float, second: Float, places: Vec4) -> Float:
 @shader
 def wang_tile(cell: Vec2, wang: Wang) -> Vec2:
     """The column and row, in the atlas, of the tile that lies in a cell. Rows count from the top."""
-    side, seed = wang.colors * wang.colors, (1 - wang.corners) * LEVEL_EDGES_SEED
+    side, seed = wang.colors * wang.colors, select(wang.corners, constant(SEED), LEVEL_EDGES_SEED)
     # West, east, north and south; or north-west, north-east, south-west and south-east.
-    first, second = wang_color(cell, constant(0), wang.colors), wang_color(cell + vec2(1, 0), constant(0), wang.colors)
+    first, second = (
+        wang_color(cell, constant(SEED), wang.colors),
+        wang_color(cell + vec2(1, 0), constant(SEED), wang.colors),
+    )
     third = wang_color(cell + vec2(0, wang.corners), seed, wang.colors)
     fourth = wang_color(cell + vec2(wang.corners, 1), seed, wang.colors)
 
