@@ -64,8 +64,9 @@ def add_rig(
     world_scale: float,
 ) -> dict[str, Callable[[Nodes], Any]]:
     """Empties for the wind and the characters, about a plant of this size. Gives the controls that follow them."""
-    wind: Any = add_object(collection, "Wind", None, pose @ placed((-0.5 * size, 0, 0.9 * size), 0.6))
+    wind: Any = add_object(collection, "Wind", None, pose @ placed((-0.15 * size, 0, 1.1 * size), 0.6))
     wind.empty_display_type, wind.empty_display_size = "SINGLE_ARROW", 0.5 * size / world_scale
+    wind.show_name = True
     wind.rotation_euler, wind.scale = (0, np.pi / 2, 0), (0.6,) * 3
     to_target, unit = target_matrix(stored.target) * world_scale, stored.target.conventions.units_per_metre
     driven = Driven("Wind Controls")
@@ -79,12 +80,14 @@ def add_rig(
     driven.number("level_strength", wind, '["level_strength"][3]')
     radius = min(0.5, 0.4 * size)
     for index, name in enumerate(Characters._fields):
-        place = ((index - 2.5) * 2.5 * radius, -0.6 * size - 2 * radius, 0)
+        angle, distance = (index + 0.5) * np.pi / 3, 0.5 * size + 1.7 * radius
+        place = (distance * np.cos(angle), distance * np.sin(angle), 0)
         character = add_object(collection, f"Character {index + 1}", None, pose @ placed(place, radius))
         character.empty_display_type = "SPHERE"
         driven.vector(f"character_{name}", character, [f"matrix_world[3][{axis}]" for axis in range(3)], to_target)
         driven.number(f"character_{name}", character, "scale[0]", unit * world_scale)
     viewer = add_object(collection, "Viewer", None, pose @ placed((0, -2 * size, 0.3 * size), 0.1 * size))
+    viewer.show_name = True
     driven.vector("viewer", viewer, [f"matrix_world[3][{axis}]" for axis in range(3)], to_target)
     driven.number("time", None, "frame", scene.render.fps_base / scene.render.fps)
     return driven.controls()
