@@ -8,7 +8,6 @@ from typing import Any
 
 from .errors import BakeError
 
-
 _LOADING = threading.Lock()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import bpy
@@ -12,7 +13,7 @@ from ..core.errors import InputError
 from ..core.placement import Origin, Placement
 from .materials import engine_of, is_volume_only, require_images, used_nodes
 from .model import Model, Part, world_points
-from .object_inputs import keep_generated_coordinates, read_inputs, wanted_inputs
+from .object_inputs import keep_generated_coordinates, object_readers, read_inputs, wanted_inputs
 from .rendering import new_scene, render
 from .scratch import remove
 from .selection import lineage
@@ -54,6 +55,8 @@ class _Collector:
 
     def __init__(self, source: bpy.types.Scene) -> None:
         self.engine = engine_of(source)
+        # Thousands of meshes can share a material.
+        self.object_readers = cache(lambda material: object_readers(used_nodes(material, self.engine)))
         self.simulated = _rigid_body_poses(source)
         self.parts: list[Part] = []
         self.owners: set[bpy.types.Object] = set()
@@ -119,7 +122,7 @@ class _Collector:
                 if index == len(mesh.materials):
                     mesh.materials.append(None)
                 mesh.materials[index] = material
-            nodes = [node for material in materials for node in used_nodes(material, self.engine)]
+            nodes = [node for material in materials for node in self.object_readers(material)]
             keep_generated_coordinates(shown.data, mesh, nodes)
             self.copies[key] = mesh, wanted_inputs(nodes)
         return self.copies[key]

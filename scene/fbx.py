@@ -18,8 +18,8 @@ from ..core.texture import from_srgb
 from . import meshes
 from .console import quiet
 from .materials import exported_name
+from .plain_materials import plain_material
 from .scratch import add_object, scratch_data
-from .swatches import plain_material
 
 
 @dataclass(frozen=True)
@@ -126,6 +126,21 @@ def _child(element: Any, name: bytes) -> Any:
     return next(child for child in element.elems if child.id == name)
 
 
+def _name_images(objects: list[Any]) -> None:
+    """By their file's name alone, with a number where two folders hold the same name."""
+    names: dict[bytes, bytes] = {}
+    for item in (each for each in objects if each.id in (b"Texture", b"Video")):
+        fields = [
+            *(each for each in item.elems if each.id in PATHS),
+            *(each for table in item.elems for each in table.elems if each.props[:1] == [b"Path"]),
+        ]
+        image = _child(item, b"Media").props[0] if item.id == b"Texture" else item.props[1]
+        name = _child(item, b"RelativeFilename").props[0].replace(b"\\", b"/").rpartition(b"/")[2]
+        names.setdefault(image, b"%d_%s" % (len(names), name) if name in names.values() else name)
+        for field in fields:
+            field.props[-1] = names[image]
+
+
 def _make_repeatable(path: Path, name: str, materials: dict[str, str]) -> None:
     """Blender writes the clock, this machine's paths, ids from `hash()`, and names that depend on the open file."""
     encode = importlib.import_module("io_scene_fbx.encode_bin")
@@ -140,13 +155,13 @@ def _make_repeatable(path: Path, name: str, materials: dict[str, str]) -> None:
             )
     named[0].props[2] = name.encode()
 
+    _name_images(named)
+
     def rebuilt(element: Any) -> Any:
         if element.id in EPOCH:
             element.props[0] = EPOCH[element.id]
         if element.props[:1] == [b"Original|ApplicationNativeFile"]:
             element.props[-1] = b""
-        if element.id in PATHS or element.props[:1] == [b"Path"]:
-            element.props[-1] = element.props[-1].replace(b"\\", b"/").rpartition(b"/")[2]
         copy = encode.FBXElem(element.id)
         for value, code in zip(element.props, bytes(element.props_type).decode(), strict=True):
             getattr(copy, f"add_{ADDERS[code]}")(ids.get(value, value) if code == "L" else value)

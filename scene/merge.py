@@ -62,6 +62,7 @@ def merged(model: Model) -> Merged:
             f"It has {count:,} triangles with its instances, and the limit is {MOST_TRIANGLES:,}. Bake it in parts."
         )
     uv_names, color_names = (_shared_names(list(map(layers, placed))) for layers in (_uv_layers, _color_layers))
+    named = {each: _named_layers(each, model.engine) for each in model.materials()}
     to_bake_space = np.linalg.inv(model.place())
     materials: list[tuple[Any, dict[str, str]]] = []
     pieces, vertices, faces, loops = [], 0, 0, 0
@@ -76,7 +77,10 @@ def merged(model: Model) -> Merged:
                 *zip(_color_layers(mesh), color_names, strict=False),
             )
         }
-        worn = [(each, _named_layers(each, renamed, model.engine)) for each in mesh.materials]
+        worn = [
+            (each, {old: new for old, new in renamed.items() if old != new and old in named[each]})
+            for each in mesh.materials
+        ]
         materials += [each for index, each in enumerate(worn) if each not in (*materials, *worn[:index])]
         piece["slots"] = np.array([materials.index(each) for each in worn])[piece["slots"].clip(0, len(worn) - 1)]
         piece["owners"] = np.repeat(users, len(mesh.loop_triangles))
@@ -164,10 +168,8 @@ def _shared_names(layers: list[list[Any]]) -> list[str]:
     return names
 
 
-def _named_layers(material: Any, renamed: dict[str, str], engine: str) -> dict[str, str]:
-    """Those of the renamings that change something which the material names."""
-    named = {getattr(node, field, "") for node in used_nodes(material, engine) for field in LAYER_FIELDS}
-    return {old: new for old, new in renamed.items() if old != new and old in named}
+def _named_layers(material: Any, engine: str) -> set[str]:
+    return {getattr(node, field, "") for node in used_nodes(material, engine) for field in LAYER_FIELDS}
 
 
 def _renamed(material: Any, names: dict[str, str]) -> Any:

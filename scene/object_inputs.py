@@ -27,6 +27,11 @@ PROCEDURALS = (
 WORD = 0xFFFFFFFF
 
 
+def object_readers(nodes: Iterable[Any]) -> list[Any]:
+    """Those that read something which a stand-in must be given."""
+    return [node for node in nodes if wanted_inputs([node]) or _generated_readers(node)]
+
+
 def wanted_inputs(nodes: Iterable[Any]) -> set[tuple[str, str]]:
     """The (attribute type, name) pairs that these nodes take from the object, and not from the mesh."""
     wanted: set[tuple[str, str]] = set()

@@ -11,9 +11,10 @@ from plants import baked, blades, failures, from_faces, rod, sapling
 from bakehouse import api
 from bakehouse.bakers.pivot_painter.decoding import vertex_data
 from bakehouse.core.glb import Glb, read_glb, write_glb
-from bakehouse.core.images import read_image
+from bakehouse.core.images import read_image, write_image
 from bakehouse.scene import meshes, versions
 from bakehouse.scene.files import open_sources
+from bakehouse.scene.nodes import linked_from, upstream
 from bakehouse.scene.scratch import all_data
 
 TARGETS = ("gltf", "godot", "unity", "unreal")
@@ -170,6 +171,38 @@ def test_the_mesh_keeps_its_materials_textures_uvs_colours_and_normals(tmp_path,
     if target == "gltf":
         written = Glb.read(bake.files["mesh"].path).document["materials"][0]
         assert written["pbrMetallicRoughness"]["baseColorTexture"]["texCoord"] == 1
+
+
+@pytest.mark.parametrize("target", ["gltf", "unity"])
+def test_foliage_materials_as_artists_wire_them(tmp_path, target):
+    """Translucent, cut out by a second image of the same file name, tinted and tiled."""
+    pictures = []
+    for folder, value in (("color", 200), ("mask", 0)):
+        (tmp_path / folder).mkdir()
+        write_image(tmp_path / folder / "leaf.png", np.full((4, 4, 3), value, np.uint8))
+        pictures.append(bpy.data.images.load(str(tmp_path / folder / "leaf.png")))
+
+    def surface(nodes):
+        tiled = nodes.value("Mapping", nodes.value("UVMap"), None, None, (4, 2, 1))
+        color, mask = (nodes.value("TexImage", tiled, image=each) for each in pictures)
+        tinted = nodes.value("Mix", 1.0, color, (0.1, 0.6, 0.2), data_type="RGBA", blend_type="MULTIPLY")
+        lit = nodes.value(
+            "MixShader", 0.3, nodes.value("BsdfPrincipled", tinted), nodes.value("BsdfTranslucent", tinted)
+        )
+        return nodes.value("MixShader", mask, nodes.value("BsdfTransparent"), lit)
+
+    source = sapling()[0]
+    source.data.materials.append(node_material(surface))
+    used = imported(api.bake("pivot-painter", source, out=tmp_path, target=target))[0].active_material.node_tree.nodes
+    lit = next(node for node in used if node.type == "BSDF_PRINCIPLED")
+    reads = {
+        name: next(node for node in upstream(linked_from(lit.inputs[name]).node) if node.type == "TEX_IMAGE")
+        for name in ("Base Color", "Alpha")
+    }
+    assert reads["Base Color"].image.pixels[0] == pytest.approx(200 / 255)
+    assert reads["Alpha"].image.pixels[3 if target == "gltf" else 0] == 0
+    values = [socket.default_value[:3] for node in used for socket in node.inputs if socket.type in ("RGBA", "VECTOR")]
+    assert pytest.approx((0.1, 0.6, 0.2)) in values and pytest.approx((4, 2, 1)) in values
 
 
 @pytest.mark.parametrize("target", ["godot", "unity"])

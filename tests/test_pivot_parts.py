@@ -137,6 +137,108 @@ def test_a_pot_and_the_ground_stay_still(tmp_path):
     assert abs(moving[:, :2]).max() < 0.03 and moving[:, 2].max() == pytest.approx(1.7) and not failures(bake)
 
 
+def test_a_rolling_ground_and_a_hollow_pot_stay_still(tmp_path):
+    bpy.ops.mesh.primitive_grid_add(size=6)
+    ground = bpy.context.view_layer.objects.active
+    for vertex in ground.data.vertices:
+        vertex.co.z = 0.3 * np.sin(vertex.co.x)
+    bpy.ops.mesh.primitive_cylinder_add(radius=0.2, depth=0.4, end_fill_type="NOTHING", location=(0, 0, 0.2))
+    bpy.context.view_layer.objects.active.modifiers.new("Wall", "SOLIDIFY")
+    rod("Stem", (0, 0, 0.3), (0, 0, 1), 1.5)
+    assert sorted(baked(bpy.context.scene.collection, tmp_path)[2].is_still) == [False, True, True]
+
+
+def test_the_trunk_is_the_root_although_a_branch_hangs_below_its_foot(tmp_path):
+    trunk = rod("Trunk", (0, 0, 0), (0, 0, 1), 6, radius=0.2)
+    low = rod("Low", (0.1, 0, 1), (0.6, 0, -0.8), 4, radius=0.05)
+    twig = rod("Twig", (2.2, 0, -1.8), (0, 0.6, -0.8), 1, radius=0.01)
+    skeleton = baked([trunk, low, twig], tmp_path, origin="world")[2]
+    np.testing.assert_allclose(skeleton.pivots, [(0, 0, 0), (0.1, 0, 1), (2.2, 0, -1.8)], atol=0.005)
+    assert skeleton.parents.tolist() == [0, 0, 1]
+
+
+def test_trees_on_a_slope_do_not_hang_from_each_other(tmp_path):
+    trees = [sapling(seed, f"Tree {seed}")[0] for seed in range(3)]
+    for index, tree in enumerate(trees):
+        tree.location, tree.scale = (7 * index, 0, 2 * index), (1 - 0.2 * index,) * 3
+    assert np.bincount(baked(trees, tmp_path)[2].levels).tolist() == [3, 12, 36, 120]
+
+
+@pytest.mark.parametrize("as_cards", [False, True])
+def test_a_willows_strands_hang_from_their_branch(tmp_path, as_cards):
+    wood = [rod("Trunk", (0, 0, 0), (0, 0, 1), 4, radius=0.2), rod("Bough", (0, 0, 3.5), (1, 0, 0), 3, radius=0.06)]
+    tops = [(x, 0, 3.46) for x in np.linspace(0.8, 2.8, 6)]
+    outline = np.array([(0, -0.1, 0), (0, 0.1, 0), (0, 0.1, -3.3), (0, -0.1, -3.3)])
+    for top in tops:
+        wood.append(
+            from_faces("Strand", outline + top, [(0, 1, 2, 3)])
+            if as_cards
+            else rod("Strand", top, (0, 0, -1), 3.3, radius=0.01)
+        )
+    skeleton = baked(wood, tmp_path, origin="world")[2]
+    np.testing.assert_allclose(skeleton.pivots[2:], tops, atol=0.005)
+    assert skeleton.parents.tolist() == [0, 0] + [1] * 6
+
+
+def test_a_plant_that_is_doubled_back_to_back(tmp_path):
+    source, tree = sapling()
+    triangles = np.concatenate([tree.mesh.triangles, tree.mesh.triangles[:, ::-1] + len(tree.mesh.positions)])
+    bake, _, skeleton = baked(from_faces("Doubled", np.tile(tree.mesh.positions, (2, 1)), triangles), tmp_path)
+    assert skeleton.parents.tolist() == baked(source, tmp_path, name="single")[2].parents.tolist() and not failures(
+        bake
+    )
+
+
+@pytest.mark.parametrize("storage", ["textures", "uvs"])
+def test_crossed_cards_stand_on_their_lower_edge(tmp_path, storage):
+    roots = np.column_stack([*np.divmod(np.arange(25), 5), np.zeros(25)])
+    outline = np.array([(-0.3, 0, 0), (0.3, 0, 0), (0.3, 0, 0.4), (-0.3, 0, 0.4)])
+    corners = roots[:, None] + np.concatenate([outline, outline[:, [1, 0, 2]]])
+    bake, stored, skeleton = baked(
+        from_faces("Tufts", corners.reshape(-1, 3), np.arange(200).reshape(-1, 4)), tmp_path, storage=storage
+    )
+    mesh = stored.mesh_in_blender("mesh")
+    assert max(np.linalg.norm(roots - pivot, axis=1).min() for pivot in skeleton.pivots) < 0.005 and not failures(bake)
+    assert (skeleton.is_held == (mesh.positions[mesh.triangles, 2] < 0.01)).all()
+    assert bake.metrics["plants"] == (25 if storage == "textures" else 50)
+
+
+def test_the_joints_of_a_cane_are_one_element(tmp_path):
+    cane = [rod("Joint", (0, 0, 0.5 * index), (0, 0, 1), 0.505, radius=0.03) for index in range(6)]
+    skeleton = baked([*cane, rod("Shoot", (0.02, 0, 2.7), (0.8, 0, 0.6), 0.5, radius=0.005)], tmp_path)[2]
+    assert np.bincount(skeleton.of_triangle).tolist() == [240, 40] and skeleton.parents.tolist() == [0, 0]
+
+
+def test_leaves_hang_from_a_branch_that_is_a_card(tmp_path):
+    outline = np.array([(0, 0, -0.5), (0, 0, 0.5), (1, 0, 0.5), (1, 0, -0.5)])
+    leaves = [
+        from_faces("Leaf", outline[:, [1, 0, 2]] * (0, 0.3, 0.15) + (x, 0, 3), [(0, 1, 2, 3)]) for x in (1, 1.5, 2)
+    ]
+    bough = from_faces("Bough", outline * (2.5, 0, 0.2) + (0.05, 0, 3), [(0, 1, 2, 3)])
+    assert baked([rod("Trunk", (0, 0, 0), (0, 0, 1), 5, radius=0.1), bough, *leaves], tmp_path)[2].parents.tolist() == [
+        0,
+        0,
+        1,
+        1,
+        1,
+    ]
+
+
+def test_in_uvs_a_flower_waves_with_the_grass(tmp_path):
+    petal = from_faces("Petal", [(0, 0, 0.6), (0.05, 0.02, 0.62), (0.05, -0.02, 0.62)], [(0, 1, 2)])
+    source = [rod("Stalk", (0, 0, 0), (0, 0, 1), 0.6, radius=0.004), petal, blades([(0.3, 0, 0), (0.5, 0, 0)])]
+    skeleton = baked(source, tmp_path, storage="uvs")[2]
+    assert skeleton.count == 3 and not skeleton.is_still.any()
+
+
+def test_a_crown_that_is_one_child_is_no_deliberate_hierarchy(tmp_path):
+    trunk = rod("Trunk", (0, 0, 0), (0, 0, 1), 2, radius=0.05)
+    crown = blades([(0.04, 0, height) for height in np.linspace(0, 0.9, 10)], 0.3, name="Crown")
+    bpy.context.view_layer.update()
+    crown.parent, crown.matrix_parent_inverse, crown.location = trunk, trunk.matrix_world.inverted(), (0, 0, 1)
+    assert baked(trunk, tmp_path)[2].count == 11
+
+
 def test_each_instance_is_an_element_and_keeps_its_origin(tmp_path):
     """The leaves lie along the stem, so their shape cannot tell which end is attached."""
     stem = rod("Stem", (0, 0, 0), (0, 0, 1), 3)
@@ -199,12 +301,13 @@ def test_deeper_parts_ride_on_their_ancestor(tmp_path):
 @pytest.mark.parametrize("storage", ["textures", "uvs"])
 def test_shapes_that_are_no_plant_still_bake(tmp_path, storage):
     for source in (
+        from_faces("Stray", [*np.eye(3), *np.full((3, 3), -2)], [(0, 1, 2), (3, 4, 5)]),
         cube(),
         from_faces("Triangle", np.eye(3), [(0, 1, 2)]),
         from_faces("Line", [(0, 0, 0), (0, 0, 1), (0, 0, 2)], [(0, 1, 2)]),
     ):
         bake, _, skeleton = baked(linked("Copy", source.data), tmp_path, storage=storage)
-        assert skeleton.count == 1 and not failures(bake)
+        assert skeleton.count == 1 + (source.name == "Stray") and not failures(bake)
 
 
 @pytest.mark.parametrize("storage", ["textures", "uvs"])

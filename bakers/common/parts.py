@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ...core.arrays import Array, distinct_rows
-from ...core.groups import connected, group_means, group_sums
+from ...core.groups import connected, group_argmax, group_means, group_sums
 from ...core.mesh import Mesh
 
 WELD = 2.0**-22
@@ -36,9 +36,26 @@ class Parts:
         return labels
 
     @cached_property
+    def is_front(self) -> Array:
+        """False for one shell of a part whose faces are doubled back to back. Together they would enclose nothing."""
+        firsts, twins = distinct_rows(np.sort(self.triangles, axis=1).astype(np.int32))
+        if len(firsts) == len(twins):
+            return np.ones(len(twins), bool)
+        edges, of_corner = distinct_rows(edge_ends(self.triangles))
+        twin = np.repeat(twins, 3)
+        # Two faces of one shell run along their edge in opposite directions, and so do a face and its twin.
+        sides = (self.triangles < np.roll(self.triangles, -1, axis=1)).ravel() ^ (twin == twin[edges][of_corner])
+        shells = _joined(np.stack([of_corner, sides], axis=1).astype(np.int32))
+        largest = shells[group_argmax(self.of_triangle, np.bincount(shells)[shells], self.count)]
+        # Of each set of twins, that in the largest shell is the front.
+        is_front = np.zeros(len(twins), bool)
+        is_front[group_argmax(twins, shells == largest[self.of_triangle], len(firsts))] = True
+        return is_front
+
+    @cached_property
     def area_vectors(self) -> Array:
         first, second, third = self.points[self.triangles.T]
-        return np.cross(second - first, third - first) / 2
+        return np.cross(second - first, third - first) * (0.5 * self.is_front[:, None])
 
     @cached_property
     def areas(self) -> Array:
@@ -62,11 +79,14 @@ class Parts:
 def loose_parts(mesh: Mesh, owners: Array) -> Parts:
     """Triangles of one owner belong together where they share an edge. Leaves that meet in a point stay apart."""
     triangles = welded(mesh, owners)
-    first, edges = distinct_rows(edge_ends(triangles))
-    joined = np.arange(triangles.size) // 3
-    across = first[edges] // 3
-    labels = connected(len(triangles), joined[joined != across], across[joined != across])
-    return Parts.labelled(mesh.positions, triangles, labels)
+    return Parts.labelled(mesh.positions, triangles, _joined(edge_ends(triangles)))
+
+
+def _joined(keys: Array) -> Array:
+    """A label for each triangle, from three rows each. Triangles that share a row share a label."""
+    first, same = distinct_rows(keys)
+    own, across = np.arange(len(keys)) // 3, first[same] // 3
+    return connected(len(keys) // 3, own[own != across], across[own != across])
 
 
 def welded(mesh: Mesh, owners: Array) -> Array:

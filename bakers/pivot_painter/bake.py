@@ -34,7 +34,7 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
 
 def stored_as(mesh: Mesh, found: Skeleton, settings: Settings, seed: int, target: Target) -> Baked:
     in_textures = settings.storage == Storage.TEXTURES
-    skeleton = (found.limited(LEVELS) if in_textures else _for_uvs(found)).ordered()
+    skeleton = (found.limited(LEVELS) if in_textures else _for_uvs(mesh, found)).ordered()
     motion, randoms = motion_of(mesh, skeleton), np.random.default_rng(seed).random(skeleton.count)
     baked = (
         _in_textures(mesh, skeleton, motion, randoms, settings, target)
@@ -73,10 +73,17 @@ def _in_textures(
     )
 
 
-def _for_uvs(skeleton: Skeleton) -> Skeleton:
-    """A root with children is fixed, which suits a trunk. The cards of a bush move as plants of their own instead."""
-    is_loose = (skeleton.levels == 1) & ~skeleton.is_slender[skeleton.parents]
-    return replace(skeleton, parents=np.where(is_loose, np.arange(skeleton.count), skeleton.parents)).limited(UV_LEVELS)
+def _for_uvs(mesh: Mesh, skeleton: Skeleton) -> Skeleton:
+    """A root with children is fixed, which suits only a trunk.
+
+    So the cards of a bush and the fronds of a fern become plants of their own, and a flower among blades one blade.
+    """
+    spans, parents = skeleton.farthest(skeleton.distances(mesh)), skeleton.parents
+    is_loose = skeleton.is_beside_root(spans) | ((skeleton.levels == 1) & ~skeleton.is_slender[parents])
+    loosened = replace(skeleton, parents=np.where(is_loose, np.arange(skeleton.count), parents))
+    is_blade = (loosened.levels == 0) & ~loosened.has_children & ~skeleton.is_still
+    is_flower = spans < (3 * np.median(spans[is_blade]) if is_blade.any() else 0)
+    return loosened.limited(np.where(is_flower[followed(loosened.parents)], 1, UV_LEVELS))
 
 
 def _in_uvs(skeleton: Skeleton, motion: Motion, randoms: Array) -> Baked:

@@ -90,7 +90,7 @@ def _mesh_is_kept(source: Mesh, exported: Mesh) -> Finding:
 def _corners_decode(stored: Stored, mesh: Mesh, skeleton: Skeleton) -> Finding:
     """Where a corner lies from the pivot that it is given must agree with the sway that it carries."""
     labels, data = skeleton.of_triangle, vertex_data(stored)
-    distances = np.linalg.norm(mesh.positions[mesh.triangles] - skeleton.pivots[labels, None], axis=-1)
+    distances = skeleton.distances(mesh)
     spans, sway = skeleton.farthest(distances), data["sway"]
     is_wrong = ~((sway > -1e-6) & (sway < 1 + 1e-6))
     if stored.settings.storage == Storage.TEXTURES:
@@ -171,9 +171,7 @@ class _Joints:
             np.argsort(labels, kind="stable"),
             np.concatenate([[0], np.cumsum(np.bincount(labels))]),
         )
-        self.spans = skeleton.farthest(
-            np.linalg.norm(mesh.positions[mesh.triangles] - skeleton.pivots[labels, None], axis=-1)
-        )
+        self.spans = skeleton.farthest(skeleton.distances(mesh))
         trees = {parent: self._tree(self._own(parent)) for parent in set(skeleton.parents[self.children].tolist())}
         self.hits = [trees[skeleton.parents[child]].find_nearest(skeleton.pivots[child]) for child in self.children]
 

@@ -19,7 +19,7 @@ from .hierarchy import STILL, skeleton_of
 from .settings import Hierarchy, Settings
 from .skeleton import LEVELS, Skeleton
 
-LEVEL_NAMES = ("Trunk", "Branch", "Twig", "Leaf")
+STEM_NAMES = ("Trunk", "Branch", "Twig")
 LEVEL_COLORS = ((0.35, 0.16, 0.07), (0.9, 0.45, 0.03), (0.05, 0.3, 0.85), (0.12, 0.55, 0.1))
 SHADES = (0.55, 0.78, 1.0)
 """So that neighbours of one level can be told apart."""
@@ -104,10 +104,10 @@ def editable_copy(model: Model, settings: Settings, bearing: float, collection: 
     poses[:, :3, :3], poses[:, :3, 3] = skeleton.frames.transpose(0, 2, 1), skeleton.pivots / model.scale
     base = model.place() @ beside(mesh.positions, bearing) @ np.diag([model.scale] * 3 + [1])
     root = add_object(collection, collection.name, None, base)
-    is_still = skeleton.farthest(~skeleton.is_held) == 0
     made: list[bpy.types.Object] = []
     for index, (chosen, parent, level) in enumerate(zip(triangles, skeleton.parents, skeleton.levels, strict=False)):
-        name = f"{LEVEL_NAMES[min(level, LEVELS - 1)]} {index}"
+        is_leaf = level and not (skeleton.has_children[index] or skeleton.is_slender[index])
+        name = f"{'Leaf' if is_leaf else STEM_NAMES[min(level, 2)]} {index}"
         piece = source.picked(chosen)
         local = replace(piece.mesh, positions=piece.mesh.positions - skeleton.pivots[index])
         data = meshes.to_blender(local.transformed(skeleton.frames[index].T / model.scale), name, piece.polygons())
@@ -117,6 +117,6 @@ def editable_copy(model: Model, settings: Settings, bearing: float, collection: 
             add_object(collection, name, data, np.linalg.inv(poses[parent]) @ poses[index] if level else poses[index])
         )
         made[-1].parent = made[parent] if level else root
-        if is_still[index]:
+        if skeleton.is_still[index]:
             made[-1][PREFIX + STILL] = True
     return {"hierarchy": Hierarchy.OBJECTS.value}

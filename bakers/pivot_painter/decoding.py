@@ -1,7 +1,6 @@
 """A skeleton from the exported files, read by the format's rules and not by the shader."""
 
 import numpy as np
-from mathutils.kdtree import KDTree
 
 from ...core.arrays import Array, distinct_rows, normalized
 from ...core.baked import blender_matrix
@@ -9,6 +8,7 @@ from ...core.errors import InputError
 from ...core.groups import group_means
 from ...core.vertex_data import as_seen, unpacked
 from ..stored import Stored
+from .neighbours import point_tree
 from .settings import Storage
 from .skeleton import LEVELS, Skeleton, frames_along
 from .textures import INDEX_BIAS
@@ -71,7 +71,10 @@ def _from_uvs(stored: Stored) -> tuple[Array, Array, Array, Array]:
     own, named = (
         data.get(name, data["pivot"])[:, 0] @ blender_matrix(stored.target) for name in ("pivot", "parent_pivot")
     )
-    kept, labels = distinct_rows(np.column_stack([own, named, data["random"][:, 0]]).astype(np.float32))
+    # Fixed roots that share a pivot cannot be told apart as parents.
+    is_fixed = (data["sway"] < 1e-6).all(axis=1) & (np.linalg.norm(own - named, axis=1) < 1e-4)
+    keys = np.column_stack([own.round(4) + 0.0, named.round(4) + 0.0, data["random"][:, 0] * ~is_fixed])
+    kept, labels = distinct_rows(keys.astype(np.float32))
     pivots, named = own[kept], named[kept]
     levels = np.where(np.linalg.norm(pivots - named, axis=1) < 1e-4, 0, 1)
     if "parent_pivot" in data:
@@ -79,11 +82,7 @@ def _from_uvs(stored: Stored) -> tuple[Array, Array, Array, Array]:
     parents = np.arange(len(kept))
     for level in (1, 2):
         above, below = np.flatnonzero(levels == level - 1), np.flatnonzero(levels == level)
-        tree = KDTree(len(above))
-        for index in above.tolist() if len(below) else ():
-            tree.insert(pivots[index], index)
-        tree.balance()
-        if len(above):
-            parents[below] = [tree.find(point)[1] for point in named[below].tolist()]
+        if len(above) and len(below):
+            parents[below] = above[[hit[1] for hit in map(point_tree(pivots[above]).find, named[below].tolist())]]
     middles = group_means(labels, mesh.positions[mesh.triangles].mean(axis=1), np.ones(len(labels)), len(kept))
     return labels, parents, pivots, middles - pivots

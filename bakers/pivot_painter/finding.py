@@ -6,12 +6,13 @@ from ...core.arrays import Array
 from ...core.groups import group_means
 from ...core.mesh import Mesh
 from ..common.parts import Parts, loose_parts
-from .ends import ends_of
+from .attaching import find_joints
+from .ends import Ends, ends_of
 from .footing import footing_of
 from .forks import split_at_forks
-from .joints import find_joints
 from .shapes import Shapes, shapes_of
 from .skeleton import Skeleton, frames_along, seams
+from .stacks import stack_labels
 
 
 def found_skeleton(mesh: Mesh, owners: Array, origins: Array, flat: bool = False) -> Skeleton:
@@ -19,14 +20,24 @@ def found_skeleton(mesh: Mesh, owners: Array, origins: Array, flat: bool = False
 
     With `flat`, nothing is split and nothing has a parent, but each part still turns where it is attached.
     """
-    parts = loose_parts(mesh, owners)
-    shapes = shapes_of(parts)
     uvs = next(iter(mesh.uvs.values()), np.zeros((len(mesh.triangles), 3, 2)))
-    ends = ends_of(parts, shapes, uvs, _own_origins(_of_parts(parts, owners), origins))
-    footing = footing_of(parts, shapes, ends)
-    joints = find_joints(parts, shapes, ends, footing, _of_parts(parts, 0 if mesh.slots is None else mesh.slots))
+
+    def measured(parts: Parts) -> tuple[Parts, Shapes, Ends]:
+        shapes = shapes_of(parts)
+        return parts, shapes, ends_of(parts, shapes, uvs, _own_origins(_of_parts(parts, owners), origins))
+
+    parts, shapes, ends = measured(loose_parts(mesh, owners))
+    stacks = stack_labels(parts, shapes, ends)
+    is_one_skin = np.bincount(stacks) == 1
+    if not is_one_skin.all():
+        parts, shapes, ends = measured(
+            Parts(parts.points, parts.triangles, stacks[parts.of_triangle], len(is_one_skin))
+        )
+    slots = _of_parts(parts, 0 if mesh.slots is None else mesh.slots)
+    footing = footing_of(parts, shapes, ends, slots)
+    joints = find_joints(parts, shapes, ends, footing, slots)
     is_root = (joints.holds < 0) | flat
-    forks = split_at_forks(parts, shapes, shapes.is_stem & (not flat), joints.pivots, is_root)
+    forks = split_at_forks(parts, shapes, shapes.is_stem & is_one_skin & (not flat), joints.pivots, is_root)
     labels, count = forks.labels, parts.count + len(forks.parents)
     parents = np.concatenate([np.where(is_root, np.arange(parts.count), labels[joints.holds]), forks.parents])
     is_held, pivots = np.zeros(parts.triangles.shape, bool), joints.pivots

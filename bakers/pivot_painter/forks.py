@@ -40,7 +40,7 @@ def split_at_forks(parts: Parts, shapes: Shapes, chosen: Array, bases: Array, is
     heights = np.argsort(np.argsort(distances, kind="stable"))
     sweep = _Sweep(parts, edges, distances, heights)
     lengths = group_max(parts.of_point, distances, parts.count)
-    soil = np.where(is_root, shapes.lowest + ROOTS * (shapes.highest - shapes.lowest), -np.inf)
+    soil = np.where(is_root, shapes.lowest + ROOTS * shapes.rises, -np.inf)
     is_aloft = parts.points[:, 2] > soil[parts.of_point]
     tips = sweep.tips
     is_branch = (

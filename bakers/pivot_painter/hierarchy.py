@@ -6,7 +6,7 @@ from ...core.arrays import Array, normalized
 from ...core.groups import group_max, group_min
 from ...scene.merge import Merged
 from ...scene.model import Model
-from ..common.parts import Parts, welded
+from ..common.parts import Parts, loose_parts, welded
 from .finding import found_skeleton
 from .settings import Hierarchy
 from .shapes import shapes_of
@@ -35,6 +35,9 @@ def keeps_objects(model: Model, merged: Merged, hierarchy: Hierarchy) -> bool:
     is_instance = np.array([part.is_instance for part in model.parts])
     is_parented = (parents >= 0) & (is_instance == is_instance[parents])
     if is_parented.sum() < len(parents) / 2:
+        return False
+    # One crown under one trunk is how a file is kept tidy, however its origin lies.
+    if is_parented.sum() < 3 and loose_parts(merged.mesh, merged.owners).count > 3 * len(parents):
         return False
     origins, owners = _matrices(model)[:, :3, 3], np.repeat(merged.owners, 3)
     corners = merged.mesh.positions[merged.mesh.triangles.ravel()]

@@ -41,6 +41,14 @@ class Shapes:
         return self.extents.max(axis=1)
 
     @property
+    def rises(self) -> Array:
+        return self.highest - self.lowest
+
+    @property
+    def is_upright(self) -> Array:
+        return self.rises > 0.5 * self.lengths
+
+    @property
     def is_lump(self) -> Array:
         return ~self.is_stem & ~self.is_sheet
 
@@ -66,7 +74,7 @@ def shapes_of(parts: Parts) -> Shapes:
     flatness = np.einsum("pi,pij,pj->p", frames[:, 2], facings, frames[:, 2])
     is_sheet = np.linalg.norm(parts.sums(parts.area_vectors), axis=1) > OPEN * areas
     is_sheet |= (flatness > FLAT) | (radii**2 < 4e-6 * areas)
-    ends = edge_ends(parts.triangles)
+    ends = edge_ends(parts.triangles[parts.is_front])
     kept, edges = distinct_rows(ends)
     rims = ends[kept[np.bincount(edges) == 1]]
     _square_up(frames, is_sheet & (spreads[:, 1] > 0.8 * spreads[:, 2]), parts)
@@ -74,13 +82,16 @@ def shapes_of(parts: Parts) -> Shapes:
     extents = [
         group_max(parts.of_point, each, parts.count) - group_min(parts.of_point, each, parts.count) for each in along
     ]
+    long, wide, thin = extents
+    # A pot's thin wall, or a cone's point, would pass for a long tube.
+    is_compact = (long < 2.5 * thin) & (areas > 0.6 * (long * wide + wide * thin + thin * long))
     return Shapes(
         frames,
         np.stack(extents, axis=1),
         radii,
         np.where(volumes < 0, -1.0, 1.0),
         is_sheet,
-        ~is_sheet & (areas > SLENDER * 2 * np.pi * radii**2),
+        ~is_sheet & ~is_compact & (areas > SLENDER * 2 * np.pi * radii**2),
         group_min(parts.of_point, parts.points[:, 2], parts.count),
         group_max(parts.of_point, parts.points[:, 2], parts.count),
         rims,

@@ -45,6 +45,10 @@ class Skeleton:
     def has_children(self) -> Array:
         return np.bincount(self.parents[self.levels > 0], minlength=self.count) > 0
 
+    @cached_property
+    def is_still(self) -> Array:
+        return self.farthest(~self.is_held) == 0
+
     def along(self, mesh: Mesh, axis: int = 0) -> Array:
         """(triangles, 3): how far each corner is from its pivot, along one of its element's axes."""
         directions = self.frames[:, axis]
@@ -55,7 +59,17 @@ class Skeleton:
         """Each element's highest value, of one at each corner."""
         return group_max(self.of_triangle, along.max(axis=1), self.count)
 
-    def limited(self, levels: int) -> "Skeleton":
+    def distances(self, mesh: Mesh) -> Array:
+        """(triangles, 3): how far each corner is from its pivot."""
+        offsets = mesh.positions[mesh.triangles] - self.pivots[self.of_triangle, None]
+        return np.sqrt(np.einsum("tcj,tcj->tc", offsets, offsets))
+
+    def is_beside_root(self, spans: Array) -> Array:
+        """Children that stand where their root does and are as large, as the cards of a tuft or the fronds of a fern."""
+        is_near = np.linalg.norm(self.pivots - self.pivots[self.parents], axis=1) < 0.2 * spans
+        return (self.levels == 1) & is_near & (spans > spans[self.parents] / 2)
+
+    def limited(self, levels: int | Array) -> "Skeleton":
         """Deeper elements ride on their ancestor."""
         is_kept = self.levels < levels
         carriers = followed(np.where(is_kept, np.arange(self.count), self.parents))

@@ -19,6 +19,8 @@ class Contacts:
     triangles: Array
     """-1 where none was within reach."""
     gaps: Array
+    """Negative inside a solid."""
+    costs: Array
 
 
 class Supports:
@@ -26,7 +28,7 @@ class Supports:
 
     def __init__(self, parts: Parts, shapes: Shapes, members: Array) -> None:
         self.parts, self.shapes = parts, shapes
-        self.triangles = np.flatnonzero(members[parts.of_triangle])
+        self.triangles = np.flatnonzero(members[parts.of_triangle] & parts.is_front)
         is_used = members[parts.of_point]
         corners = (np.cumsum(is_used) - 1)[parts.triangles[self.triangles]]
         self.tree = BVHTree.FromPolygons(_rows(parts.points[is_used]), _rows(corners), all_triangles=True)
@@ -64,7 +66,8 @@ class Supports:
         heights *= shapes.facing[owner] / parts.areas[triangles]
         # Right behind the face, and not merely behind its plane, as past a tube's open end.
         is_inside = ~shapes.is_sheet[owner] & (heights < -0.7 * distances) & (distances < 4 * shapes.radii[owner])
-        return Contacts(np.where(found >= 0, triangles, -1), np.where(is_inside, BURIED, 1.0) * distances)
+        gaps, costs = (np.where(is_inside, weight, 1.0) * distances for weight in (-1.0, BURIED))
+        return Contacts(np.where(found >= 0, triangles, -1), gaps, costs)
 
 
 def _rows(values: Array) -> list[tuple]:

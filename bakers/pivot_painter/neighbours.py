@@ -1,0 +1,21 @@
+"""Points that are near each other."""
+
+import numpy as np
+from mathutils.kdtree import KDTree
+
+from ...core.arrays import Array
+
+
+def point_tree(points: Array) -> KDTree:
+    tree = KDTree(len(points))
+    for index, point in enumerate(points.tolist()):
+        tree.insert(point, index)
+    tree.balance()
+    return tree
+
+
+def pairs_within(centers: Array, radii: Array, points: Array) -> tuple[Array, Array, Array]:
+    """Each centre's index with that of every point within its radius, and their distance."""
+    found = map(point_tree(points).find_range, centers.tolist(), radii.tolist())
+    pairs = np.array([(index, *hit[1:]) for index, hits in enumerate(found) for hit in hits]).reshape(-1, 3)
+    return pairs[:, 0].astype(np.intp), pairs[:, 1].astype(np.intp), pairs[:, 2]
