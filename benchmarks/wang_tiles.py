@@ -35,7 +35,7 @@ Rows = Iterator[tuple[str, dict[str, float]]]
 PLAIN, PERIODIC = ("Gravel023", "Rock041", "Rock058", "brown_mud_leaves_01"), ("Bricks066", "mossy_brick")
 FIVE_MAPS = "Rock058"
 TILE, TILINGS, BAND = 256, 16, 8
-FRESH_SEED = 41
+FRESH_SEED = 97
 
 
 def quilted(maps: Maps, seed: int = 0, **settings: Any) -> tuple[Plan, Quilt]:
@@ -96,7 +96,7 @@ def cropped(folders: dict[str, Path], out: Path) -> Rows:
         maps = {}
         for role, each in file_maps([folder]).by_role.items():
             height, width, _ = each.pixels.shape
-            pixels = np.ascontiguousarray(each.pixels[height // 9 :, : width * 6 // 7].swapaxes(0, 1))
+            pixels = np.ascontiguousarray(each.pixels[: height * 7 // 8, width // 11 :].swapaxes(0, 1))
             maps[role] = replace(each, size=pixels.shape[1::-1], decode=lambda pixels=pixels: pixels)
         yield name, figures(*quilted(Maps(maps), FRESH_SEED))
 

@@ -19,7 +19,7 @@ CONTRAST = 0.25
 UNUSUAL = 1.0
 """Of an overlap that is lighter, darker, busier or barer than the source is. Such borders show as lanes."""
 BORDER_STEP = 0.97
-ROUGH_BORDER, SMOOTH_BORDER = 3.0, 0.9
+ROUGH_BORDER, SMOOTH_BORDER = 7.0, 0.9
 """Of a step across a tile's border that is above that share of the source's mean step, or below it.
 
 A pattern's calm lines are its own, and make no lanes.
@@ -31,7 +31,7 @@ REUSE, TWIN = 0.25, 1.0
 CHANCE = 0.01
 OFF_JOINT = 2.0
 """Of a border that should run along a joint, and is unlike the usual one."""
-NEAR_JOINT = 1.5
+NEAR_JOINT = 4.0
 """Of joints beside a border that crosses irregular courses. With the centres' own, they would leave slivers."""
 ANCHOR_SAY = 0.5
 """In aligning a patch: the weight of the anchor, beside that of what the patch overlaps."""
