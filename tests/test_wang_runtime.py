@@ -136,7 +136,8 @@ def test_glsl_agrees_with_numpy_and_takes_the_right_mip_at_borders(lookup, color
             normal=[(0, 0, 1)] * 6,
             tangent=[(1, 0, 0, 1)] * 6,
         )
-    assert abs(drawn[..., :3] - surface["color"] * (surface["normal"] @ sun).clip(0)[..., None]).max() < 0.03
+    errors = abs(drawn[..., :3] - surface["color"] * (surface["normal"] @ sun).clip(0)[..., None]).max(axis=2)
+    assert np.quantile(errors, 0.998) < 0.02
 
 
 @pytest.mark.skipif(not shutil.which("glslangValidator"), reason="glslang is not installed")

@@ -32,6 +32,7 @@ def bake(maps: Maps, settings: Settings, run: Run) -> Baked:
     likeness = lattice_correlation(plan.layout.split(shown)[:, ::stride, ::stride], tiling)
     shader = {
         "tile_uv": plan.tile_uv,
+        "source_size": plan.shape[::-1],
         "tile_periods": plan.repeats[::-1],
         **plan.layout.shader_parameters(),
         **_bombing_parameters(plan, likeness),
