@@ -41,7 +41,10 @@ def test_every_tiling_is_seamless(tiling, colors, tmp_path):
     size = 64 // colors // 4 * 4
     bake = bake_maps(tmp_path, {"color": ground()["color"]}, tiling=tiling, colors=colors, tile_size=size)
     assert atlas(bake, "color").shape == (colors**2 * size, colors**2 * size, 3)
-    assert bake.shader["tile_uv"] == pytest.approx([size / 240, size / 200]) and bake.shader["source_size"] == [240, 200]
+    assert bake.shader["tile_uv"] == pytest.approx([size / 240, size / 200]) and bake.shader["source_size"] == [
+        240,
+        200,
+    ]
     assert border_step(laid(bake, "color", 12), size) < 1.1 > border_step(to_floats(atlas(bake, "color")), size)
     assert not failures(bake)
 
@@ -123,13 +126,13 @@ def test_courses_and_joints_stay_whole(bond, upright, tmp_path):
 
 
 def test_an_irregular_bond_keeps_its_courses_and_gets_no_half_joints(tmp_path):
-    maps = wall((420, 440), 32, 75, np.random.default_rng(2).random(20))
+    maps = wall((400, 440), 64, 90, np.random.default_rng(2).random(20))
     bake = bake_maps(tmp_path, maps, tile_size=128)
-    is_joint, course = laid(bake, "height", 4)[..., 0] < 0.5, 32 * 128 / (420 * bake.shader["tile_uv"][1])
+    is_joint, course = laid(bake, "height", 4)[..., 0] < 0.5, 64 * 128 / (400 * bake.shader["tile_uv"][1])
     beds = np.flatnonzero((is_joint.mean(axis=1) == 1) & (np.roll(is_joint, 1, 0).mean(axis=1) < 1))
     assert abs(np.diff(beds) - course).max() <= 1.5 and len(beds) == round(512 / course)
     upper, lower = is_joint[beds[:-1] + round(course * 0.4)], is_joint[beds[1:] - round(course * 0.3)]
-    assert (upper & lower).sum() > 0.9 * (upper | lower).sum()
+    assert (upper & lower).sum() > 0.95 * (upper | lower).sum()
 
 
 def test_a_period_can_be_given_or_refused_and_a_cloned_patch_is_none(tmp_path):

@@ -16,8 +16,8 @@ REPEATS = 24
 """How many of the pattern's repeats are averaged, to be rid of what only one of them has."""
 LEAST_LIKENESS = 0.6
 """Of a place to the pattern, over that of its usual repeat."""
-REGULAR = 0.3
-"""Courses are regular if the pattern explains this share of what varies along them."""
+REGULAR = 0.25
+"""Courses are regular if their joints are this much like those a tile further on."""
 TONE_BLUR = 3.0
 """In the guide's texels. What is wider is a brick's own tone, and says nothing of phase."""
 
@@ -88,9 +88,11 @@ class _Repeats:
 
     def has_irregular_courses(self, axis: int) -> bool:
         """Of those that are crossed along an axis."""
-        windows = _without_tone(self._windows(self.guide.features), TONE_BLUR)
-        each, shared = (planes.var(axis=-1 - axis).mean() for planes in (windows, self.pattern))
-        return bool(shared < REGULAR * each and shared < self.pattern.mean(axis=2 - axis).var(axis=1).mean())
+        joints = np.diff(self.guide.features, axis=2 - axis).swapaxes(1, 1 + axis)
+        here, a_tile_on = joints[:, : -self.shape[0]], joints[:, self.shape[0] :]
+        likeness = (here * a_tile_on).mean() / max(np.square(joints).mean(), 1e-9)
+        courses, along = self.pattern.mean(axis=2 - axis).var(axis=1).mean(), self.pattern.var(axis=2 - axis).mean()
+        return bool(likeness < REGULAR and courses > along / 2)
 
     def calmest_line(self, axis: int) -> int:
         """The one with the smallest steps across it and near it."""
