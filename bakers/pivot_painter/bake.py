@@ -90,7 +90,8 @@ def _in_uvs(skeleton: Skeleton, motion: Motion, randoms: Array) -> Baked:
     levels = skeleton.levels
     is_fixed = (levels == 0) & skeleton.has_children
     is_blade = (levels == 0) & ~is_fixed & (motion.gives > 0)
-    pivots = {"pivot": skeleton.pivots}
+    # Roots that never move and share a pivot, as a trunk and its ground do, then read as one.
+    pivots, randoms = {"pivot": skeleton.pivots}, randoms * ((levels > 0) | is_blade)
     if levels.any():
         pivots["parent_pivot"] = skeleton.pivots[skeleton.parents]
         # There is no room for another channel, so the upper half of the range says that the parent moves too.

@@ -71,9 +71,7 @@ def _from_uvs(stored: Stored) -> tuple[Array, Array, Array, Array]:
     own, named = (
         data.get(name, data["pivot"])[:, 0] @ blender_matrix(stored.target) for name in ("pivot", "parent_pivot")
     )
-    # Fixed roots that share a pivot cannot be told apart as parents.
-    is_fixed = (data["sway"] < 1e-6).all(axis=1) & (np.linalg.norm(own - named, axis=1) < 1e-4)
-    keys = np.column_stack([own.round(4) + 0.0, named.round(4) + 0.0, data["random"][:, 0] * ~is_fixed])
+    keys = np.column_stack([own.round(4) + 0.0, named.round(4) + 0.0, data["random"][:, 0]])
     kept, labels = distinct_rows(keys.astype(np.float32))
     pivots, named = own[kept], named[kept]
     levels = np.where(np.linalg.norm(pivots - named, axis=1) < 1e-4, 0, 1)

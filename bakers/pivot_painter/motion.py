@@ -41,7 +41,7 @@ def motion_of(mesh: Mesh, skeleton: Skeleton) -> Motion:
     is_ringed = np.zeros((count, STRETCHES), bool)
     is_ringed[owners, np.minimum(shares.ravel() * STRETCHES, STRETCHES - 1).astype(np.intp)] = True
     can_curve = is_lengthwise & ((is_ringed.sum(axis=1) >= STRETCHES - 1) | ~bears)
-    is_planted = (is_upright & is_lengthwise)[labels, None] & (shares < 0.01)
+    is_planted = (is_upright & is_lengthwise & (can_curve | skeleton.is_slender))[labels, None] & (shares < 0.01)
     sway = np.where(skeleton.is_held | is_planted, 0, np.maximum(shares, LEAST_SWAY))
     is_still = skeleton.farthest(sway) == 0
     gaits = np.select([~can_curve, skeleton.is_slender, is_upright], [TURNS, CURVES, SHEARS], TURNS)

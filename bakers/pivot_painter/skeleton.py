@@ -65,7 +65,7 @@ class Skeleton:
         return np.sqrt(np.einsum("tcj,tcj->tc", offsets, offsets))
 
     def is_beside_root(self, spans: Array) -> Array:
-        """Children that stand where their root does and are as large, as the cards of a tuft or the fronds of a fern."""
+        """Children that stand where their root does and are as large, as a tuft's cards or a fern's fronds."""
         is_near = np.linalg.norm(self.pivots - self.pivots[self.parents], axis=1) < 0.2 * spans
         return (self.levels == 1) & is_near & (spans > spans[self.parents] / 2)
 
