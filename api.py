@@ -84,12 +84,13 @@ def load(folder: PathLike) -> Bake:
 def check(baked: Bake | PathLike) -> Report:
     """Hold a bake's files against its source. If that is the open file, its present state counts."""
     found = load(baked.folder if isinstance(baked, Bake) else baked)
+    if found.job.source.is_on_disk:
+        return tasks.check_task(found, Progress())
     require_blender()
     from .pipeline.check import check_bake
     from .pipeline.held import is_open
 
-    is_at_hand = found.job.source.is_on_disk or is_open(found.job.source)
-    return check_bake(found) if is_at_hand else _in_background(partial(tasks.check_task, found))
+    return check_bake(found) if is_open(found.job.source) else _in_background(partial(tasks.check_task, found))
 
 
 def preview(baked: Bake | PathLike, out: PathLike) -> list[Path]:

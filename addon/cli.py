@@ -93,7 +93,7 @@ class _Opener:
         require_blender()
         from ..scene.files import open_sources
 
-        if files and files != self.files:
+        if files != self.files:
             self.files = ()
             open_sources(files)
             self.files = files
@@ -103,7 +103,8 @@ def _bake(job: Job, given: Namespace, opener: _Opener) -> bool:
     start = time.perf_counter()
     with terminal.progress_bar(job.name) as progress:
         progress.step(0.0, 0.0, "Opening")
-        opener.open(() if job.source.is_on_disk else job.source.files)
+        if not job.source.is_on_disk:
+            opener.open(job.source.files)
         from ..pipeline.check import check_bake
         from ..pipeline.run import run_job
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -56,6 +57,15 @@ class Steps:
     """From the source and the settings, at a bearing: what the bake would take for its parts."""
     editable_copy: Callable[[Any, Any, float, bpy.types.Collection], dict[str, Any]] | None = None
     """The same as objects for the artist to correct. Gives the settings that keep those as they are."""
+
+
+def later(module: str, name: str) -> Callable[..., Any]:
+    """A step that is imported when it is first run. A bake of images on disk then never loads Blender."""
+
+    def step(*args: Any) -> Any:
+        return getattr(importlib.import_module(module), name)(*args)
+
+    return step
 
 
 @dataclass(frozen=True)

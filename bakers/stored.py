@@ -1,22 +1,24 @@
 """A bake as it was read back from its files, for checks and previews."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-
-import bpy
+from typing import TYPE_CHECKING, Any
 
 from ..core.baked import Baked, blender_matrix
 from ..core.mesh import Mesh
 from ..core.mips import MipChain
 from ..core.targets import Target
 from ..core.texture import Content
-from ..shading.eevee import eevee_material
-from ..shading.eevee_inputs import Bindings
-from ..shading.images import file_image
 from ..shading.language import Sampler
 from ..shading.material import Material, role_of
+
+if TYPE_CHECKING:  # Checking images needs no Blender.
+    import bpy
+
+    from ..shading.eevee_inputs import Bindings
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,9 @@ class Stored:
 
     def bindings(self, material: Material, values: Mapping[str, Any], images: Mapping[str, Any]) -> Bindings:
         """This bake's parameters and files, with those values and images added or put in their place."""
+        from ..shading.eevee_inputs import Bindings
+        from ..shading.images import file_image
+
         roles = {role_of(each) for each in material.parameters if isinstance(each, Sampler)} - images.keys()
         loaded = {role: file_image(self.paths[role], self.baked.textures[role]) for role in sorted(roles)}
         return Bindings(self.target, {**self.baked.shader, **values}, {**loaded, **images}, self.baked.channels)
@@ -52,5 +57,7 @@ class Stored:
         images: Mapping[str, bpy.types.Image] | None = None,
     ) -> bpy.types.Material:
         """The runtime shader on this bake's files. Give controls in `values`, and the user's own maps in `images`."""
+        from ..shading.eevee import eevee_material
+
         bindings = self.bindings(material, values or {}, images or {})
         return eevee_material(self.name, material, bindings, reach, occlusion)

@@ -7,8 +7,8 @@ from ..bakers import baker_of
 from ..bakers.declaration import Run
 from ..core.baked import for_target, plain
 from ..core.errors import InputError
+from ..core.maps import Maps
 from ..core.progress import Progress
-from ..scene.model import Model
 from . import staging
 from .job import Job
 from .record import RECORD_NAME, Bake, read_bake, record_text
@@ -40,7 +40,7 @@ def run_job(job: Job, out: Path, progress: Progress, reuse: bool = False) -> tup
             baked = for_target(steps.bake(source, job.settings, run), target)
         progress.step(0.9, 1.0, "Writing")
         metrics = {name: plain(value) for name, value in baked.metrics.items()}
-        origin = plain(source.origin if isinstance(source, Model) else (0.0, 0.0, 0.0))
+        origin = plain((0.0, 0.0, 0.0) if isinstance(source, Maps) else source.origin)
         bake = Bake(folder, job, baker.version, digest, origin, {}, baked.shader, baked.channels, metrics)
         with staging.staged(folder) as stage:
             files = write_files(stage, job.name, baked, steps.material(job.settings, baked), target)

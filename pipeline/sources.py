@@ -1,12 +1,12 @@
-"""From a job's source to a Model or to Maps."""
+"""From a job's source to a Model or to Maps. Blender is imported only for a source that it has open."""
+
+from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
-
-import bpy
+from typing import TYPE_CHECKING
 
 from ..bakers import baker_of
 from ..bakers.declaration import Takes
@@ -15,20 +15,21 @@ from ..core.map_names import ENDINGS, Purpose, is_image
 from ..core.maps import Earlier, Maps, file_map, file_maps
 from ..core.settings import unknown
 from ..scene.console import quiet
-from ..scene.digest import model_digest
-from ..scene.extract import extract
-from ..scene.material_maps import image_maps, image_roles, material_maps
-from ..scene.materials import engine_of
-from ..scene.model import Model
-from ..scene.scratch import scratch_data
-from ..scene.selection import pick_objects, scene_named
 from .job import Job, Source
 from .record import RECORD_NAME, read_bake
+
+if TYPE_CHECKING:
+    from ..scene.model import Model
 
 
 @contextmanager
 def loaded_source(job: Job) -> Iterator[Model | Maps]:
     """Whatever is made in Blender meanwhile is removed afterwards."""
+    if job.source.is_on_disk:
+        yield load_source(job)
+        return
+    from ..scene.scratch import scratch_data
+
     with scratch_data():
         yield load_source(job)
 
@@ -45,19 +46,17 @@ def load_source(job: Job) -> Model | Maps:
         with quiet():  # libpng prints its own warnings.
             return _maps_on_disk(source)
     with naming_source(job):
-        scene = scene_named(source.scene)
-        if source.image:
-            return image_maps(_named("image", source.image, bpy.data.images))
-        if source.material:
-            return material_maps(_named("material", source.material, bpy.data.materials), engine_of(scene))
-        objects = pick_objects(scene, source.objects, source.collection)
-        if Takes.MODEL in takes:
-            return extract(scene, objects, job.common.placement)
-        return material_maps(_only_material(objects, engine_of(scene)), engine_of(scene))
+        from .open_file import from_open_file
+
+        return from_open_file(job)
 
 
 def digest_of(job: Job, source: Model | Maps) -> str:
-    return source.digest if isinstance(source, Maps) else model_digest(source, baker_of(job.kind).passes_through)
+    if isinstance(source, Maps):
+        return source.digest
+    from ..scene.digest import model_digest
+
+    return model_digest(source, baker_of(job.kind).passes_through)
 
 
 @contextmanager
@@ -96,18 +95,3 @@ def _baked_maps(folder: Path) -> Maps:
     if not maps:
         raise InputError(f"{folder} is a bake with no maps.")
     return Maps(maps, Earlier(bake.job.kind, bake.job.settings, bake.shader))
-
-
-def _named(what: str, name: str, blocks: Any) -> Any:
-    if name not in blocks:
-        raise unknown(what, name, blocks.keys())
-    return blocks[name]
-
-
-def _only_material(objects: list[bpy.types.Object], engine: str) -> bpy.types.Material:
-    used = {slot.material for item in objects for slot in item.material_slots if slot.material}
-    textured = sorted((each for each in used if image_roles(each, engine)), key=lambda each: each.name)
-    if len(textured) != 1:
-        listed = ", ".join(repr(each.name) for each in textured[:8])
-        raise InputError(f"Choose a material with --material: {listed}." if listed else "No material uses an image.")
-    return textured[0]

@@ -17,8 +17,6 @@ from ..core.map_names import is_image
 from ..core.mesh import Mesh
 from ..core.targets import Target
 from ..scene.console import quiet
-from ..scene.fbx import read_fbx, write_fbx
-from ..scene.swatches import gltf_swatches
 from ..shading.engines import shader_file
 from ..shading.language import Sampler
 from ..shading.material import LIVE_INPUTS, Material, constants, role_of
@@ -35,10 +33,7 @@ def write_files(folder: Path, name: str, baked: Baked, material: Material, targe
     for role, mesh in baked.meshes.items():
         paths[role] = path = folder / f"{name}_{role}{conventions.mesh_suffix}"
         node = name if role == "mesh" else f"{name}_{role}"
-        if path.suffix == ".glb":
-            write_glb(path, mesh, node, gltf_swatches(mesh) if mesh.materials else None)
-        else:
-            write_fbx(path, mesh, node, target)
+        _write_mesh(path, mesh, node, target)
         settings[role] = mesh_settings(mesh, baked.channels, target)
     paths["shader"] = folder / f"{name}_shader{conventions.shader_suffix}"
     paths["shader"].write_bytes(shader_file(material, target, baked).encode())
@@ -93,7 +88,19 @@ def _is_numbers(value: Any, width: int) -> bool:
     return len(items) == width and all(isinstance(item, int | float) and math.isfinite(item) for item in items)
 
 
+def _write_mesh(path: Path, mesh: Mesh, name: str, target: Target) -> None:
+    from ..scene.fbx import write_fbx
+    from ..scene.swatches import gltf_swatches
+
+    if path.suffix == ".glb":
+        write_glb(path, mesh, name, gltf_swatches(mesh) if mesh.materials else None)
+    else:
+        write_fbx(path, mesh, name, target)
+
+
 def _read_mesh(path: Path, target: Target) -> Mesh:
+    from ..scene.fbx import read_fbx
+
     try:
         return read_glb(path) if path.suffix == ".glb" else read_fbx(path, target)
     except (OSError, ValueError, LookupError, StopIteration, struct.error, zlib.error) as error:

@@ -16,13 +16,14 @@ from .record import Bake
 
 
 def open_source(job: Job, stand_in: Path | None = None) -> None:
+    if job.source.is_on_disk:
+        return
     require_blender()
     from ..scene.files import open_sources
 
     if not (stand_in or job.source.files):
         raise InputError(f"{job.name} was baked from a file that was never saved. Save it, and bake again.")
-    if not job.source.is_on_disk:
-        open_sources([stand_in] if stand_in else job.source.files)
+    open_sources([stand_in] if stand_in else job.source.files)
 
 
 def bake_task(job: Job, out: Path, stand_in: Path | None, progress: Progress) -> Bake:
@@ -34,7 +35,6 @@ def bake_task(job: Job, out: Path, stand_in: Path | None, progress: Progress) ->
 
 
 def check_task(bake: Bake, progress: Progress) -> Report:
-    require_blender()
     from .check import check_bake
 
     progress.step(0.0, 1.0, "Checking")
@@ -42,6 +42,7 @@ def check_task(bake: Bake, progress: Progress) -> Report:
 
 
 def preview_task(bake: Bake, out: Path, stand_in: Path | None, progress: Progress) -> list[Path]:
+    require_blender()
     open_source(bake.job, stand_in)
     from ..shading.studio import require_eevee
     from .sources import load_source

@@ -1,5 +1,8 @@
 """Maps as a job's source: from the command, the API and the panel."""
 
+import subprocess
+import sys
+
 import bpy
 import numpy as np
 import pytest
@@ -101,3 +104,11 @@ def test_a_job_keeps_a_source_that_its_kind_takes():
     assert job.source == "material"
     job.kind = "impostor"
     assert job.source == "objects"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, OpenImageIO needs bpy")
+@pytest.mark.parametrize("words", [("wang-tiles", *TILES)])
+def test_images_are_baked_and_checked_without_loading_blender(folder, words):
+    words = [str(word) for word in (*words, folder, "--check")]
+    script = f"import sys; from bakehouse.addon.cli import main; assert main({words}) == 0 and 'bpy' not in sys.modules"
+    subprocess.run([sys.executable, "-c", script], cwd=folder.parent, check=True)

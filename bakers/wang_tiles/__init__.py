@@ -1,21 +1,20 @@
 """Wang tiles: a small set of tiles that covers any area with a whole material, and never repeats."""
 
-from ..declaration import Baker, Steps, Takes
+from ..declaration import Baker, Steps, Takes, later
 from .settings import Settings
 
 
 def _load() -> Steps:
     from .bake import bake
     from .checks import check
-    from .preview import preview, show
     from .shader import material
 
     return Steps(
         bake,
         lambda settings, baked: material(settings.lookup, settings.bombing_samples, baked.textures),
         check,
-        show,
-        preview,
+        later(f"{__name__}.preview", "show"),
+        later(f"{__name__}.preview", "preview"),
     )
 
 
