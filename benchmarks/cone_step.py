@@ -31,8 +31,10 @@ from benchmarks.running import command, print_table
 SAMPLE = Path(__file__).parents[1] / "sample_blends" / "relief.blend"
 SIDE, LARGE_SIDE = 1024, 4096
 BASELINE_WINDOWS = 400
-RAYS, PARALLAX_RAYS, SEED = 200_000, 65_536, 77
-ERRORS = (1.0, 0.1)
+RAYS, SEED = 200_000, 77
+MOST_READS = 150
+"""Parallax occlusion is not refined further, so a share of reads that it would need more for is an upper bound."""
+ERRORS = (1.0, 0.1, 0.01)
 """Percentages of rays that land over a texel off."""
 Rows = Iterator[tuple[str, dict[str, float]]]
 
@@ -157,13 +159,13 @@ def rays(maps: dict[str, Array], out: Path) -> Rows:
         trial = trial_of(read_files(baked))
         cast = trial.rays(RAYS, ALL_ANGLES, SEED)
         truth, texels = trial.truth(cast), np.linalg.norm(cast.travel * trial.texels_per_uv, axis=1)
-        cones, layers, stride, some = {}, [], 16.0, slice(PARALLAX_RAYS)
+        cones, layers, stride = {}, [], 16.0
         for steps in STEP_COUNTS:
             hits = trial.march(cast, steps)
             cones[steps] = trial.missed(cast, hits["depth"], truth), hits["reads"].mean()
-        while not layers or layers[-1][0] > ERRORS[-1]:
-            hits = trial.march(cast[some], np.ceil(texels[some] / stride), parallax_march(trial.layout, 1 << 20))
-            layers.append((max(trial.missed(cast[some], hits["depth"], truth[some]), 1e-3), hits["reads"].mean()))
+        while not layers or (layers[-1][0] > ERRORS[-1] and layers[-1][1] < MOST_READS):
+            hits = trial.march(cast, np.ceil(texels / stride), parallax_march(trial.layout, 1 << 20))
+            layers.append((max(trial.missed(cast, hits["depth"], truth), 100 / RAYS), hits["reads"].mean()))
             stride /= 2
         missed, reads = cones[baked.shader["steps"]]
         row = {"steps": baked.shader["steps"], "% off": missed, "reads": reads}
