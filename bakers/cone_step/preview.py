@@ -1,8 +1,8 @@
 """Four floors at a grazing angle in EEVEE: flat, parallax occlusion, cone steps, and displaced geometry."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
@@ -33,19 +33,19 @@ EYE, LOOKS_AT, LENS = np.array([0.0, -0.8, 0.26]), np.array([0.0, -0.08, 0.0]), 
 SPACING = 1.1
 GRID = 384
 """The most quads along the displaced floor."""
-CHAINED_STEPS, CHAINED_SHADOW_STEPS = 16, 8
-"""Before Blender 5.0, a march is a chain of groups, and a longer one takes minutes to compile."""
+CHAINED_STEPS, CHAINED_LAYERS = 12, 24
+"""Before Blender 5.0, a march is a chain of groups, and a longer one, or a shadow's, takes minutes to compile."""
 CLAY = 170
 HEAT = np.array([(0.0, 0.0, 0.1), (0.3, 0.05, 0.5), (0.8, 0.2, 0.35), (1.0, 0.6, 0.05), (1.0, 1.0, 0.75)])
 
 
-@dataclass(frozen=True)
-class Budget:
+class Budget(NamedTuple):
     """Cone steps, and as many layers of parallax occlusion as make the same texture reads in the preview's view."""
 
     steps: int
     layers: int
     reads: float
+    layer_reads: float
 
 
 def show(stored: Stored, source: Model | Maps, bearing: float, collection: bpy.types.Collection) -> None:
@@ -101,19 +101,19 @@ class Floors:
 
     def meshes(self) -> dict[str, bpy.types.Mesh]:
         """By caption. Only the way to the surface differs: all but the flat one have the same shadows."""
-        steps, layers, reads = self.budget.steps, self.budget.layers, self.budget.reads
+        steps, layers, reads, layer_reads = self.budget
+        shaded = March.CONE_STEP if versions.HAS_REPEAT_ZONES else None
         floors = {
             "Flat": (None, None, 0),
-            f"Parallax occlusion: {layers} layers, {reads:.0f} reads": (March.PARALLAX, March.CONE_STEP, layers),
-            f"Cone step: {steps} steps, {reads:.0f} reads": (March.CONE_STEP, March.CONE_STEP, steps),
-            "Displaced": (None, March.CONE_STEP, 0),
+            f"Parallax occlusion: {layers} layers, {layer_reads:.0f} reads": (March.PARALLAX, shaded, layers),
+            f"Cone step: {steps} steps, {reads:.0f} reads": (March.CONE_STEP, shaded, steps),
+            "Displaced": (None, shaded, 0),
         }
         baked, images, made = self.stored.baked, self._images(), {}
-        shadow_steps = steps if versions.HAS_REPEAT_ZONES else min(steps, CHAINED_SHADOW_STEPS)
         for name, (march, shadow, count) in floors.items():
             variant = replace(variant_of(self.stored.settings, baked), march=march, shadow=shadow, silhouette=True)
-            variant = replace(variant, most_steps=count, most_shadow_steps=shadow_steps)
-            values = {"sun_direction": TO_SUN, "relief_steps": count, "shadow_steps": shadow_steps}
+            variant = replace(variant, most_steps=count, most_shadow_steps=steps)
+            values = {"sun_direction": TO_SUN, "relief_steps": count, "shadow_steps": steps}
             if "normal" in images:
                 values["green_up"] = 1.0
             shading = self.stored.material_in_blender(material(variant, baked), values=values, images=images)
@@ -154,8 +154,9 @@ class Floors:
         # A ray reads every layer down to its hit, and on average one and a half more.
         peak = max(self.stored.baked.shader["peak"], 1e-6)
         share = max(float(hits["depth"].mean() - (1 - peak)) / peak, 1e-6)
-        most = MOST_STEPS if versions.HAS_REPEAT_ZONES else 4 * CHAINED_STEPS
-        return Budget(steps, int(np.clip(round((reads - 1.5) / share), 1, most)), reads)
+        most = MOST_STEPS if versions.HAS_REPEAT_ZONES else CHAINED_LAYERS
+        layers = int(np.clip(round((reads - 1.5) / share), 1, most))
+        return Budget(steps, layers, reads, float(self.trial.march(some, layers, self.parallax)["reads"].mean()))
 
     def _floor(self, quads: int) -> bpy.types.Mesh:
         """With no quads asked for, it is one flat one."""
