@@ -1,19 +1,20 @@
 """Makes relief.blend: a sculpted tile of cobbles, and a pebbled ground that goes through Wang tiles into cone-step.
 
-Run it with bpy 4.5, since Blender 4.3 cannot open what 5.x saves: `python sample_blends/make_relief.py`.
+Run it with bpy 4.5, since Blender 4.3 cannot open what 5.x saves: `python -m sample_blends.make_relief`.
 """
 
 from pathlib import Path
 
 import bpy
 import numpy as np
-from make_ground import add_quad, pebbles, textured
 
 import bakehouse
 from bakehouse.core.arrays import Array
 from bakehouse.scene import meshes, versions
 from bakehouse.scene.nodes import Nodes
 from bakehouse.scene.scratch import add_object
+from sample_blends.make_ground import add_quad, pebbles, textured
+from sample_blends.saving import save_sample
 
 RANDOM = np.random.default_rng(3)
 TILE = 1.6
@@ -116,14 +117,7 @@ def main() -> None:
     relief.cone_step.depth = 0.025
     bpy.context.scene.bakehouse.active = 0
     bpy.context.scene.cursor.location = (-5, -3, 0)  # Previews of maps go there.
-    for area in (area for screen in bpy.data.screens for area in screen.areas):
-        if area.type == "VIEW_3D":
-            area.spaces[0].region_3d.view_distance, area.spaces[0].shading.type = 7, "MATERIAL"
-        elif area.type == "FILE_BROWSER":
-            area.spaces[0].params.directory = b"//"  # Or the file would name its maker's home folder.
-    bpy.context.preferences.filepaths.save_version = 0
-    bpy.ops.wm.save_as_mainfile(filepath=str(Path(__file__).with_name("relief.blend")), compress=True)
-    bakehouse.unregister()
+    save_sample(Path(__file__).with_name("relief.blend"), (-1, 0, 0), 7, "MATERIAL")
 
 
 if __name__ == "__main__":

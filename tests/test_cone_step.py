@@ -150,6 +150,8 @@ def test_rougher_and_deeper_reliefs_are_given_more_steps(tmp_path):
     assert deep.metrics["recommended_steps"] == deep.shader["steps"] and not failed(deep)
     edit_record(deep.folder, lambda record: record["shader"].update(steps=8))
     assert failed(deep) == {"steps"}
+    edit_record(deep.folder, lambda record: record["shader"].update(steps="many"))
+    assert failed(deep) == {"inputs"}
 
 
 def scaled(channel, factor):

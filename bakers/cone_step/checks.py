@@ -41,8 +41,14 @@ def trial_of(stored: Stored) -> Trial:
     cone, numbers = stored.baked.textures["cone"].pixels, {**stored.baked.shader, **stored.baked.metrics}
     if cone.shape[2] < 3 or cone.dtype == np.float32 or not 0 <= cone.min() <= cone.max() <= full_scale(cone):
         raise InputError(f"{stored.paths['cone']} is not a cone map as it was baked. Bake again.")
-    for name, most in (("steps", UNHURRIED), ("depth", 1), ("grazing_misses", 100)):
-        if not (isinstance(numbers.get(name), int | float) and 0 <= numbers[name] <= most):
+    limits = {"steps": UNHURRIED, "depth": 1, "grazing_misses": 100}
+    usable = {
+        name: isinstance(numbers.get(name), int | float) and 0 <= numbers[name] <= limits[name] for name in limits
+    }
+    for name in ("height_range", *["tile_metres"] * ("color" in stored.baked.textures)):
+        usable[name] = np.shape(numbers.get(name, 0)) == (2,)
+    for name in usable:
+        if not usable[name]:
             raise InputError(f"The bake.json of {stored.name} has no usable {name!r}. Restore it, or bake again.")
     return Trial(cone, stored.settings.wrap, stored.baked.shader)
 
