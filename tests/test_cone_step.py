@@ -320,6 +320,11 @@ def test_the_samples_jobs_bake_and_pass_the_check(enabled, tmp_path):
         bpy.context.scene.bakehouse.active = index
         assert bpy.ops.bakehouse.bake() == {"FINISHED"}
     assert not failed(tmp_path / "baked/cobbles_relief") and not failed(tmp_path / "baked/pebble_relief")
+    bpy.context.scene.bakehouse.active = 0
+    assert bpy.ops.bakehouse.preview() == {"FINISHED"}
+    bpy.context.view_layer.update()
+    floor = bpy.data.objects["cobbles_relief flat"]
+    assert floor.dimensions.x == pytest.approx(1.6) and 1.6 < floor.location.length < 1.9
 
 
 def test_the_preview_has_equal_reads_a_true_floor_and_a_heat_map(tmp_path):

@@ -197,7 +197,7 @@ def test_the_glsl_file_shifts_lights_and_shadows(name, bakes):
 def test_the_glsl_file_follows_the_wang_tiling(bakes):
     bake = bakes["wang glsl"]
     trial, (points, on) = trial_of(bake), floor_pixels()
-    travel = np.tile(TO_EYE[:2] * (-1, 1) * bake.baked.shader["stretch"] / TO_EYE[2] * DEPTH, (len(points), 1))
+    travel = np.tile(TO_EYE[:2] * (-1, 2) / TO_EYE[2] * DEPTH, (len(points), 1))
     rays = Rays(points[:, :2] * (1, -2) + (0, 1), travel)
     # The heights serve as the colour too, so each pixel shows the height of its hit.
     heights = read_image(bake.paths["cone"])[..., :1]

@@ -62,9 +62,8 @@ def _of_maps(maps: Maps, settings: Settings, run: Run) -> Taken:
             raise InputError("Wang tiles always tile. Leave --no-wrap out.")
         if heights.shape[0] != heights.shape[1] or len(heights) % wang.side:
             raise InputError(f"Its height map is not {wang.side}x{wang.side} square tiles. Bake the tiles again.")
-        tile_uv = np.array(maps.earlier.shader["tile_uv"])
-        sides = maps.earlier.shader.get("source_size", 1 / tile_uv)
-        shader |= {**wang.shader_parameters(), "tile_uv": tile_uv, "stretch": _stretch(sides)}
+        shader |= {name: maps.earlier.shader[name] for name in ("tile_uv", "source_size")}
+        shader |= {**wang.shader_parameters(), "stretch": _stretch(shader["source_size"])}
     return heights, {}, shader
 
 
