@@ -15,13 +15,16 @@ from plants import baked, blades, failures, nearest, sapling, welded_tree
 from test_addon import enabled  # noqa: F401
 
 from bakehouse import api
+from bakehouse.bakers.pivot_painter import preview
 from bakehouse.bakers.pivot_painter.blowing import Wind
 from bakehouse.bakers.pivot_painter.shader import index_in_half
 from bakehouse.core.apng import write_animation
 from bakehouse.core.arrays import normalized
 from bakehouse.core.baked import blender_matrix, target_matrix
 from bakehouse.core.images import read_image
+from bakehouse.core.progress import Progress
 from bakehouse.core.vertex_data import as_seen
+from bakehouse.pipeline.tasks import preview_task
 from bakehouse.scene import versions
 from bakehouse.scene.scratch import all_data
 from bakehouse.shading.backends.arrays import evaluate
@@ -270,6 +273,22 @@ def test_an_editable_copy_bakes_the_same_and_takes_corrections(tmp_path):
     corrected = baked(parts, tmp_path, name="kept", hierarchy="objects", scale=2.0)[2]
     assert corrected.parents[nearest(corrected, found.pivots[3])] == 0
     assert baked(scene.collection, tmp_path, name="scene")[2].count == found.count
+
+
+def test_the_headless_preview_moves_and_saves_a_scene_that_plays(tmp_path, monkeypatch):
+    for name, value in (("FRAMES", 4), ("COLUMNS", 4), ("PIXELS", 64)):
+        monkeypatch.setattr(preview, name, value)
+    frames = []
+    monkeypatch.setattr(preview, "write_animation", lambda path, given, rate: frames.extend(given))
+    blades(FIELD[14:19] / 2, width=0.05)
+    save(tmp_path / "grass.blend")
+    bake = api.bake("pivot-painter", bpy.context.scene.collection, out=tmp_path)
+    _, parts, blend = preview_task(bake, tmp_path / "seen", None, Progress())
+    assert len(frames) == 4 and np.ptp(frames[0]) > 30 and (frames[0] != frames[2]).any(axis=-1).mean() > 0.03
+    assert read_image(parts).shape == (128, 256, 3) and bpy.data.filepath == str(blend)
+    bpy.context.scene.frame_set(48)
+    driven = bpy.data.node_groups["Wind Controls"].animation_data.drivers
+    assert {"Wind", "Character 6"} <= set(bpy.context.scene.objects.keys()) and all(each.is_valid for each in driven)
 
 
 def test_an_animation_holds_every_frame(tmp_path):
