@@ -131,21 +131,22 @@ class Search:
         reach = ((self.peak - self.ground[0]) / self.slopes).max(axis=(0, 1))
         climb = np.maximum(self.peak - foot, 0) / np.maximum(reach - NEAR, 1) * np.float32(1 - SLACK)
         foot -= self.peak * SLACK
-        kept = [pairs.at(slice(0))]
-        for batch in blocks(len(pairs.cells), PAIRS_AT_ONCE):
-            viewers, parents = pairs.at(batch)
-            cells, tiles = _pick(level.children, parents).astype(np.intp), _pick(self.viewers.tiles, viewers)
-            found = _pick(level.cells[:3], cells)
-            gaps = found[1:] - _pick(self.viewers.corners, viewers)[:, None]
-            spans = gaps + to_last(found[1:], level.side)
-            gaps -= TILE * self.patch - 1
-            gaps *= (gaps > 0) * self.spacing[..., None]
-            beyond = np.maximum(_length(gaps) - NEAR, 0)
-            alive = found[0] > _pick(foot, tiles) + _pick(climb, tiles) * beyond
-            alive &= (spans[0] >= 0) & (spans[1] >= 0) & (spans[0] ** 2 + spans[1] ** 2 >= NEAR**2)
-            chosen = np.flatnonzero(alive)
-            kept.append(Pairs(_pick(np.tile(viewers, 4), chosen), _pick(cells.ravel(), chosen)))
-        return Pairs(*map(np.concatenate, zip(*kept, strict=True)))
+        kept = [self._parts(pairs.at(batch), level, foot, climb) for batch in blocks(len(pairs.cells), PAIRS_AT_ONCE)]
+        return Pairs(*map(np.concatenate, zip(*kept, strict=True))) if kept else pairs
+
+    def _parts(self, pairs: Pairs, level: Level, foot: Array, climb: Array) -> Pairs:
+        viewers, parents = pairs
+        cells, tiles = _pick(level.children, parents).astype(np.intp), _pick(self.viewers.tiles, viewers)
+        found = _pick(level.cells[:3], cells)
+        gaps = found[1:] - _pick(self.viewers.corners, viewers)[:, None]
+        spans = gaps + to_last(found[1:], level.side)
+        gaps -= TILE * self.patch - 1
+        gaps *= (gaps > 0) * self.spacing[..., None]
+        beyond = np.maximum(_length(gaps) - NEAR, 0)
+        alive = found[0] > _pick(foot, tiles) + _pick(climb, tiles) * beyond
+        alive &= (spans[0] >= 0) & (spans[1] >= 0) & (spans[0] ** 2 + spans[1] ** 2 >= NEAR**2)
+        chosen = np.flatnonzero(alive)
+        return Pairs(_pick(np.tile(viewers, 4), chosen), _pick(cells.ravel(), chosen))
 
     def _prune(self, pairs: Pairs, level: Level) -> Pairs:
         """Try each cell's summit, and keep the cells that may hold a steeper obstacle for some patch."""
@@ -205,11 +206,11 @@ class Search:
             below = Ground(*heights)
             rise = cells.top - below.floor
             for step, sign, along in zip((below.per_row, below.per_column), viewers.signs, bearing, strict=True):
-                rise += abs(step * sign - slopes * along) * half
+                np.add(rise, abs(step * sign - slopes * along) * half, out=rise)
         cone -= rise
         across_roof, across_cone = gradient * extent, bearing * extent
-        for axis in (0, 1):
-            cone += np.minimum(np.multiply(slopes, across_cone[axis], out=rise), across_roof[axis], out=rise)
+        for of_cone, of_roof in zip(across_cone, across_roof, strict=True):
+            np.add(cone, np.minimum(np.multiply(slopes, of_cone, out=rise), of_roof, out=rise), out=cone)
         alive &= cone < cells.roof + across_roof[0] + across_roof[1]
         return alive
 
@@ -233,7 +234,7 @@ class Search:
             lines = np.stack([texel >> 2, (texel & 3) + TILE])
             steps = _pick(to_far.ravel(), lines * len(pairs.cells) + pair)[:, None] - WITHIN[::-1]
             rise = leaves.take(_pick(pairs.cells, pair), axis=0).transpose(1, 2, 0).astype(np.float32, order="C")
-            rise -= _pick(self.ground.ravel(), at)
+            np.subtract(rise, _pick(self.ground.ravel(), at), out=rise)
             steeper = np.flatnonzero((rise / self._distances(steps)).max(axis=(0, 1)) > _pick(self.slopes.ravel(), at))
             # The few that count are measured again in doubles, which settles how they are rounded.
             exact = _pick(rise, steeper) / self._distances(_pick(steps, steeper).astype(np.float64))
