@@ -22,7 +22,7 @@ PATCHES_A_CELL = 8
 CLOSE = 0.75
 """In cells. A cell that is nearer to a tile than this is hardly ever dropped, so it is split untested."""
 PAIRS_AT_ONCE = 8192
-WITHIN = np.arange(TILE, dtype=np.float32)[:, None]
+WITHIN: Array = np.arange(TILE, dtype=np.float32)[:, None]
 
 
 class Viewers(NamedTuple):
@@ -55,6 +55,17 @@ class Sight(NamedTuple):
 
 
 class Search:
+    spacing: Array
+    peak: np.float32
+    heights: Array
+    patch: int
+    """Its side, in texels."""
+    ground: Array
+    texel_slopes: Array
+    slopes: Array
+    """The least of each patch."""
+    viewers: Viewers
+
     def __init__(self, terrain: Terrain, pyramid: Pyramid, rows: slice, columns: slice) -> None:
         self.terrain, self.pyramid = terrain, pyramid
         self.spacing = np.array(terrain.spacing, np.float32)[:, None]
@@ -82,8 +93,8 @@ class Search:
 
         Only an obstacle that is steeper still can matter. That spares the costly search from each little peak.
         """
-        opened = of_nine(of_nine(np.pad(self.terrain.limits(slopes), 2), np.maximum), np.minimum)
-        self.texel_slopes = _padded(opened, NOWHERE)
+        limits = np.pad(self.terrain.limits(slopes), 2)
+        self.texel_slopes = _padded(of_nine(of_nine(limits, np.maximum), np.minimum), NOWHERE)
 
     def _start(self) -> Pairs:
         self._use_patches(min(max(self.pyramid.levels[0].side // PATCHES_A_CELL, 1), LARGEST_PATCH))
@@ -138,13 +149,14 @@ class Search:
         viewers, parents = pairs
         cells, tiles = _pick(level.children, parents).astype(np.intp), _pick(self.viewers.tiles, viewers)
         found = _pick(level.cells[:3], cells)
-        gaps = found[1:] - _pick(self.viewers.corners, viewers)[:, None]
-        spans = gaps + to_last(found[1:], level.side)
-        gaps -= TILE * self.patch - 1
-        gaps *= (gaps > 0) * self.spacing[..., None]
-        beyond = np.maximum(_length(gaps) - NEAR, 0)
-        alive = found[0] > _pick(foot, tiles) + _pick(climb, tiles) * beyond
-        alive &= (spans[0] >= 0) & (spans[1] >= 0) & (spans[0] ** 2 + spans[1] ** 2 >= NEAR**2)
+        steps: Array = found[1:] - _pick(self.viewers.corners, viewers)[:, None]
+        spans: Array = steps + to_last(found[1:], level.side)
+        last = TILE * self.patch - 1
+        gaps = (steps - last) * (steps > last)
+        distance = _length(gaps * self.spacing[..., None])
+        beyond = np.maximum(distance - NEAR, 0)
+        chord: Array = _pick(foot, tiles) + _pick(climb, tiles) * beyond
+        alive: Array = (found[0] > chord) & (spans >= 0).all(axis=0) & (_length(spans) >= NEAR)
         chosen = np.flatnonzero(alive)
         return Pairs(_pick(np.tile(viewers, 4), chosen), _pick(cells.ravel(), chosen))
 
@@ -185,40 +197,47 @@ class Search:
         The roof is what keeps smooth slopes quick, where thousands of obstacles are nearly the steepest. It is
         held against a plane that touches the cone from below, along the bearing where the roof comes closest.
         """
-        viewers, cells, places, heights, slopes = sight
-        half = (self.patch - 1) / 2
-        firsts, gradient = np.stack([cells.first_row, cells.first_column]), np.stack([cells.per_row, cells.per_column])
-        steps, extent = firsts[:, None] - places, to_last(firsts, side)
-        squares = (steps - half) * (steps > half) * self.spacing[..., None]
-        squares *= squares
-        cone = squares[0][:, None] + squares[1]
-        np.sqrt(cone, out=cone)
-        cone *= slopes
-        rise = cells.top - heights[0]
-        alive = rise > cone
+        cells, half = sight.cells, (self.patch - 1) / 2
+        firsts: Array = np.stack([cells.first_row, cells.first_column])
+        steps: Array = firsts[:, None] - sight.places
+        rise: Array = cells.top - sight.ground[0]
+        gaps = (steps - half) * (steps > half) * self.spacing[..., None]
+        squares = gaps * gaps
+        cone: Array = squares[0][:, None] + squares[1]
+        np.multiply(np.sqrt(cone, out=cone), sight.slopes, out=cone)
+        return (rise > cone) & self._roof_reaches(sight, firsts, to_last(firsts, side), steps, rise)
 
-        low = firsts - viewers.corners - (TILE * self.patch - 1)
-        bearing = self._bearing(gradient, low * (low > 0), firsts + extent - viewers.corners)
-        steps *= bearing[:, None]
-        np.add(steps[0][:, None], steps[1], out=cone)
-        cone *= slopes
-        if self.patch > 1:
-            below = Ground(*heights)
-            rise = cells.top - below.floor
-            for step, sign, along in zip((below.per_row, below.per_column), viewers.signs, bearing, strict=True):
-                np.add(rise, abs(step * sign - slopes * along) * half, out=rise)
-        cone -= rise
-        across_roof, across_cone = gradient * extent, bearing * extent
-        for of_cone, of_roof in zip(across_cone, across_roof, strict=True):
-            np.add(cone, np.minimum(np.multiply(slopes, of_cone, out=rise), of_roof, out=rise), out=cone)
-        alive &= cone < cells.roof + across_roof[0] + across_roof[1]
-        return alive
+    def _roof_reaches(self, sight: Sight, firsts: Array, extent: Array, steps: Array, rise: Array) -> Array:
+        """Overwrites `rise`."""
+        cells, corners, slopes = sight.cells, sight.viewers.corners, sight.slopes
+        gradient: Array = np.stack([cells.per_row, cells.per_column])
+        bearing = self._bearing(gradient, firsts - corners - (TILE * self.patch - 1), firsts + extent - corners)
+        along: Array = steps * bearing[:, None]
+        plane: Array = along[0][:, None] + along[1]
+        np.multiply(plane, slopes, out=plane)
+        np.subtract(plane, self._rise_from_floor(sight, bearing) if self.patch > 1 else rise, out=plane)
+        across_roof: Array = gradient * extent
+        for of_plane, of_roof in zip(bearing * extent, across_roof, strict=True):
+            np.multiply(slopes, of_plane, out=rise)
+            np.minimum(rise, of_roof, out=rise)
+            np.add(plane, rise, out=plane)
+        return plane < cells.roof + across_roof[0] + across_roof[1]
+
+    def _rise_from_floor(self, sight: Sight, bearing: Array) -> Array:
+        """To the cell's top, from the corner of each patch's floor that is worst placed."""
+        below, signs = Ground(*sight.ground), sight.viewers.signs
+        down: Array = np.abs(below.per_row * signs[0] - sight.slopes * bearing[0])
+        across: Array = np.abs(below.per_column * signs[1] - sight.slopes * bearing[1])
+        return sight.cells.top - below.floor + (down + across) * ((self.patch - 1) / 2)
 
     def _bearing(self, gradient: Array, low: Array, high: Array) -> Array:
         """Of the steps between two corners, the one that points most nearly uphill: as distance per texel."""
-        low, high = low * self.spacing, high * self.spacing
+        low, high = low * (low > 0) * self.spacing, high * self.spacing
         uphill = gradient * (gradient > 0) / self.spacing + np.float32(1e-9)
-        step = np.minimum(np.maximum(uphill * (_length(low + high) / (2 * _length(uphill))), low), high)
+        distance = _length(low + high) / 2
+        ideal = uphill * (distance / _length(uphill))
+        past_low = np.maximum(ideal, low)
+        step = np.minimum(past_low, high)
         return step * self.spacing / (_length(step) + np.float32(1e-9))
 
     def _try_leaves(self, pairs: Pairs) -> None:
@@ -228,17 +247,20 @@ class Search:
         to_far = (firsts + to_last(firsts, LEAF))[:, None] - sight.places
         squares = to_far**2 - (to_far < 0) * NOWHERE
         found = np.flatnonzero(self._may_narrow(sight, LEAF) & (squares[0][:, None] + squares[1] >= NEAR**2))
-        leaves = self.pyramid.leaves.reshape(-1, LEAF, LEAF)
         for batch in blocks(len(found), PAIRS_AT_ONCE):
-            texel, pair, at = self._locate(found[batch], sight.viewers.tiles)
-            lines = np.stack([texel >> 2, (texel & 3) + TILE])
-            steps = _pick(to_far.ravel(), lines * len(pairs.cells) + pair)[:, None] - WITHIN[::-1]
-            rise = leaves.take(_pick(pairs.cells, pair), axis=0).transpose(1, 2, 0).astype(np.float32, order="C")
-            np.subtract(rise, _pick(self.ground.ravel(), at), out=rise)
-            steeper = np.flatnonzero((rise / self._distances(steps)).max(axis=(0, 1)) > _pick(self.slopes.ravel(), at))
-            # The few that count are measured again in doubles, which settles how they are rounded.
-            exact = _pick(rise, steeper) / self._distances(_pick(steps, steeper).astype(np.float64))
-            np.maximum.at(self.slopes.ravel(), at[steeper], self.terrain.limits(exact.max(axis=(0, 1))))
+            self._try_texels(found[batch], pairs.cells, sight.viewers.tiles, to_far)
+
+    def _try_texels(self, found: Array, cells: Array, tiles: Array, to_far: Array) -> None:
+        texel, pair, at = self._locate(found, tiles)
+        lines: Array = np.stack([texel >> 2, (texel & 3) + TILE]) * len(cells)
+        steps: Array = _pick(to_far.ravel(), lines + pair)[:, None] - WITHIN[::-1]
+        leaves: Array = self.pyramid.leaves.reshape(-1, LEAF, LEAF).take(_pick(cells, pair), axis=0)
+        rise: Array = leaves.transpose(1, 2, 0).astype(np.float32, order="C")
+        np.subtract(rise, _pick(self.ground.ravel(), at), out=rise)
+        steeper = np.flatnonzero(_steepest(rise, self._distances(steps)) > _pick(self.slopes.ravel(), at))
+        # The few that count are measured again in doubles, which settles how they are rounded.
+        exact = _steepest(_pick(rise, steeper), self._distances(_pick(steps, steeper).astype(np.float64)))
+        np.maximum.at(self.slopes.ravel(), at[steeper], self.terrain.limits(exact))
 
     def _locate(self, found: Array, tiles: Array) -> tuple[Array, Array, Array]:
         """From places in a flat (row, column, pair) array to their patches, their pairs, and places in `slopes`."""
@@ -258,6 +280,10 @@ class Search:
 def _pick(values: Array, chosen: Array) -> Array:
     """Along the last axis. No index is out of range; "wrap" is just numpy's quickest mode."""
     return values.take(chosen, axis=-1, mode="wrap")
+
+
+def _steepest(rise: Array, distances: Array) -> Array:
+    return (rise / distances).max(axis=(0, 1))
 
 
 def _length(vectors: Array) -> Array:
