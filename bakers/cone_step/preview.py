@@ -75,7 +75,7 @@ def preview(stored: Stored, source: Model | Maps, out: Path) -> list[Path]:
         middle = np.array([(index - 1.5) * SPACING, 0, 0])
         placed.append(add_object(studio.scene.collection, name.split(":")[0], mesh, _moved(middle)))
         placed.append(_sign(studio.scene.collection, name, middle + np.array([0, 0.5, 0.025])))
-        studio.aim((middle + EYE).tolist(), (middle + LOOKS_AT).tolist())
+        studio.aim((middle[0], EYE[1], EYE[2]), (middle[0], LOOKS_AT[1], LOOKS_AT[2]))
         panels.append(studio.render(*PANEL)[..., :3])
         for each in placed:
             each.hide_render = True
