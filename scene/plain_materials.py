@@ -82,9 +82,9 @@ def _like(nodes: Nodes, node: Any) -> Any:
 def _coordinates(nodes: Nodes, socket: Any) -> Socket | None:
     source: Any = linked_from(socket)
     if source and source.node.type == "MAPPING":
-        node = source.node
+        node: Any = source.node
         inner = _coordinates(nodes, node.inputs[0]) or nodes.value("UVMap")
-        values = (tuple(each.default_value) for each in available(node.inputs)[1:])
+        values = (tuple(each.default_value) for each in list[Any](available(node.inputs))[1:])
         return nodes.value("Mapping", inner, *values, vector_type=node.vector_type)
     named = [each.uv_map for each in upstream(source and source.node) if each.type == "UVMAP"]
     return nodes.value("UVMap", uv_map=named[0]) if named else None

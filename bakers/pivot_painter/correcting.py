@@ -82,7 +82,7 @@ def _darts(mesh: Mesh, skeleton: Skeleton, shown: Array, toward: Array | None) -
 
 def _paint(name: str, color: Array) -> bpy.types.Material:
     """The same in Solid shading and in a render."""
-    material = bpy.data.materials.new(name)
+    material: Any = bpy.data.materials.new(name)
     material.diffuse_color = (*color.tolist(), 1.0)
     nodes = Nodes(versions.empty_tree(material))
     nodes.add("OutputMaterial", nodes.value("BsdfDiffuse", tuple(color.tolist())))

@@ -8,7 +8,7 @@ from ...core.errors import InputError
 from ...core.groups import group_means
 from ...core.vertex_data import as_seen, unpacked
 from ..stored import Stored
-from .neighbours import point_tree
+from .neighbours import nearest_of
 from .settings import Storage
 from .skeleton import LEVELS, Skeleton, frames_along
 from .textures import INDEX_BIAS
@@ -81,6 +81,6 @@ def _from_uvs(stored: Stored) -> tuple[Array, Array, Array, Array]:
     for level in (1, 2):
         above, below = np.flatnonzero(levels == level - 1), np.flatnonzero(levels == level)
         if len(above) and len(below):
-            parents[below] = above[[hit[1] for hit in map(point_tree(pivots[above]).find, named[below].tolist())]]
+            parents[below] = above[nearest_of(named[below], pivots[above])]
     middles = group_means(labels, mesh.positions[mesh.triangles].mean(axis=1), np.ones(len(labels)), len(kept))
     return labels, parents, pivots, middles - pivots
