@@ -39,17 +39,18 @@ class MipChain:
 
     def _bilinear(self, u: Array, v: Array, level: int) -> Array:
         width, height = self.width >> level, self.height >> level
-        x, y = u * width - np.float32(0.5), v * height - np.float32(0.5)
-        left, top = np.floor(x), np.floor(y)
-        across, down = (x - left)[..., None], (y - top)[..., None]
-        right, bottom = left + 1, top + 1
-        if self.wrap:
-            left, right, top, bottom = left % width, right % width, top % height, bottom % height
-        rows = []
-        for row in (top, bottom):
-            first = self.texel(left, row, level)
-            rows.append(first + (self.texel(right, row, level) - first) * across)
-        return rows[0] + (rows[1] - rows[0]) * down
+        (left, right, across), (top, bottom, down) = self._between(u, width), self._between(v, height)
+        upper, lower = (
+            _mixed(self.texel(left, row, level), self.texel(right, row, level), across) for row in (top, bottom)
+        )
+        return _mixed(upper, lower, down)
+
+    def _between(self, share: Array, size: int) -> tuple[Array, Array, Array]:
+        """The two texels on either side of a place along one axis, and how far it is from the first."""
+        at = share * size - np.float32(0.5)
+        first = np.floor(at)
+        second, past = first + 1, (at - first)[..., None]
+        return (first % size, second % size, past) if self.wrap else (first, second, past)
 
     def _level(self, level: int) -> Array:
         """Level 0 stays as stored, which saves most of the memory."""
@@ -62,3 +63,7 @@ class MipChain:
 
     def _decoded(self, pixels: Array, level: int) -> Array:
         return pixels if level else to_linear(pixels, self.srgb)
+
+
+def _mixed(first: Array, second: Array, share: Array) -> Array:
+    return first + (second - first) * share

@@ -62,7 +62,7 @@ def _unit_spaced(triangles: Array) -> Iterator[Array]:
     # Rounding the counts up to half octaves leaves few distinct lattices, each of which is one matrix product.
     counts = np.ceil(2 ** (np.ceil(2 * np.log2(np.maximum([lengths.max(axis=1), lengths.min(axis=1)], 1))) / 2))
     keys = (counts[0] * 1024 + counts[1]).astype(np.int64)
-    for key in np.unique(keys):
+    for key in np.unique(keys).tolist():
         along, across = (grid.ravel() for grid in np.meshgrid(*(np.linspace(0, 1, n + 1) for n in divmod(key, 1024))))
         weights = np.stack([1 - along, along * (1 - across), along * across], axis=1).astype(np.float32)
         alike = triangles[keys == key]
