@@ -107,7 +107,7 @@ def test_a_job_keeps_a_source_that_its_kind_takes():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, OpenImageIO needs bpy")
-@pytest.mark.parametrize("words", [("wang-tiles", *TILES)])
+@pytest.mark.parametrize("words", [("wang-tiles", *TILES), ("cone-step", "--steps", 12)])
 def test_images_are_baked_and_checked_without_loading_blender(folder, words):
     words = [str(word) for word in (*words, folder, "--check")]
     script = f"import sys; from bakehouse.addon.cli import main; assert main({words}) == 0 and 'bpy' not in sys.modules"

@@ -9,8 +9,9 @@ from .search import Search
 from .settings import Method
 from .terrain import Terrain, of_nine, whole_map
 
-BLOCK = 256
-BLOCKS_A_REPORT = 32
+BLOCK = 512
+"""With smaller ones, the threads spend a third of their time waiting for each other."""
+BLOCKS_A_REPORT = 16
 UNHEARD = Progress()
 
 

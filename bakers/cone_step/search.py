@@ -21,7 +21,7 @@ PATCHES_A_CELL = 8
 """Along a side. With fewer, the patches' bounds are too loose to drop cells."""
 CLOSE = 0.75
 """In cells. A cell that is nearer to a tile than this is hardly ever dropped, so it is split untested."""
-PAIRS_AT_ONCE = 8192
+PAIRS_AT_ONCE = 16_384
 WITHIN: Array = np.arange(TILE, dtype=np.float32)[:, None]
 
 
