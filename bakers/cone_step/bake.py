@@ -1,6 +1,8 @@
 """From a height map, a Wang bake or a sculpted tile to a cone map and its shader's parameters."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,15 +12,16 @@ from ...core.errors import InputError
 from ...core.maps import Maps
 from ...core.progress import Progress
 from ...core.texture import Content, Sampling, Texture, full_scale
-from ...scene.model import Model
 from ..common.wang_layout import WangLayout
 from ..declaration import Run
 from .cones import cone_roots
 from .heights import as_stored, stored_heights
-from .sculpt import Overhead, capture_sculpt
 from .settings import USUAL_DEPTH, Settings
 from .trial import Trial, measured_steps
 from .wang_cones import wang_roots
+
+if TYPE_CHECKING:  # Maps need no Blender.
+    from ...scene.model import Model
 
 DEEPEST_SCULPT = 1.0
 """Over its longer side."""
@@ -68,6 +71,8 @@ def _of_maps(maps: Maps, settings: Settings, run: Run) -> Taken:
 
 
 def _of_model(model: Model, settings: Settings, run: Run, progress: Progress) -> Taken:
+    from .sculpt import Overhead, capture_sculpt
+
     if settings.invert:
         raise InputError("--invert is for depth maps, and a model's colour and normals would not match. Leave it out.")
     overhead = Overhead(model, settings, run.seed)

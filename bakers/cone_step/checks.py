@@ -1,6 +1,9 @@
 """Holds a cone map against its source, against the definition of a cone, and against rays that are traced exactly."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,12 +11,13 @@ from ...core.errors import InputError
 from ...core.findings import Finding, at_most
 from ...core.maps import Maps
 from ...core.texture import full_scale, green_flipped, to_floats
-from ...scene.model import Model
 from ..stored import Stored
 from .definition import least_ratio, reach_in_texels
 from .heights import stored_heights
-from .sculpt import Overhead
 from .trial import ALL_ANGLES, GRAZING, GRAZING_RAYS, UNHURRIED, Trial
+
+if TYPE_CHECKING:  # Maps need no Blender.
+    from ...scene.model import Model
 
 SEED = 1 << 30
 """Far from the usual seeds, so that the check does not repeat the bake's own samples."""
@@ -64,6 +68,8 @@ def _heights_match(stored: Stored, maps: Maps) -> Iterator[Finding]:
 
 def _sculpt_matches(stored: Stored, model: Model) -> Iterator[Finding]:
     """Texels against fresh rays. Two more captures of each show how much its samples alone make it differ."""
+    from .sculpt import Overhead
+
     overhead, textures = Overhead(model, stored.settings, SEED), stored.baked.textures
     shape = overhead.rows, overhead.columns
     for role in ("cone", "color", "normal"):

@@ -56,6 +56,19 @@ def test_a_mesh_passes_through_with_no_window(sample, target):
     assert done.returncode == 0 and "check passed" in done.stdout, done.stdout + done.stderr
 
 
+@pytest.mark.parametrize("target", ["godot", "unity"])
+def test_a_materials_maps_go_through_wang_tiles_into_cones(tmp_path, target):
+    ground = shutil.copy(HERE.parents[1] / "sample_blends" / "ground.blend", tmp_path)
+    bpy.ops.wm.open_mainfile(filepath=str(ground))
+    material = bpy.context.scene.bakehouse.jobs[0].material.name
+    for words in (
+        ("wang-tiles", "--material", material, "--tile-size", 32, "--name", "tiles"),
+        ("cone-step", "baked/tiles"),
+    ):
+        done = blender(tmp_path, "-b", ground, "--command", "bakehouse", *words, "--target", target, "--check")
+        assert done.returncode == 0 and "check passed" in done.stdout, done.stdout + done.stderr
+
+
 def test_the_pivot_tools(sample):
     bpy.ops.wm.open_mainfile(filepath=str(sample))
     bpy.context.scene.bakehouse.active = 1
