@@ -11,6 +11,7 @@ import numpy as np
 
 from .arrays import Array
 from .errors import InputError
+from .file_hash import file_hash
 from .images import image_size, read_image
 from .map_names import Purpose, assign_roles, is_image, purpose_of, without_thumbnail
 from .texture import Content, green_flipped
@@ -67,10 +68,7 @@ class Maps:
 
 
 def file_map(path: Path, purpose: Purpose | None = None) -> Map:
-    size = image_size(path)
-    with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-    return Map(path.name, size, digest, lambda: read_image(path), purpose or purpose_of(path.name))
+    return Map(path.name, image_size(path), file_hash(path), lambda: read_image(path), purpose or purpose_of(path.name))
 
 
 def file_maps(paths: Sequence[Path]) -> Maps:

@@ -1,6 +1,5 @@
 """bake.json: what was baked, from what, and into which files."""
 
-import hashlib
 import json
 import os
 from dataclasses import dataclass, field
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import InputError
+from ..core.file_hash import file_hash
 from .job import NOT_IN_NAMES, Job, Source, make_job
 
 FORMAT = 1
@@ -45,11 +45,6 @@ class Bake:
         return [
             file.path for file in self.files.values() if not file.path.is_file() or file_hash(file.path) != file.sha256
         ]
-
-
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def record_text(bake: Bake) -> str:

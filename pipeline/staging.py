@@ -13,8 +13,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..core.errors import BakeError, InputError
+from ..core.file_hash import file_hash
 from .job import require_distinct
-from .record import RECORD_NAME, Bake, file_hash, read_bake
+from .record import RECORD_NAME, Bake, read_bake
 
 COMMITTED = ".bakehouse-ready"
 

@@ -11,6 +11,7 @@ from ..bakers.stored import Stored
 from ..core.arrays import in_threads
 from ..core.baked import Baked
 from ..core.errors import InputError
+from ..core.file_hash import file_hash
 from ..core.glb import read_glb, write_glb
 from ..core.images import read_image, suffix_for, write_image
 from ..core.map_names import is_image
@@ -21,7 +22,7 @@ from ..shading.engines import shader_file
 from ..shading.language import Sampler
 from ..shading.material import LIVE_INPUTS, Material, constants, role_of
 from .import_settings import mesh_settings, texture_from, texture_settings
-from .record import RECORD_NAME, Bake, File, file_hash
+from .record import RECORD_NAME, Bake, File
 
 
 def write_files(folder: Path, name: str, baked: Baked, material: Material, target: Target) -> dict[str, File]:

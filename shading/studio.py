@@ -25,6 +25,7 @@ from ..scene.surface import editable_copy
 
 SKY = (0.50, 0.62, 0.80)
 GROUND = (0.30, 0.31, 0.24)
+BACKDROP = (0.72, 0.77, 0.84)
 SUN_STRENGTH = 4.0
 SHADOW_TEXEL = 0.016
 """For a model of radius 1. Finer shadows take minutes on a software driver."""
@@ -58,6 +59,12 @@ def source_collection(model: Model) -> bpy.types.Collection:
         rewire_object_inputs(copy.node_tree)
     add_stand_ins(collection, model, copies)
     return collection
+
+
+def on_backdrop(render: Array) -> Array:
+    """A render with a transparent film, over a plain colour: sRGB from 0 to 1."""
+    color, alpha = render[..., :3] / 255, render[..., 3:] / 255
+    return color * alpha + np.array(BACKDROP) * (1 - alpha)
 
 
 class Studio:

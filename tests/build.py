@@ -6,8 +6,8 @@ from pathlib import Path
 import bpy
 import numpy as np
 
+from bakehouse.core.file_hash import file_hash
 from bakehouse.core.images import read_image, write_image
-from bakehouse.pipeline.record import file_hash
 from bakehouse.scene import versions
 from bakehouse.scene.console import quiet
 from bakehouse.scene.nodes import Nodes

@@ -11,6 +11,7 @@ from ...core.arrays import Array, normalized
 from ...core.images import write_image
 from ...core.maps import Maps
 from ...core.mesh import Mesh
+from ...core.poses import placed
 from ...core.texture import Content, Sampling, Texture, to_bytes
 from ...scene import meshes, versions
 from ...scene.model import Model
@@ -60,7 +61,7 @@ def show(stored: Stored, source: Model | Maps, bearing: float, collection: bpy.t
         place[:3, 3], step = bpy.context.scene.cursor.location, (SPACING, 0, 0)
     for index, (name, mesh) in enumerate(floors.meshes().items()):
         add_object(
-            collection, f"{stored.name} {name.split(':')[0].lower()}", mesh, place @ _moved(np.multiply(step, index))
+            collection, f"{stored.name} {name.split(':')[0].lower()}", mesh, place @ placed(np.multiply(step, index))
         )
 
 
@@ -70,16 +71,16 @@ def preview(stored: Stored, source: Model | Maps, out: Path) -> list[Path]:
     paths = [out / f"{stored.name}_{part}" for part in ("grazing.png", "steps.png", "preview.blend")]
     studio = Studio("Preview", bpy.context.scene, TO_SUN, shadows=False, samples=2)
     studio.scene.camera.data.lens = LENS
-    placed, panels = [], []
+    added, panels = [], []
     for index, (name, mesh) in enumerate(floors.meshes().items()):
         middle = np.array([(index - 1.5) * SPACING, 0, 0])
-        placed.append(add_object(studio.scene.collection, name.split(":")[0], mesh, _moved(middle)))
-        placed.append(_sign(studio.scene.collection, name, middle + np.array([0, 0.5, 0.025])))
+        added.append(add_object(studio.scene.collection, name.split(":")[0], mesh, placed(middle)))
+        added.append(_sign(studio.scene.collection, name, middle + np.array([0, 0.5, 0.025])))
         studio.aim((middle[0], EYE[1], EYE[2]), (middle[0], LOOKS_AT[1], LOOKS_AT[2]))
         panels.append(studio.render(*PANEL)[..., :3])
-        for each in placed:
+        for each in added:
             each.hide_render = True
-    for each in placed:
+    for each in added:
         each.hide_render = False
     write_image(paths[0], _sheet([panels[:2], panels[2:]]))
     write_image(paths[1], floors.heat_maps())
@@ -185,12 +186,6 @@ class Floors:
             textures |= {role: Texture(each.pixels, each.content, sampling) for role, each in drawn.items()}
         wanted = {role: each for role, each in textures.items() if role not in self.stored.baked.textures}
         return {role: texture_image(f"{self.stored.name} {role}", each) for role, each in wanted.items()}
-
-
-def _moved(offset: Array) -> Array:
-    matrix = np.eye(4)
-    matrix[:3, 3] = offset
-    return matrix
 
 
 def _sign(collection: bpy.types.Collection, words: str, place: Array) -> bpy.types.Object:

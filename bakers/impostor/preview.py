@@ -7,12 +7,13 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.images import write_image
+from ...core.poses import placed
 from ...core.texture import to_bytes
 from ...scene import meshes
 from ...scene.model import Model
 from ...scene.scratch import add_object
 from ...shading.material import SUN_OCCLUSION
-from ...shading.studio import Studio, source_collection
+from ...shading.studio import Studio, on_backdrop, source_collection
 from ..stored import Stored
 from .drawing import baked_sphere
 from .layouts import SCHEMES
@@ -20,7 +21,6 @@ from .shader import material
 
 VIEWS = 6
 VIEW_PIXELS = 192
-BACKDROP = (0.72, 0.77, 0.84)
 TO_SUN = (-0.6, -0.55, 0.6)
 # Behind the pair, in radii: where each further impostor stands, its turn, and its scale.
 GROVE = (
@@ -31,7 +31,7 @@ GROVE = (
 
 
 def show(stored: Stored, model: Model, bearing: float, collection: bpy.types.Collection) -> None:
-    beside = _pose(
+    beside = placed(
         2.1 * baked_sphere(stored.baked, stored.target).radius * np.array([np.cos(bearing), np.sin(bearing), 0])
     )
     add_object(collection, f"{stored.name} preview", _card(stored, occlusion=SUN_OCCLUSION), model.place() @ beside)
@@ -40,7 +40,7 @@ def show(stored: Stored, model: Model, bearing: float, collection: bpy.types.Col
 def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     """Everything is brought to a radius of 1 first, so that one camera and one sun suit every model."""
     sphere, source = baked_sphere(stored.baked, stored.target), source_collection(model)
-    to_unit = _pose(-sphere.center / sphere.radius, scale=1 / sphere.radius)
+    to_unit = placed(-sphere.center / sphere.radius, scale=1 / sphere.radius)
     source_to_unit = to_unit @ np.linalg.inv(model.place())
     paths = [out / f"{stored.name}_{part}" for part in ("views.png", "scene.png", "preview.blend")]
 
@@ -53,8 +53,8 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     turntable.aim((0, -10, 0), (0, 0, 0), ortho_width=2 * VIEWS)
     card = _card(stored, occlusion=0.0)
     for index, turn in enumerate(_ring_of_views(stored)):
-        turntable.add_instance(source, _pose((2 * index + 1 - VIEWS, 0, 1)) @ turn @ source_to_unit)
-        turntable.add_mesh("View", card, _pose((2 * index + 1 - VIEWS, 0, -1)) @ turn @ to_unit)
+        turntable.add_instance(source, placed((2 * index + 1 - VIEWS, 0, 1)) @ turn @ source_to_unit)
+        turntable.add_mesh("View", card, placed((2 * index + 1 - VIEWS, 0, -1)) @ turn @ to_unit)
     write_image(paths[0], _with_difference(turntable.render(VIEWS * VIEW_PIXELS, 2 * VIEW_PIXELS)))
 
     outdoors = Studio("Preview", model.scene, TO_SUN, shadows=True, samples=6)
@@ -62,10 +62,10 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     outdoors.add_ground(0.0, 300.0)
     outdoors.aim((0, -8.4, 1.7), (0, 0, 0.8))
     facing = float(np.arctan2(1.1, 8.4))  # So that the camera sees the same side of both.
-    standing = _pose((0, 0, -foot))
-    outdoors.add_instance(source, _pose((-1.1, 0, 0), facing) @ standing @ source_to_unit)
+    standing = placed((0, 0, -foot))
+    outdoors.add_instance(source, placed((-1.1, 0, 0), facing) @ standing @ source_to_unit)
     for (x, y), turn, scale in (((1.1, 0), -facing, 1.0), *GROVE):
-        outdoors.add_mesh("Impostor", shaded, _pose((x, y, 0), turn, scale) @ standing @ to_unit)
+        outdoors.add_mesh("Impostor", shaded, placed((x, y, 0), turn, scale) @ standing @ to_unit)
     write_image(paths[1], outdoors.render(960, 480)[..., :3])
     outdoors.save(paths[2])
     return paths
@@ -89,20 +89,11 @@ def _ring_of_views(stored: Stored) -> list[Array]:
     ):
         tilt = np.eye(4)
         tilt[1:3, 1:3] = [[np.sqrt(1 - height**2), -height], [height, np.sqrt(1 - height**2)]]
-        turns.append(tilt @ _pose((0, 0, 0), 0.15 + index * 2 * np.pi / VIEWS))
+        turns.append(tilt @ placed((0, 0, 0), 0.15 + index * 2 * np.pi / VIEWS))
     return turns
-
-
-def _pose(place: Array | tuple[float, ...], turn: float = 0.0, scale: float | tuple[float, ...] = 1.0) -> Array:
-    matrix = np.eye(4)
-    matrix[:2, :2] = [[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]
-    matrix[:3, :3] *= scale
-    matrix[:3, 3] = place
-    return matrix
 
 
 def _with_difference(render: Array) -> Array:
     """Three rows: the source, the impostor, and how much they differ."""
-    color, alpha = render[..., :3] / 255, render[..., 3:] / 255
-    source, impostor = np.split(color * alpha + np.array(BACKDROP) * (1 - alpha), 2)
+    source, impostor = np.split(on_backdrop(render), 2)
     return to_bytes(np.concatenate([source, impostor, abs(source - impostor)]))

@@ -11,15 +11,7 @@ def _load() -> Steps:
     from .preview import preview, show
     from .shader import material
 
-    return Steps(
-        bake,
-        lambda settings, baked: material(settings.storage, "parent_pivot" in baked.channels),
-        check,
-        show,
-        preview,
-        show_parts,
-        editable_copy,
-    )
+    return Steps(bake, material, check, show, preview, show_parts, editable_copy)
 
 
 BAKER = Baker("pivot-painter", Settings, version=1, load=_load, passes_through=True, has_parts=True)

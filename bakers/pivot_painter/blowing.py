@@ -20,7 +20,7 @@ class Wind:
 
     def __init__(self, stored: Stored) -> None:
         self.target, self.data = stored.target, vertex_data(stored)
-        self.material = material(stored.settings.storage, "parent_pivot" in self.data)
+        self.material = material(stored.settings, stored.baked)
         self.inputs: dict[str, Any] = {
             **{name: control.default for name, control in self.material.controls.items()},
             **{f"{role}_map": stored.sampler(role) for role in stored.baked.textures},

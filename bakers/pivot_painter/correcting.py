@@ -9,6 +9,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.errors import InputError
 from ...core.mesh import Mesh
+from ...core.poses import placed
 from ...scene import meshes, versions
 from ...scene.extract import PREFIX
 from ...scene.merge import merged
@@ -31,9 +32,8 @@ DART_FACES = np.array([(end, side + 1, (side + turn) % 4 + 1) for end, turn in (
 
 def beside(points: Array, bearing: float) -> Array:
     """The pose that moves these points clear of where they are."""
-    heading, pose = np.array([np.cos(bearing), np.sin(bearing), 0]), np.eye(4)
-    pose[:3, 3] = heading * (np.ptp(points @ heading) + 0.15 * np.ptp(points, axis=0).max())
-    return pose
+    heading = np.array([np.cos(bearing), np.sin(bearing), 0])
+    return placed(heading * (np.ptp(points @ heading) + 0.15 * np.ptp(points, axis=0).max()))
 
 
 def show_parts(model: Model, settings: Settings, bearing: float, collection: bpy.types.Collection) -> None:

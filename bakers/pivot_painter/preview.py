@@ -11,22 +11,22 @@ from ...core.arrays import Array, distinct_rows
 from ...core.baked import target_matrix
 from ...core.images import write_image
 from ...core.mesh import Mesh
+from ...core.poses import placed
 from ...core.texture import to_bytes
 from ...scene import meshes
 from ...scene.model import Model
 from ...scene.scratch import add_object, scratch_data
 from ...shading.library.wind import PERIOD, STURDY
-from ...shading.studio import Studio
+from ...shading.studio import Studio, on_backdrop
 from ..stored import Stored
 from .blowing import Wind
 from .correcting import add_diagram, beside
 from .decoding import decoded
-from .rig import add_rig, dressed, moving_mesh, placed
+from .rig import add_rig, dressed, moving_mesh
 
 FRAMES, RATE, COLUMNS, PIXELS = 30, 10, 10, 288
 START = 9.0
 """In seconds. A gust comes and goes after it."""
-BACKDROP = (0.72, 0.77, 0.84)
 TO_SUN = (-0.5, -0.6, 0.62)
 TILT = 0.25
 LOW = STURDY / 2
@@ -91,8 +91,8 @@ def _frames(stored: Stored, mesh: Mesh, model: Model, center: Array, size: float
                     data.materials.append(material)
                 studio.add_mesh("Frame", data, pose)
                 if is_low and abs(feet[0] - center[0]) < 0.6 * size:
-                    studio.add_mesh("Character", ball, pose @ placed((*feet[:2], 0.5 * radius), 0.5 * radius))
-            frames += np.split(_on_backdrop(studio.render(COLUMNS * PIXELS, PIXELS)), COLUMNS, axis=1)
+                    studio.add_mesh("Character", ball, pose @ placed((*feet[:2], 0.5 * radius), scale=0.5 * radius))
+            frames += np.split(to_bytes(on_backdrop(studio.render(COLUMNS * PIXELS, PIXELS))), COLUMNS, axis=1)
     return frames
 
 
@@ -103,7 +103,7 @@ def _parts_picture(stored: Stored, model: Model, center: Array, size: float) -> 
     bearing = skeleton.has_children | (skeleton.levels == 0)
     for pose, shown in zip(cells, (np.ones(skeleton.count, bool), bearing), strict=True):
         add_diagram(studio.scene.collection, "Parts", mesh, skeleton, pose, shown, toward=_view()[2] * size)
-    return _on_backdrop(studio.render(4 * PIXELS, 2 * PIXELS))
+    return to_bytes(on_backdrop(studio.render(4 * PIXELS, 2 * PIXELS)))
 
 
 def _view() -> Array:
@@ -117,7 +117,7 @@ def _sheet(model: Model, center: Array, size: float, columns: int) -> tuple[Stud
     studio.scene.render.film_transparent = True
     (right, _, toward), side = _view(), 1.2 * size
     studio.aim(tuple(toward * 4 * size), (0, 0, 0), ortho_width=side * columns)
-    return studio, [placed(right * side * (column - (columns - 1) / 2) - center, 1.0) for column in range(columns)]
+    return studio, [placed(right * side * (column - (columns - 1) / 2) - center) for column in range(columns)]
 
 
 def _ball() -> bpy.types.Mesh:
@@ -127,8 +127,3 @@ def _ball() -> bpy.types.Mesh:
     mesh = bpy.data.meshes.new("Character")
     mesh.from_pydata(points.reshape(-1, 3).tolist(), [], quads.tolist(), shade_flat=False)
     return mesh
-
-
-def _on_backdrop(render: Array) -> Array:
-    color, alpha = render[..., :3] / 255, render[..., 3:] / 255
-    return to_bytes(color * alpha + np.array(BACKDROP) * (1 - alpha))

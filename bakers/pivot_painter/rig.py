@@ -10,6 +10,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.baked import target_matrix
 from ...core.mesh import Mesh
+from ...core.poses import placed
 from ...scene import meshes
 from ...scene.materials import exported_name
 from ...scene.merge import merged
@@ -45,7 +46,7 @@ def moving_mesh(stored: Stored, mesh: Mesh, controls: Mapping[str, Any], world_s
     """In copies of its materials that run the wind shader."""
     made: Any = meshes.to_blender(mesh, stored.name)
     meshes.write(made.attributes.new(REST_POSITION, "FLOAT_VECTOR", "POINT").data, "vector", mesh.positions)
-    wind, groups = material(stored.settings.storage, "parent_pivot" in stored.baked.channels), Groups()
+    wind, groups = material(stored.settings, stored.baked), Groups()
     bindings = replace(
         stored.bindings(wind, controls, {"color": None}), uv_names=list(mesh.uvs), world_scale=world_scale
     )
@@ -64,7 +65,7 @@ def add_rig(
     world_scale: float,
 ) -> dict[str, Callable[[Nodes], Any]]:
     """Empties for the wind and the characters, about a plant of this size. Gives the controls that follow them."""
-    wind: Any = add_object(collection, "Wind", None, pose @ placed((-0.15 * size, 0, 1.1 * size), 0.6))
+    wind: Any = add_object(collection, "Wind", None, pose @ placed((-0.15 * size, 0, 1.1 * size), scale=0.6))
     wind.empty_display_type, wind.empty_display_size = "SINGLE_ARROW", 0.5 * size / world_scale
     wind.show_name = True
     wind.rotation_euler, wind.scale = (0, np.pi / 2, 0), (0.6,) * 3
@@ -82,18 +83,12 @@ def add_rig(
     for index, name in enumerate(Characters._fields):
         angle, distance = (index + 0.5) * np.pi / 3, 0.5 * size + 1.7 * radius
         place = (distance * np.cos(angle), distance * np.sin(angle), 0)
-        character = add_object(collection, f"Character {index + 1}", None, pose @ placed(place, radius))
+        character = add_object(collection, f"Character {index + 1}", None, pose @ placed(place, scale=radius))
         character.empty_display_type = "SPHERE"
         driven.vector(f"character_{name}", character, [f"matrix_world[3][{axis}]" for axis in range(3)], to_target)
         driven.number(f"character_{name}", character, "scale[0]", unit * world_scale)
-    viewer = add_object(collection, "Viewer", None, pose @ placed((0, -2 * size, 0.3 * size), 0.1 * size))
+    viewer = add_object(collection, "Viewer", None, pose @ placed((0, -2 * size, 0.3 * size), scale=0.1 * size))
     viewer.show_name = True
     driven.vector("viewer", viewer, [f"matrix_world[3][{axis}]" for axis in range(3)], to_target)
     driven.number("time", None, "frame", scene.render.fps_base / scene.render.fps)
     return driven.controls()
-
-
-def placed(place: Array | tuple[float, ...], scale: float) -> Array:
-    matrix = np.diag([scale, scale, scale, 1.0])
-    matrix[:3, 3] = place
-    return matrix

@@ -1,8 +1,8 @@
 """Reads pivots from textures or from UVs, and hands them to the wind."""
 
-from functools import cache
 from typing import NamedTuple
 
+from ...core.baked import Baked
 from ...shading.functions import repeat, shader
 from ...shading.language import (
     Float,
@@ -29,7 +29,7 @@ from ...shading.language import (
 from ...shading.library import wind as library
 from ...shading.library.wind import Blade, Characters, Limb, Space, Weather, carried, finished, grown, point_in
 from ...shading.material import Axes, Control, Material, OwnMap, Placement, Surface, Vertex, to_blender_axes
-from .settings import Storage
+from .settings import Settings, Storage
 from .skeleton import LEVELS
 from .textures import INDEX_BIAS
 
@@ -215,7 +215,9 @@ def foliage_surface(
     return Surface(color, read.w, normal, position, one, one, roughness, constant(0), translucency, vec3(0, 0, 0))
 
 
-@cache
-def material(storage: Storage, has_parents: bool) -> Material:
-    vertex = textures_vertex if storage == Storage.TEXTURES else branches_vertex if has_parents else blades_vertex
+def material(settings: Settings, baked: Baked) -> Material:
+    has_parents = "parent_pivot" in baked.channels
+    vertex = (
+        textures_vertex if settings.storage == Storage.TEXTURES else branches_vertex if has_parents else blades_vertex
+    )
     return Material(vertex, foliage_surface, library.CONTROLS | SURFACE_CONTROLS, {"color": OwnMap()})

@@ -1,0 +1,14 @@
+"""4x4 matrices that put things in their place."""
+
+import numpy as np
+
+from .arrays import Array
+
+
+def placed(place: Array | tuple[float, ...], turn: float = 0.0, scale: float | tuple[float, ...] = 1.0) -> Array:
+    """Scaled, then turned about Z, then moved."""
+    matrix = np.eye(4)
+    matrix[:2, :2] = [[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]
+    matrix[:3, :3] *= scale
+    matrix[:3, 3] = place
+    return matrix
