@@ -4,6 +4,9 @@ from pathlib import Path
 import bpy
 import pytest
 
+import bakehouse
+from bakehouse.addon import properties
+
 
 @pytest.fixture(autouse=True)
 def empty_file():
@@ -32,3 +35,14 @@ def run(capfd, tmp_path, monkeypatch):
         return code, *capfd.readouterr()
 
     return run
+
+
+@pytest.fixture
+def enabled(empty_file):
+    """The add-on, registered."""
+    if hasattr(bpy.types.Scene, "bakehouse"):  # The command registers these alone.
+        properties.unregister()
+    bakehouse.register()
+    yield
+    bakehouse.unregister()
+    assert not hasattr(bpy.types.Scene, "bakehouse") and not hasattr(bpy.types, "BAKEHOUSE_PT_bakes")

@@ -4,21 +4,11 @@ import bpy
 import pytest
 from build import SMALL_FLAGS, balls, cube, save, snapshot
 
-import bakehouse
 from bakehouse import api
-from bakehouse.addon import properties
 from bakehouse.addon.jobs import job_from
 from bakehouse.scene.scratch import all_data
 
-
-@pytest.fixture(autouse=True)
-def enabled(empty_file):
-    if hasattr(bpy.types.Scene, "bakehouse"):  # The command registers these alone.
-        properties.unregister()
-    bakehouse.register()
-    yield
-    bakehouse.unregister()
-    assert not hasattr(bpy.types.Scene, "bakehouse") and not hasattr(bpy.types, "BAKEHOUSE_PT_bakes")
+pytestmark = pytest.mark.usefixtures("enabled")
 
 
 def add_job(*selected):

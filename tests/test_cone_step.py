@@ -8,9 +8,7 @@ import pytest
 from build import ROOT, cube, edit_map, edit_record, image, node_material, principled, save, snapshot, wall
 from test_cone_step_cones import assert_rounded_down, landscape, least_of_nine, stored, true_ratios
 
-import bakehouse
 from bakehouse import api
-from bakehouse.addon import properties
 from bakehouse.bakers.common.wang_layout import WangLayout
 from bakehouse.bakers.cone_step import checks, preview
 from bakehouse.bakers.cone_step.cones import cone_roots
@@ -280,15 +278,6 @@ def test_a_wang_bake_goes_in_and_is_checked_on_a_random_tiling(tmp_path):
     assert "safe cones" in failed(baked)
     with pytest.raises(api.InputError, match="Wang tiles always tile"):
         bake(tiles, tmp_path, wrap=False)
-
-
-@pytest.fixture
-def enabled():
-    if hasattr(bpy.types.Scene, "bakehouse"):  # The command registers these alone.
-        properties.unregister()
-    bakehouse.register()
-    yield
-    bakehouse.unregister()
 
 
 def test_the_panel_bakes_a_materials_height_texture_as_the_command_does(enabled, run, tmp_path):

@@ -1,7 +1,5 @@
 """The marches and the material, in numpy, GLSL and EEVEE, against rays that are walked in tiny steps."""
 
-import shutil
-import subprocess
 from dataclasses import replace
 
 import bpy
@@ -10,6 +8,7 @@ import opengl
 import pytest
 from build import linked, node_material
 from camera import Camera, axes_from, render_floats
+from hlsl import compile_hlsl, needs_glslang
 from mathutils import Euler, Matrix
 from test_cone_step_cones import landscape, stored
 
@@ -268,10 +267,9 @@ def test_a_shadow_takes_only_the_suns_share_of_the_colour():
     np.testing.assert_allclose(tints, [1, 0.3, 1, 1], atol=1e-6)
 
 
-@pytest.mark.skipif(not shutil.which("glslangValidator"), reason="glslang is not installed")
+@needs_glslang
 @pytest.mark.parametrize("name", ["clipped", "wang"])
 def test_the_hlsl_files_compile_and_hold_both_marches(name, bakes, tmp_path):
     source = bakes[name].paths["shader"].read_text()
     assert "void cone_step(" in source and "void parallax_occlusion(" in source
-    (tmp_path / "main.hlsl").write_text(source + "float4 main() : SV_Target { return 0; }")
-    subprocess.run(["glslangValidator", "-D", "-V", "-S", "frag", "-e", "main", "main.hlsl"], cwd=tmp_path, check=True)
+    compile_hlsl(source, tmp_path)

@@ -1,14 +1,12 @@
 """The shader as engines get it, drawn for real and held against analytic balls."""
 
-import shutil
-import subprocess
-
 import bpy
 import numpy as np
 import opengl
 import pytest
 from build import SMALL, balls, hit_balls, linked, node_material
 from camera import Camera, axes_from, render_floats
+from hlsl import compile_hlsl, needs_glslang
 from mathutils import Euler, Matrix
 
 from bakehouse import api
@@ -175,11 +173,8 @@ def test_eevee_draws_the_source_and_its_shadow(bakes):
     assert any(iou(shadow, render_floats(scene)[..., 1] < SUN[2] / 2) > 0.85 for _ in range(4))
 
 
-@pytest.mark.skipif(not shutil.which("glslangValidator"), reason="glslang is not installed")
+@needs_glslang
 @pytest.mark.parametrize(("target", "layout"), [("unity", "hemi"), ("unreal", "sphere"), ("unreal", "ring")])
 def test_hlsl_files_compile(target, layout, tmp_path):
     bake = api.bake("impostor", balls(), out=tmp_path, target=target, layout=layout, **SMALL)
-    (tmp_path / "main.hlsl").write_text(
-        bake.files["shader"].path.read_text() + "float4 main() : SV_Target { return 0; }"
-    )
-    subprocess.run(["glslangValidator", "-D", "-V", "-S", "frag", "-e", "main", "main.hlsl"], cwd=tmp_path, check=True)
+    compile_hlsl(bake.files["shader"].path.read_text(), tmp_path)

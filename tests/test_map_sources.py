@@ -7,11 +7,11 @@ import bpy
 import numpy as np
 import pytest
 from build import cube, image, node_material, save, snapshot
-from test_addon import enabled  # noqa: F401
 
 from bakehouse import api
 from bakehouse.core.images import read_image, write_image
 
+pytestmark = pytest.mark.usefixtures("enabled")
 NOISE = np.random.default_rng(0).integers(0, 256, (48, 48, 4), np.uint8)
 TILES = ("--tile-size", 16, "--no-period")
 

@@ -1,8 +1,6 @@
 """The wind as engines and EEVEE run it, and the artist's tools."""
 
-import shutil
 import struct
-import subprocess
 
 import bpy
 import numpy as np
@@ -10,9 +8,9 @@ import opengl
 import pytest
 from build import principled, save
 from camera import Camera, render_floats
+from hlsl import compile_hlsl, needs_glslang
 from mathutils import Euler, Matrix
 from plants import baked, blades, failures, nearest, sapling, welded_tree
-from test_addon import enabled  # noqa: F401
 
 from bakehouse import api
 from bakehouse.bakers.pivot_painter import preview
@@ -29,6 +27,7 @@ from bakehouse.scene import versions
 from bakehouse.scene.scratch import all_data
 from bakehouse.shading.backends.arrays import evaluate
 
+pytestmark = pytest.mark.usefixtures("enabled")
 BREEZE = (0.7, 0.4, 0)
 FIELD = np.column_stack([np.linspace(-4, 4, 33), np.zeros((33, 2))])
 each_storage = pytest.mark.parametrize("storage", ["textures", "uvs"])
@@ -167,17 +166,14 @@ def test_far_plants_sink_out_of_sight(tmp_path, storage):
     assert 0.1 < moved[abs(rest[..., 0]) < 0.2][:, 2].max() < 0.3
 
 
-@pytest.mark.skipif(not shutil.which("glslangValidator"), reason="glslang is not installed")
+@needs_glslang
 @pytest.mark.parametrize(
     ("target", "settings"),
     [("unity", {}), ("unreal", {"storage": "uvs"}), ("unity", {"storage": "uvs", "hierarchy": "flat"})],
 )
 def test_hlsl_files_compile(tmp_path, target, settings):
     bake = api.bake("pivot-painter", sapling()[0], out=tmp_path, target=target, **settings)
-    (tmp_path / "main.hlsl").write_text(
-        bake.files["shader"].path.read_text() + "float4 main() : SV_Target { return 0; }"
-    )
-    subprocess.run(["glslangValidator", "-D", "-V", "-S", "frag", "-e", "main", "main.hlsl"], cwd=tmp_path, check=True)
+    compile_hlsl(bake.files["shader"].path.read_text(), tmp_path)
 
 
 def add_job(source, **settings):

@@ -1,7 +1,5 @@
 """The three back ends are held to each other, and numpy's to plain arithmetic."""
 
-import shutil
-import subprocess
 from typing import NamedTuple
 
 import bpy
@@ -10,6 +8,7 @@ import opengl
 import pytest
 from build import image, linked, node_material
 from camera import Camera, render_floats
+from hlsl import compile_hlsl, needs_glslang
 
 from bakehouse.core.mips import MipChain
 from bakehouse.core.texture import Sampling, Texture, from_srgb
@@ -283,11 +282,10 @@ def test_eevee():
         assert row[:, 0].max() < 1, function.name
 
 
-@pytest.mark.skipif(not shutil.which("glslangValidator"), reason="glslang is not installed")
+@needs_glslang
 def test_hlsl_compiles(tmp_path):
     source = text.hlsl_reads(bottom_up=True) + text.functions_text(text.HLSL, *EXPECTED)
-    (tmp_path / "all.hlsl").write_text(source + "float4 main() : SV_Target { return 0; }")
-    subprocess.run(["glslangValidator", "-D", "-V", "-S", "frag", "-e", "main", "all.hlsl"], cwd=tmp_path, check=True)
+    compile_hlsl(source, tmp_path)
 
 
 def test_the_hash_is_even_and_does_not_follow_its_neighbours():

@@ -1,12 +1,10 @@
 """The shaders of Wang tiles and of bombing, in numpy, OpenGL and EEVEE."""
 
-import shutil
-import subprocess
-
 import bpy
 import numpy as np
 import opengl
 import pytest
+from hlsl import compile_hlsl, needs_glslang
 from wang_sources import atlas, bake_maps, ground, noise, wall
 
 from bakehouse.bakers.common.wang_layout import WangLayout
@@ -140,13 +138,12 @@ def test_glsl_agrees_with_numpy_and_takes_the_right_mip_at_borders(lookup, color
     assert np.quantile(errors, 0.998) < 0.02
 
 
-@pytest.mark.skipif(not shutil.which("glslangValidator"), reason="glslang is not installed")
+@needs_glslang
 @pytest.mark.parametrize(("target", "lookup"), [("unity", "wang"), ("unreal", "bombing")])
 def test_hlsl_files_compile_and_hold_both_cures(target, lookup, tmp_path):
     code = bake_maps(tmp_path, ground(), target=target, lookup=lookup, tile_size=16).files["shader"].path.read_text()
     assert " wang_read(" in code and " bombed(" in code
-    (tmp_path / "main.hlsl").write_text(code + "float4 main() : SV_Target { return 0; }")
-    subprocess.run(["glslangValidator", "-D", "-V", "-S", "frag", "-e", "main", "main.hlsl"], cwd=tmp_path, check=True)
+    compile_hlsl(code, tmp_path)
 
 
 def test_the_preview_shows_the_repeats_that_only_plain_tiling_has(tmp_path, monkeypatch):
