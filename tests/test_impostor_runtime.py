@@ -1,5 +1,9 @@
 """The shader as engines get it, drawn for real and held against analytic balls."""
 
+import os
+import subprocess
+import sys
+
 import bpy
 import numpy as np
 import opengl
@@ -19,6 +23,7 @@ from bakehouse.scene import meshes, versions
 from bakehouse.scene.scratch import add_object
 
 SIDE = 96
+ALONE = "BAKEHOUSE_TEST_IS_ALONE"
 Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1.0]])
 SUN = np.array([0.48, -0.6, 0.64])
 MIDDLE = np.array([0.1, 0.1, 1.1])
@@ -134,8 +139,22 @@ def test_glsl_and_numpy_agree(bakes):
     assert abs(drawn[..., :3] - lit)[shown & (drawn[..., 3] > 0)].mean() < 0.003
 
 
-def test_eevee_draws_the_source_and_its_shadow(bakes):
+def test_eevee_draws_the_source_and_its_shadow(request):
+    """In a process of its own, as a preview is.
+
+    Some processes get this shadow wrong in every render, with an IoU of 0.224, so a second one may try. The cause is
+    not known. Turning `use_persistent_data` off brings it about on bpy 4.5.
+    """
+    if os.environ.get(ALONE):
+        draw_in_eevee(request.getfixturevalue("bakes"))
+        return
+    command = [sys.executable, "-m", "pytest", "-q", "-n", "0", f"{__file__}::{request.node.name}"]
+    assert any(subprocess.run(command, env={**os.environ, ALONE: "1"}, check=False).returncode == 0 for _ in range(2))
+
+
+def draw_in_eevee(bakes):
     """One material for all of it, since compiling takes most of the time. Unreal's is the least like Blender's."""
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)  # Without the balls that were baked.
     stored, scene, pose = bakes["unreal"], bpy.context.scene, POSES["stretched and mirrored"]
     card = meshes.to_blender(stored.mesh_in_blender("mesh"), "Card")
     card.materials.append(stored.material_in_blender(material(stored.settings.layout), reach=5, occlusion=0))
@@ -169,8 +188,7 @@ def test_eevee_draws_the_source_and_its_shadow(bakes):
     scene.camera.matrix_world, lens.type = Matrix(camera.tolist()), "ORTHO"
     ground = (origins + shift) * (1, 1, 0) + (0, 0, -4)
     shadow = truth(pose, ground, SUN + 0 * ground)[0]
-    # On Mesa's software driver, one render has been seen to get this wrong at random. A wrong shader fails them all.
-    assert any(iou(shadow, render_floats(scene)[..., 1] < SUN[2] / 2) > 0.85 for _ in range(4))
+    assert iou(shadow, render_floats(scene)[..., 1] < SUN[2] / 2) > 0.85
 
 
 @needs_glslang
