@@ -5,9 +5,12 @@ from typing import Self
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, normalized
 from .rays import Rays
-from .sphere import Sphere
+from .sphere import Sphere, smallest_sphere
+
+CUBE_DIRECTIONS = normalized(np.vstack([np.eye(3), -np.eye(3), np.indices((2, 2, 2)).reshape(3, -1).T * 2 - 1]))
+"""The six axes and the eight diagonals."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,21 @@ class Views:
         """Pictures that the sphere just fills."""
         centers = np.broadcast_to((np.arange(side) + 0.5) * 2 / side - 1, (len(axes), side))
         return cls(sphere, axes, centers, -centers)
+
+    @classmethod
+    def around(cls, points: Array, directions: Array, side: int) -> Self:
+        """Pictures of the smallest sphere round the points."""
+        return cls.filling(smallest_sphere(points), axes_toward(directions), side)
+
+    @classmethod
+    def tight(cls, points: Array, directions: Array, side: int, margin: float = 0.0) -> Self:
+        """Each picture is stretched over just the points and a share more, so its pixels are not square."""
+        sphere, axes = smallest_sphere(points), axes_toward(directions)
+        flat = (axes[:, :2].reshape(-1, 3) @ (points - sphere.center).T).reshape(len(axes), 2, -1) / sphere.radius
+        low, high = flat.min(axis=2)[..., None], flat.max(axis=2)[..., None]
+        across = ((np.arange(side) + 0.5) / side - 0.5) * (1 + 2 * margin)
+        centers = (low + high) / 2 + np.maximum(high - low, 1e-3) * across
+        return cls(sphere, axes, centers[:, 0], centers[:, 1, ::-1])
 
     @property
     def shape(self) -> tuple[int, int, int]:
@@ -49,6 +67,13 @@ class Views:
         origins = by_row.reshape(-1, 3).take(view * side + row, axis=0)
         origins += by_column.reshape(-1, 3).take(view * side + column, axis=0)
         return Rays(origins, (-axes[:, 2]).take(view, axis=0), (axes[:, 0] * self.pixel).take(view, axis=0))
+
+
+def axes_toward(directions: Array) -> Array:
+    """(views, 3, 3): right, up and towards the camera. Right is level, and +X at the poles."""
+    right = np.cross((0.0, 0.0, 1.0), directions)
+    right = normalized(np.where(np.abs(right).max(axis=1, keepdims=True) < 1e-9, (1.0, 0.0, 0.0), right))
+    return np.stack([right, np.cross(directions, right), directions], axis=1)
 
 
 def spread_directions(count: int, lowest: float = -1.0, highest: float = 1.0, turn: float = 0.0) -> Array:
