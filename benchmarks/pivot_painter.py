@@ -12,9 +12,9 @@ import numpy as np
 from mathutils.kdtree import KDTree
 
 from bakehouse import api
+from bakehouse.bakers.common.plants.decoding import decoded
+from bakehouse.bakers.common.plants.finding import found_skeleton
 from bakehouse.bakers.pivot_painter.bake import stored_as
-from bakehouse.bakers.pivot_painter.decoding import decoded
-from bakehouse.bakers.pivot_painter.finding import found_skeleton
 from bakehouse.bakers.pivot_painter.settings import Settings
 from bakehouse.core.baked import for_target
 from bakehouse.core.glb import write_glb

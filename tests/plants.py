@@ -7,7 +7,7 @@ from generated_trees import generated_tree
 from mathutils import Matrix
 
 from bakehouse import api
-from bakehouse.bakers.pivot_painter.decoding import decoded
+from bakehouse.bakers.common.plants.decoding import decoded
 from bakehouse.pipeline.storage import read_files
 from bakehouse.scene import meshes
 

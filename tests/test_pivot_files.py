@@ -9,7 +9,7 @@ from build import edit_map, edit_record, image, linked, mend_hashes, node_materi
 from plants import baked, blades, failures, from_faces, rod, sapling
 
 from bakehouse import api
-from bakehouse.bakers.pivot_painter.decoding import vertex_data
+from bakehouse.bakers.common.plants.decoding import vertex_data
 from bakehouse.core.glb import Glb, read_glb, write_glb
 from bakehouse.core.images import read_image, write_image
 from bakehouse.scene import meshes, versions

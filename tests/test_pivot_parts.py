@@ -11,7 +11,7 @@ from generated_trees import generated_tree, scores
 from mathutils import Euler, Matrix
 from plants import FORKS, baked, blades, failures, from_faces, nearest, rod, sapling, welded_tree
 
-from bakehouse.bakers.pivot_painter.finding import found_skeleton
+from bakehouse.bakers.common.plants.finding import found_skeleton
 from bakehouse.core.arrays import distinct_rows, normalized
 from bakehouse.core.groups import connected, depths
 

@@ -13,9 +13,8 @@ from mathutils import Euler, Matrix
 from plants import baked, blades, failures, nearest, sapling, welded_tree
 
 from bakehouse import api
+from bakehouse.bakers.common.plants.blowing import Wind
 from bakehouse.bakers.pivot_painter import preview
-from bakehouse.bakers.pivot_painter.blowing import Wind
-from bakehouse.bakers.pivot_painter.shader import index_in_half
 from bakehouse.core.apng import write_animation
 from bakehouse.core.arrays import normalized
 from bakehouse.core.baked import blender_matrix, target_matrix
@@ -26,6 +25,7 @@ from bakehouse.pipeline.tasks import preview_task
 from bakehouse.scene import versions
 from bakehouse.scene.scratch import all_data
 from bakehouse.shading.backends.arrays import evaluate
+from bakehouse.shading.library.pivots import index_in_half
 
 pytestmark = pytest.mark.usefixtures("enabled")
 BREEZE = (0.7, 0.4, 0)

@@ -5,13 +5,13 @@ from .settings import Settings
 
 
 def _load() -> Steps:
+    from ...shading.library.pivots import wind_material
     from .bake import bake
     from .checks import check
     from .correcting import editable_copy, show_parts
     from .preview import preview, show
-    from .shader import material
 
-    return Steps(bake, material, check, show, preview, show_parts, editable_copy)
+    return Steps(bake, lambda _, baked: wind_material(baked.channels), check, show, preview, show_parts, editable_copy)
 
 
 BAKER = Baker("pivot-painter", Settings, version=1, load=_load, passes_through=True, has_parts=True)

@@ -15,12 +15,12 @@ from ...core.mesh import Mesh
 from ...scene.materials import exported_name
 from ...scene.merge import merged
 from ...scene.model import Model
+from ..common.plants.blowing import Wind
+from ..common.plants.decoding import decoded, texel_places, vertex_data
+from ..common.plants.hierarchy import keeps_objects
+from ..common.plants.skeleton import Skeleton
 from ..stored import Stored
-from .blowing import Wind
-from .decoding import decoded, texel_places, vertex_data
-from .hierarchy import keeps_objects
 from .settings import Storage
-from .skeleton import Skeleton
 from .textures import LENGTH_STEP, LENGTH_STEPS
 
 WINDS = (((1.0, 0.0, 0.0), 10.3), ((-0.5, 0.8, 0.0), 26.9), ((0.2, -0.9, 0.3), 44.4))

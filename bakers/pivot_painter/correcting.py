@@ -16,9 +16,11 @@ from ...scene.merge import merged
 from ...scene.model import Model
 from ...scene.nodes import Nodes
 from ...scene.scratch import add_object
-from .hierarchy import STILL, skeleton_of
-from .settings import Hierarchy, Settings
-from .skeleton import LEVELS, Skeleton
+from ...shading.library.pivots import LEVELS
+from ..common.plants.choices import Hierarchy
+from ..common.plants.hierarchy import STILL, skeleton_of
+from ..common.plants.skeleton import Skeleton
+from .settings import Settings
 
 STEM_NAMES = ("Trunk", "Branch", "Twig")
 LEVEL_COLORS = ((0.35, 0.16, 0.07), (0.9, 0.45, 0.03), (0.05, 0.3, 0.85), (0.12, 0.55, 0.1))

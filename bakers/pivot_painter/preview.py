@@ -18,11 +18,11 @@ from ...scene.model import Model
 from ...scene.scratch import add_object, scratch_data
 from ...shading.library.wind import PERIOD, STURDY
 from ...shading.studio import Studio, on_backdrop
+from ..common.plants.blowing import Wind
+from ..common.plants.decoding import decoded
+from ..common.plants.rig import add_rig, dressed, moving_mesh
 from ..stored import Stored
-from .blowing import Wind
 from .correcting import add_diagram, beside
-from .decoding import decoded
-from .rig import add_rig, dressed, moving_mesh
 
 FRAMES, RATE, COLUMNS, PIXELS = 30, 10, 10, 288
 START = 9.0

@@ -5,17 +5,12 @@ from enum import StrEnum
 
 from ...core.errors import InputError
 from ...core.settings import setting
+from ..common.plants.choices import Hierarchy
 
 
 class Storage(StrEnum):
     TEXTURES = "textures"
     UVS = "uvs"
-
-
-class Hierarchy(StrEnum):
-    AUTO = "auto"
-    OBJECTS = "objects"
-    FLAT = "flat"
 
 
 @dataclass(frozen=True)

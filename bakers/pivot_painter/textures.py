@@ -7,13 +7,12 @@ from ...core.baked import require_halves
 from ...core.mesh import Mesh
 from ...core.targets import Target
 from ...core.texture import TABLE, Content, Texture, to_bytes
-from .motion import Motion
+from ...shading.library.pivots import INDEX_BIAS, LEVELS
+from ..common.plants.motion import Motion
+from ..common.plants.skeleton import Skeleton
 from .settings import Settings
-from .skeleton import LEVELS, Skeleton
 
 MOST_ELEMENTS = 30_000
-INDEX_BIAS = 1024
-"""Added to an index before its bits are read as a half float, so that it is no denormal, which GPUs may flush."""
 LENGTH_STEP, LENGTH_STEPS = 0.08, 256
 
 

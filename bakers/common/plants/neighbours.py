@@ -3,7 +3,7 @@
 import numpy as np
 from mathutils.kdtree import KDTree
 
-from ...core.arrays import Array
+from ....core.arrays import Array
 
 
 def _tree(points: Array) -> KDTree:

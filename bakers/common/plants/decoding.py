@@ -2,20 +2,19 @@
 
 import numpy as np
 
-from ...core.arrays import Array, distinct_rows, normalized
-from ...core.baked import blender_matrix
-from ...core.errors import InputError
-from ...core.groups import group_means
-from ...core.vertex_data import as_seen, unpacked
-from ..stored import Stored
+from ....core.arrays import Array, distinct_rows, normalized
+from ....core.baked import blender_matrix
+from ....core.errors import InputError
+from ....core.groups import group_means
+from ....core.vertex_data import as_seen, unpacked
+from ....shading.library.pivots import INDEX_BIAS, LEVELS
+from ...stored import Stored
 from .neighbours import nearest_of
-from .settings import Storage
-from .skeleton import LEVELS, Skeleton, frames_along
-from .textures import INDEX_BIAS
+from .skeleton import Skeleton, frames_along
 
 
-def vertex_data(stored: Stored) -> dict[str, Array]:
-    return unpacked(stored.baked.meshes["mesh"], stored.baked.channels, stored.target)
+def vertex_data(stored: Stored, role: str = "mesh") -> dict[str, Array]:
+    return unpacked(stored.baked.meshes[role], stored.baked.channels, stored.target)
 
 
 def texel_places(stored: Stored) -> Array:
@@ -26,7 +25,7 @@ def texel_places(stored: Stored) -> Array:
 
 def decoded(stored: Stored) -> Skeleton:
     """In Blender's axes and in metres. A triangle goes with its first corner."""
-    read = _from_textures if stored.settings.storage == Storage.TEXTURES else _from_uvs
+    read = _from_textures if "element" in stored.baked.channels else _from_uvs
     labels, parents, pivots, axes = read(stored)
     above = parents
     for _ in range(LEVELS - 2):

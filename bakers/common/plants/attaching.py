@@ -5,9 +5,9 @@ Each hangs only from what came before it, so there is no cycle.
 
 import numpy as np
 
-from ...core.arrays import Array
-from ...core.groups import connected, group_argmax
-from ..common.parts import Parts
+from ....core.arrays import Array
+from ....core.groups import connected, group_argmax
+from ..parts import Parts
 from .ends import Ends
 from .footing import Footing
 from .joints import Joints

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ...core.arrays import Array, distinct_rows, normalized
-from ...core.groups import group_argmax, group_max, group_min
-from ..common.parts import Parts, edge_ends
+from ....core.arrays import Array, distinct_rows, normalized
+from ....core.groups import group_argmax, group_max, group_min
+from ..parts import Parts, edge_ends
 
 OPEN = 0.35
 """A sheet's normals add up to more than this share of its area. Those of a tube cancel."""

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Array, blocks, in_threads, normalized
-from ...core.baked import blender_matrix, target_matrix
-from ...shading.backends.arrays import evaluate
-from ...shading.material import constants
-from ..stored import Stored
+from ....core.arrays import Array, blocks, in_threads, normalized
+from ....core.baked import blender_matrix, target_matrix
+from ....shading.backends.arrays import evaluate
+from ....shading.library.pivots import wind_material
+from ....shading.material import Material, constants
+from ...stored import Stored
 from .decoding import vertex_data
-from .shader import material
 
 AT_ONCE = 1 << 14
 
@@ -18,9 +18,9 @@ AT_ONCE = 1 << 14
 class Wind:
     """Points and directions go in and come out in Blender's axes and in metres. `inputs` are the target's."""
 
-    def __init__(self, stored: Stored) -> None:
-        self.target, self.data = stored.target, vertex_data(stored)
-        self.material = material(stored.settings, stored.baked)
+    def __init__(self, stored: Stored, role: str = "mesh", material: Material | None = None) -> None:
+        self.target, self.data = stored.target, vertex_data(stored, role)
+        self.material = material or wind_material(stored.baked.channels)
         self.inputs: dict[str, Any] = {
             **{name: control.default for name, control in self.material.controls.items()},
             **{f"{role}_map": stored.sampler(role) for role in stored.baked.textures},

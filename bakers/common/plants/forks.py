@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.arrays import Array, distinct_rows
-from ...core.groups import followed, group_argmax, group_max, group_min
-from ..common.parts import Parts, edge_ends
+from ....core.arrays import Array, distinct_rows
+from ....core.groups import followed, group_argmax, group_max, group_min
+from ..parts import Parts, edge_ends
 from .shapes import Shapes
 
 SHORTEST = 0.04

@@ -1,10 +1,10 @@
 """Reads pivots from textures or from UVs, and hands them to the wind."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
-from ...core.baked import Baked
-from ...shading.functions import repeat, shader
-from ...shading.language import (
+from ..functions import Function, repeat, shader
+from ..language import (
     Float,
     Sampler,
     Vec2,
@@ -26,13 +26,13 @@ from ...shading.language import (
     vec3,
     vec4,
 )
-from ...shading.library import wind as library
-from ...shading.library.wind import Blade, Characters, Limb, Space, Weather, carried, finished, grown, point_in
-from ...shading.material import Axes, Control, Material, OwnMap, Placement, Surface, Vertex, to_blender_axes
-from .settings import Settings, Storage
-from .skeleton import LEVELS
-from .textures import INDEX_BIAS
+from ..material import Axes, Control, Material, OwnMap, Placement, Surface, Vertex, to_blender_axes
+from . import wind as library
+from .wind import Blade, Characters, Limb, Space, Weather, carried, finished, grown, point_in
 
+LEVELS = 4
+INDEX_BIAS = 1024
+"""Added to an index before its bits are read as a half float, so that it is no denormal, which GPUs may flush."""
 SURFACE_CONTROLS = {
     "tint": Control((1.0, 1.0, 1.0), "Multiplies the colour map."),
     "vertex_tint": Control(0.0, "1 to multiply by the vertex colour too."),
@@ -215,9 +215,12 @@ def foliage_surface(
     return Surface(color, read.w, normal, position, one, one, roughness, constant(0), translucency, vec3(0, 0, 0))
 
 
-def material(settings: Settings, baked: Baked) -> Material:
-    has_parents = "parent_pivot" in baked.channels
-    vertex = (
-        textures_vertex if settings.storage == Storage.TEXTURES else branches_vertex if has_parents else blades_vertex
+def wind_vertex(channels: Collection[str]) -> Function[..., Vertex]:
+    """The one that reads a bake with these channels."""
+    return (
+        textures_vertex if "element" in channels else branches_vertex if "parent_pivot" in channels else blades_vertex
     )
-    return Material(vertex, foliage_surface, library.CONTROLS | SURFACE_CONTROLS, {"color": OwnMap()})
+
+
+def wind_material(channels: Collection[str]) -> Material:
+    return Material(wind_vertex(channels), foliage_surface, library.CONTROLS | SURFACE_CONTROLS, {"color": OwnMap()})

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...core.arrays import Array
-from ...core.groups import group_means
-from ...core.mesh import Mesh
-from ..common.parts import Parts, loose_parts
+from ....core.arrays import Array
+from ....core.groups import group_means
+from ....core.mesh import Mesh
+from ..parts import Parts, loose_parts
 from .attaching import find_joints
 from .ends import Ends, ends_of
 from .footing import footing_of

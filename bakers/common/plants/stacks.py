@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ...core.arrays import Array
-from ...core.groups import connected, group_min
-from ..common.parts import Parts
+from ....core.arrays import Array
+from ....core.groups import connected, group_min
+from ..parts import Parts
 from .ends import SIDES, Ends
 from .neighbours import pairs_within
 from .shapes import Shapes

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from ...core.arrays import Array
-from ...core.groups import followed
-from ..common.parts import Parts
+from ....core.arrays import Array
+from ....core.groups import followed
+from ..parts import Parts
 from .ends import Ends
 from .footing import Footing
 from .joints import Joints

@@ -7,31 +7,32 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...core.arrays import Array
-from ...core.baked import target_matrix
-from ...core.mesh import Mesh
-from ...core.poses import placed
-from ...scene import meshes
-from ...scene.materials import exported_name
-from ...scene.merge import merged
-from ...scene.model import Model
-from ...scene.nodes import Nodes
-from ...scene.scratch import add_object
-from ...shading.backends.nodes import Groups
-from ...shading.driven import Driven
-from ...shading.eevee_inputs import REST_POSITION
-from ...shading.library.wind import CONTROLS, Characters
-from ...shading.moving_materials import moving_material
-from ..stored import Stored
-from .shader import material
+from ....core.arrays import Array
+from ....core.baked import target_matrix
+from ....core.mesh import Mesh
+from ....core.poses import placed
+from ....scene import meshes
+from ....scene.materials import exported_name
+from ....scene.merge import merged
+from ....scene.model import Model
+from ....scene.nodes import Nodes
+from ....scene.scratch import add_object
+from ....shading.backends.nodes import Groups
+from ....shading.driven import Driven
+from ....shading.eevee_inputs import REST_POSITION
+from ....shading.library.pivots import wind_material
+from ....shading.library.wind import CONTROLS, Characters
+from ....shading.material import Material
+from ....shading.moving_materials import moving_material
+from ...stored import Stored
 
 SLIDERS = {"gustiness": "gustiness", "sink": "sink_between", "level_strength": "level_strength"}
 """Controls that are custom properties of the wind's empty."""
 
 
-def dressed(stored: Stored, model: Model) -> Mesh:
+def dressed(stored: Stored, model: Model, role: str = "mesh") -> Mesh:
     """The exported mesh in Blender's axes, with the source's materials, and with the names that those read."""
-    source, exported = merged(model).mesh, stored.mesh_in_blender("mesh")
+    source, exported = merged(model).mesh, stored.mesh_in_blender(role)
     uv_names = [*source.uvs, *(f"Bakehouse {index}" for index in range(len(source.uvs), len(exported.uvs)))]
     by_name = {each and exported_name(each): each for each in source.materials}
     return replace(
@@ -42,11 +43,13 @@ def dressed(stored: Stored, model: Model) -> Mesh:
     )
 
 
-def moving_mesh(stored: Stored, mesh: Mesh, controls: Mapping[str, Any], world_scale: float) -> bpy.types.Mesh:
-    """In copies of its materials that run the wind shader."""
+def moving_mesh(
+    stored: Stored, mesh: Mesh, controls: Mapping[str, Any], world_scale: float, material: Material | None = None
+) -> bpy.types.Mesh:
+    """In copies of its materials that run the wind shader, or that of `material`."""
     made: Any = meshes.to_blender(mesh, stored.name)
     meshes.write(made.attributes.new(REST_POSITION, "FLOAT_VECTOR", "POINT").data, "vector", mesh.positions)
-    wind, groups = material(stored.settings, stored.baked), Groups()
+    wind, groups = material or wind_material(stored.baked.channels), Groups()
     bindings = replace(
         stored.bindings(wind, controls, {"color": None}), uv_names=list(mesh.uvs), world_scale=world_scale
     )

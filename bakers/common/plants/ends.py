@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.arrays import Array, normalized
-from ...core.groups import connected, group_argmax, group_max, group_means, group_min, group_sums
-from ..common.parts import Parts
+from ....core.arrays import Array, normalized
+from ....core.groups import connected, group_argmax, group_max, group_means, group_min, group_sums
+from ..parts import Parts
 from .shapes import Shapes
 
 # In a part's frame: its two ends, the middles of its sides, its corners, and the top and the bottom of its bulge.

@@ -5,11 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ...core.arrays import Array, normalized
-from ...core.groups import depths, followed, group_max, group_min
-from ...core.mesh import Mesh
+from ....core.arrays import Array, normalized
+from ....core.groups import depths, followed, group_max, group_min
+from ....core.mesh import Mesh
 
-LEVELS = 4
 UP = np.array([0.0, 0.0, 1.0])
 
 

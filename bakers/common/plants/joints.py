@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.arrays import Array
+from ....core.arrays import Array
 from .ends import Ends
 from .supports import Contacts
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.arrays import Array, distinct_rows
-from ...core.groups import group_argmax, group_means, group_min
-from ..common.parts import Parts
+from ....core.arrays import Array, distinct_rows
+from ....core.groups import group_argmax, group_means, group_min
+from ..parts import Parts
 from .ends import Ends
 from .joints import Joints, Search
 from .shapes import Shapes

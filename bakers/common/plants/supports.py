@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from mathutils.bvhtree import BVHTree
 
-from ...core.arrays import Array
-from ..common.parts import Parts
+from ....core.arrays import Array
+from ..parts import Parts
 from .shapes import Shapes
 
 BURIED = 0.1

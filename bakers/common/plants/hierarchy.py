@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ...core.arrays import Array, normalized
-from ...core.groups import group_max, group_min
-from ...scene.merge import Merged
-from ...scene.model import Model
-from ..common.parts import Parts, loose_parts, welded
+from ....core.arrays import Array, normalized
+from ....core.groups import group_max, group_min
+from ....scene.merge import Merged
+from ....scene.model import Model
+from ..parts import Parts, loose_parts, welded
+from .choices import Hierarchy
 from .finding import found_skeleton
-from .settings import Hierarchy
 from .shapes import shapes_of
 from .skeleton import Skeleton, frames_along, seams
 

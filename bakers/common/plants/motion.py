@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.arrays import Array
-from ...core.mesh import Mesh
-from ...shading.library.wind import CURVES, LEAST_SWAY, SHEARS, STURDY, TURNS
-from .skeleton import LEVELS, Skeleton
+from ....core.arrays import Array
+from ....core.mesh import Mesh
+from ....shading.library.pivots import LEVELS
+from ....shading.library.wind import CURVES, LEAST_SWAY, SHEARS, STURDY, TURNS
+from .skeleton import Skeleton
 
 BLADE_GIVE, BROAD_GIVE = 2.2, 0.4
 """Grass is softer than a twig of its length. What spreads sideways, such as a fir's skirt, is stiffer."""

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.arrays import Array
-from ...core.groups import group_max, group_means, group_min
-from ..common.parts import Parts
+from ....core.arrays import Array
+from ....core.groups import group_max, group_means, group_min
+from ..parts import Parts
 from .ends import ORIGIN, SIDES, SLAB, Ends
 from .forks import ROOTS
 from .neighbours import pairs_within
