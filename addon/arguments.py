@@ -9,7 +9,7 @@ from ..bakers import BAKERS
 from ..bakers.declaration import Baker, Takes
 from ..core.errors import InputError
 from ..core.settings import Setting, describe, unknown
-from ..pipeline.job import Common
+from ..pipeline.job import LEDGER_HELP, Common
 
 VERBS = {
     "bake": "Run the jobs that are saved in .blend files.",
@@ -19,7 +19,7 @@ VERBS = {
 SOURCES = {
     Takes.MAPS: "images (PNG, JPEG, TIFF, TGA, EXR, HDR), a folder of them, another bake as DIR/NAME[:ROLE], or a "
     "model with --material",
-    Takes.MODEL: "a .blend, .glb, .gltf, .fbx, .obj or USD file",
+    Takes.MODEL: "a .blend, .glb, .gltf, .fbx, .obj or USD file, or another bake of a whole mesh as DIR/NAME",
 }
 
 
@@ -29,7 +29,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(words: list[str]) -> argparse.Namespace:
-    """`verb` is one of VERBS or a kind. A kind's `settings` holds only those that were given."""
+    """`verb` is one of VERBS or a kind. A kind's `settings` and `inputs` hold only those that were given."""
     if words and not words[0].startswith("-") and words[0] not in (*VERBS, *BAKERS):
         raise unknown("kind or command", words[0], (*VERBS, *BAKERS))
     parser = _Parser(prog="bakehouse", description="Bake the offline assets that real-time shaders depend on.")
@@ -54,9 +54,10 @@ def parse(words: list[str]) -> argparse.Namespace:
         "--out", type=Path, default=Path("previews"), metavar="DIR", help="Where to write (default: previews)"
     )
     parsed = parser.parse_args(words)
-    parsed.settings = {
-        key.removeprefix("setting:"): value for key, value in vars(parsed).items() if key.startswith("setting:")
-    }
+    parsed.settings, parsed.inputs = (
+        {key.removeprefix(prefix): value for key, value in vars(parsed).items() if key.startswith(prefix)}
+        for prefix in ("setting:", "input:")
+    )
     return parsed
 
 
@@ -87,7 +88,14 @@ def _add_kind(parser: argparse.ArgumentParser, baker: Baker) -> None:
     parser.add_argument(
         "--each", choices=("file", "object"), help="Make a job for each file, or for each object with its children"
     )
-    parser.set_defaults(material="")
+    parser.set_defaults(material="", ids=None)
+    for each in baker.inputs:
+        metavar = "OBJECT|FILE" if each.takes == Takes.MODEL else "IMAGE"
+        parser.add_argument(
+            f"--{each.name}", dest=f"input:{each.name}", default=argparse.SUPPRESS, metavar=metavar, help=each.help
+        )
+    if baker.ledger:
+        parser.add_argument("--ids", type=Path, metavar="FILE", help=LEDGER_HELP)
     if Takes.MAPS in baker.takes:
         parser.add_argument(
             "--material", default="", metavar="NAME", help="Take the images of this material of a model"
@@ -103,7 +111,7 @@ def _options(setting: Setting) -> dict[str, Any]:
         return {"action": argparse.BooleanOptionalAction, "help": f"{setting.help} (default: {setting.shown_default})"}
     return {
         "type": str if setting.choices else setting.kind,
-        "nargs": len(setting.slots) or None,
+        "nargs": "+" if setting.most_items else len(setting.slots) or None,
         "metavar": tuple(map(str.upper, setting.slots)) or setting.name.upper(),
         "help": f"{setting.help} ({setting.shown_values}; default: {setting.shown_default})",
     }

@@ -19,7 +19,7 @@ from ..pipeline.staging import finish_moves
 from ..pipeline.worker import Worker
 from . import terminal
 from .arguments import parse
-from .planning import flag_jobs, saved_jobs
+from .planning import flag_jobs, saved_jobs, wants_file
 
 INTERRUPTED = 130
 Step = Callable[[], bool]
@@ -60,7 +60,7 @@ def _steps(given: Namespace, inside_blender: bool) -> Iterator[Step]:
             yield partial(_check, folder) if given.verb == "check" else partial(_preview, folder, given.out / below)
         return
     opener = _Opener(inside_blender)
-    files = given.files or opener.files_given_to_blender()
+    files = given.files or (opener.files_given_to_blender() if wants_file(given) else [])
     jobs = (
         saved_jobs(files, given.only, given.out, opener.open)
         if given.verb == "bake"
@@ -76,7 +76,7 @@ class _Opener:
 
     def __init__(self, inside_blender: bool) -> None:
         self.inside_blender = inside_blender
-        self.files: tuple[Path, ...] = ()
+        self.files: tuple[Path, ...] | None = None
 
     def files_given_to_blender(self) -> list[Path]:
         if not self.inside_blender:
@@ -87,14 +87,14 @@ class _Opener:
         if not (path := open_file()):
             raise InputError("Blender has no file open. Check the path before --command, or name a file after it.")
         self.files = (path.resolve(),)
-        return list(self.files)
+        return [path.resolve()]
 
     def open(self, files: tuple[Path, ...]) -> None:
         require_blender()
         from ..scene.files import open_sources
 
         if files != self.files:
-            self.files = ()
+            self.files = None
             open_sources(files)
             self.files = files
 
@@ -103,8 +103,8 @@ def _bake(job: Job, given: Namespace, opener: _Opener) -> bool:
     start = time.perf_counter()
     with terminal.progress_bar(job.name) as progress:
         progress.step(0.0, 0.0, "Opening")
-        if not job.source.is_on_disk:
-            opener.open(job.source.files)
+        if job.needs_blender:
+            opener.open(job.opened.files if job.opened else ())
         from ..pipeline.check import check_bake
         from ..pipeline.run import run_job
 

@@ -9,9 +9,9 @@ import bpy
 
 from ..bakers import baker_of
 from ..core.errors import InputError
-from ..core.settings import describe
+from ..core.settings import Setting, describe
 from ..pipeline.held import name_of, source_in_scene
-from ..pipeline.job import Common, Job, Source, folded, make_job, source_at
+from ..pipeline.job import NO_SOURCE, Common, Job, Source, folded, make_job, source_at
 from . import properties
 
 
@@ -47,8 +47,13 @@ def job_from(stored: Any) -> Job:
             # Blender keeps single floats, in which 0.01 is a hair less.
             given = [getattr(group, name) for name in properties.property_names(setting)]
             given = [float(f"{each:.6g}") if isinstance(each, float) else each for each in given]
-            values[setting.name] = given if setting.slots else given[0]
-    return make_job(stored.kind, stored.name, _source(stored), values)
+            given = _numbers(given[0], setting) if setting.most_items else given
+            values[setting.name] = given if setting.slots or setting.most_items else given[0]
+    group = settings_groups(stored)[0][1]
+    picked = {name: chosen for name in properties.pickers(stored.kind) if (chosen := getattr(group, name))}
+    ledger = _path(picked.pop("ids")) if "ids" in picked else None
+    inputs = {name: _input(stored, chosen) for name, chosen in picked.items()}
+    return make_job(stored.kind, stored.name, _source(stored), values, inputs, ledger)
 
 
 def add_job(scene: Any, kind: str, wanted_name: str) -> Any:
@@ -66,6 +71,7 @@ def set_values(stored: Any, values: Mapping[str, Any]) -> None:
     for declared, group in settings_groups(stored):
         for setting in describe(declared):
             given = values[setting.name] if setting.slots else [values[setting.name]]
+            given = [" ".join(map(str, given[0]))] if setting.most_items else given
             for name, value in zip(properties.property_names(setting), given, strict=True):
                 setattr(group, name, value)
 
@@ -85,15 +91,38 @@ def output_folder(scene: Any) -> Path:
     return Path(bpy.data.filepath).parent / bpy.path.abspath(settings_of(scene).folder)
 
 
+def _numbers(text: str, setting: Setting) -> list[Any]:
+    try:
+        return [setting.kind(word) for word in text.replace(", ", " ").split()]
+    except ValueError as error:
+        label = properties.title(setting.name)
+        raise InputError(f"{label} takes numbers such as {setting.shown_default}, not {text!r}.") from error
+
+
+def _path(text: str) -> Path:
+    return Path(bpy.path.abspath(text).replace("\\", "/"))
+
+
+def _input(stored: Any, chosen: bpy.types.ID) -> Source:
+    scene = stored.id_data
+    if isinstance(chosen, bpy.types.Image):
+        return source_in_scene(scene, image=name_of(chosen))
+    if scene.objects.get(chosen.name) != chosen:
+        raise InputError(f"{stored.name} needs the object {chosen.name!r}, which was deleted. Choose another.")
+    return source_in_scene(scene, [name_of(chosen)])
+
+
 def _source(stored: Any) -> Source:
     scene = stored.id_data
+    if stored.source == "none":
+        return NO_SOURCE
     if stored.source == "scene":
         return source_in_scene(scene)
     if stored.source != "objects":
         if not (chosen := getattr(stored, stored.source)):
             raise InputError(f"{stored.name} has no {stored.source}. Choose one.")
         if stored.source == "path":
-            return source_at([Path(bpy.path.abspath(chosen).replace("\\", "/"))])
+            return source_at([_path(chosen)])
         return source_in_scene(scene, (), **{stored.source: name_of(chosen)})
     if not stored.objects:
         raise InputError(f"{stored.name} has no objects. Select some, and press Use Selection.")

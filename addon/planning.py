@@ -5,11 +5,22 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from ..bakers import baker_of
 from ..core.errors import InputError
 from ..core.settings import unknown
-from ..pipeline.job import Job, Source, default_name, make_job, source_at
+from ..pipeline.job import NO_SOURCE, Job, Source, default_name, input_at, make_job, source_at
 
 Open = Callable[[tuple[Path, ...]], None]
+
+
+def wants_file(given: Namespace) -> bool:
+    """A kind that needs no source wants one only where something is picked from it."""
+    is_picked = given.verb == "bake" or given.objects or given.collection or _names_object(given)
+    return is_picked or baker_of(given.verb).needs_source
+
+
+def _names_object(given: Namespace) -> bool:
+    return any(input_at(each, Source()).objects for each in given.inputs.values())
 
 
 def flag_jobs(files: list[Path], given: Namespace, open_files: Open) -> list[Job]:
@@ -21,11 +32,19 @@ def flag_jobs(files: list[Path], given: Namespace, open_files: Open) -> list[Job
         scene=given.scene,
         material=given.material,
     )
-    whole = make_job(given.verb, given.name, source, given.settings)
+    inputs = {name: input_at(each, source) for name, each in given.inputs.items()}
+    # A file that is given for the sake of an input, such as a level for its ground, is not also the source.
+    is_holder = _names_object(given) and not (given.objects or given.collection or baker_of(given.verb).needs_source)
+    source = source if files and not is_holder else NO_SOURCE
+    whole = make_job(given.verb, given.name, source, given.settings, inputs, given.ids)
     if not given.each:
         return [whole]
     if given.name:
         raise InputError("--name would give every job of --each the same folder. Leave it out.")
+    if given.ids:
+        raise InputError("--ids would give every job of --each the same ledger. Leave it out.")
+    if not source.is_given:
+        raise InputError("--each needs a source. Name one, or leave --each out.")
     parts = [(path.name if path.is_dir() else path.stem, replace(source, files=(path,))) for path in source.files]
     if given.each == "object":
         parts = [part for _, each in parts for part in _by_object(each, open_files)]

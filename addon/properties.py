@@ -18,7 +18,7 @@ from bpy.props import (
 from ..bakers import BAKERS
 from ..bakers.declaration import Takes
 from ..core.settings import Setting, describe
-from ..pipeline.job import Common
+from ..pipeline.job import LEDGER_HELP, Common
 from ..scene import versions
 from ..scene.console import quiet
 
@@ -54,6 +54,8 @@ def property_names(setting: Setting) -> list[str]:
 
 def _property(setting: Setting, name: str, default: Any) -> Any:
     shared: dict[str, Any] = {"name": title(name), "description": setting.help, "options": set()}
+    if setting.most_items:  # Blender has no list of numbers whose length the user sets.
+        return StringProperty(default=setting.shown_default, **shared)
     if setting.choices:
         return EnumProperty(items=enum_items(dict.fromkeys(setting.choices, "")), default=default.value, **shared)
     if setting.kind is bool:
@@ -62,7 +64,7 @@ def _property(setting: Setting, name: str, default: Any) -> Any:
     return number(default=default, min=setting.least, max=setting.most, **shared)
 
 
-def _settings_group(name: str, declared: type) -> type:
+def _settings_group(name: str, declared: type, pickers: dict[str, Any]) -> type:
     properties = {
         key: _property(setting, key, default)
         for setting in describe(declared)
@@ -70,21 +72,31 @@ def _settings_group(name: str, declared: type) -> type:
             property_names(setting), setting.default if setting.slots else [setting.default], strict=True
         )
     }
-    return type(f"BakehouseSettings_{name}", (bpy.types.PropertyGroup,), {"__annotations__": properties})
+    return type(f"BakehouseSettings_{name}", (bpy.types.PropertyGroup,), {"__annotations__": properties | pickers})
 
 
-SETTINGS_GROUPS = {
-    name: _settings_group(name, declared)
-    for name, declared in {
-        "common": Common,
-        **{group_name(kind): baker.settings for kind, baker in BAKERS.items()},
-    }.items()
+@cache
+def pickers(kind: str) -> dict[str, Any]:
+    """The properties that a kind has besides its settings: its further inputs, and the file of its ledger."""
+    baker, kinds = BAKERS[kind], {Takes.MODEL: bpy.types.Object, Takes.MAPS: bpy.types.Image}
+    inputs = {
+        each.name: PointerProperty(name=title(each.name), description=each.help, type=kinds[each.takes])
+        for each in baker.inputs
+    }
+    options = versions.RELATIVE_PATH_OPTIONS
+    ledger = StringProperty(name="Ledger", description=LEDGER_HELP, subtype="FILE_PATH", options=options)
+    return inputs | ({"ids": ledger} if baker.ledger else {})
+
+
+SETTINGS_GROUPS = {"common": _settings_group("common", Common, {})} | {
+    group_name(kind): _settings_group(group_name(kind), baker.settings, pickers(kind)) for kind, baker in BAKERS.items()
 }
 SOURCE_MODES = {
     Takes.MODEL: {
         "objects": "The listed objects and their children",
         "collection": "All that a collection holds",
         "scene": "All that would render",
+        "path": "Another bake's folder",
     },
     Takes.MAPS: {
         "material": "The images that a material uses",
@@ -96,10 +108,9 @@ SOURCE_MODES = {
 
 @cache  # Blender does not keep the strings of a list that a function gives it.
 def source_items(kind: str) -> list[tuple[str, str, str, int]]:
-    takes = BAKERS[kind].takes
-    return enum_items(
-        {name: text for each, modes in SOURCE_MODES.items() if each in takes for name, text in modes.items()}
-    )
+    baker = BAKERS[kind]
+    modes = {name: text for each, modes in SOURCE_MODES.items() if each in baker.takes for name, text in modes.items()}
+    return enum_items(modes | ({} if baker.needs_source else {"none": "Use what is built in"}))
 
 
 def _source_items(job: Any, context: bpy.types.Context | None) -> list[tuple[str, str, str, int]]:

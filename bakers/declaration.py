@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import importlib
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Flag, auto
 from typing import TYPE_CHECKING, Any
+
+from ..core.placement import Origin
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -30,6 +32,25 @@ class Takes(Flag):
 
 
 @dataclass(frozen=True)
+class Input:
+    """A further input, which may be left out. Its name is its flag."""
+
+    name: str
+    help: str
+    takes: Takes
+
+
+@dataclass(frozen=True)
+class Sources:
+    """The source of a baker that has further inputs, or that needs none. Each is a Model or Maps."""
+
+    main: Any
+    """None where there is no source."""
+    named: Mapping[str, Any]
+    """Those that were given."""
+
+
+@dataclass(frozen=True)
 class Run:
     """What a bake knows besides its source and its settings."""
 
@@ -37,11 +58,13 @@ class Run:
     target: Target
     """For its limits and its types of texel. Its axes, unit and green are applied to the result afterwards."""
     progress: Progress
+    ledger: Any = None
+    """What the last bake left in the baker's ledger, as JSON holds it. A user may have edited it."""
 
 
 @dataclass(frozen=True)
 class Steps:
-    """A baker's own work. Settings are an instance of its settings class, and the source a Model or Maps."""
+    """A baker's own work. Settings are an instance of its settings class, and the source a Model, Maps or Sources."""
 
     bake: Callable[[Any, Any, Run], Baked]
     """From the source and the settings. Writes no file."""
@@ -82,6 +105,12 @@ class Baker:
     """Its output holds the source's own mesh and materials."""
     has_parts: bool = False
     """Its steps have `show_parts` and `editable_copy`."""
+    inputs: tuple[Input, ...] = ()
+    needs_source: bool = True
+    ledger: str = ""
+    """The role of a document that each bake hands on to the next."""
+    origin: Origin = Origin.AUTO
+    """What `--origin auto` stands for."""
 
     @property
     def summary(self) -> str:

@@ -38,8 +38,22 @@ class Baked:
     shader: dict[str, Any] = field(default_factory=dict)
     channels: dict[str, list[str]] = field(default_factory=dict)
     metrics: dict[str, float] = field(default_factory=dict)
-    vertex_data: dict[str, Array | Point | Coordinates] = field(default_factory=dict)
-    """At the corners of the `mesh`. For a target, it moves into free UV channels, and `channels` says which."""
+    vertex_data: dict[str, dict[str, Array | Point | Coordinates]] = field(default_factory=dict)
+    """By a mesh's role, the same names for each: values at its corners. For a target, they move into free UV
+    channels, and `channels` says which."""
+    documents: dict[str, Any] = field(default_factory=dict)
+    """By role: what JSON can hold. Each becomes a file as it is."""
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """The bake that a source was read from."""
+
+    kind: str
+    settings: Any
+    target: Target
+    baked: Baked
+    """As its target's shader sees it. For maps, which are decoded on first use, it has no textures."""
 
 
 def target_matrix(target: Target) -> Array:
@@ -55,15 +69,17 @@ def blender_matrix(target: Target) -> Array:
 def for_target(baked: Baked, target: Target) -> Baked:
     """The same bake as the target's shader will see it."""
     meshes, channels = {role: mesh.transformed(target_matrix(target)) for role, mesh in baked.meshes.items()}, {}
-    if baked.vertex_data:
-        values = {name: _value(value, target) for name, value in baked.vertex_data.items()}
-        meshes["mesh"], channels = packed(meshes["mesh"], values, target)
+    taken = max((len(meshes[role].uvs) for role in baked.vertex_data), default=0)
+    for role, data in baked.vertex_data.items():
+        values = {name: _value(value, target) for name, value in data.items()}
+        meshes[role], channels = packed(meshes[role], values, target, taken)
     return Baked(
         {role: replace(texture, pixels=_pixels(texture, target)) for role, texture in baked.textures.items()},
         meshes,
         {name: plain(_value(value, target)) for name, value in baked.shader.items()},
         baked.channels | channels,
         baked.metrics,
+        documents=baked.documents,
     )
 
 

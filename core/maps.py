@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from .arrays import Array
+from .baked import Earlier
 from .errors import InputError
 from .file_hash import file_hash
 from .images import image_size, read_image
@@ -47,15 +47,6 @@ class Map:
 
 
 @dataclass(frozen=True)
-class Earlier:
-    """The bake that maps were read from."""
-
-    kind: str
-    settings: Any
-    shader: dict[str, Any]
-
-
-@dataclass(frozen=True)
 class Maps:
     by_role: dict[str, Map]
     """`color`, `normal`, `roughness`, `metallic`, `ao`, `height`, or else a stem, which is the user's text."""
@@ -64,7 +55,7 @@ class Maps:
     @property
     def digest(self) -> str:
         items = [(role, each.digest, each.purpose.green_down) for role, each in self.by_role.items()]
-        return hashlib.sha256(repr((items, self.earlier and self.earlier.shader)).encode()).hexdigest()
+        return hashlib.sha256(repr((items, self.earlier and self.earlier.baked.shader)).encode()).hexdigest()
 
 
 def file_map(path: Path, purpose: Purpose | None = None) -> Map:

@@ -24,10 +24,11 @@ def setting(
     least: float = -math.inf,
     most: float = math.inf,
     slots: tuple[str, ...] = (),
+    most_items: int = 0,
     advanced: bool = False,
 ) -> Value:
-    """Declare a field. A tuple of choices names its places in `slots`."""
-    details = {"help": help, "least": least, "most": most, "slots": slots, "advanced": advanced}
+    """Declare a field. A tuple of choices names its places in `slots`; a tuple of numbers gives `most_items`."""
+    details = dict(help=help, least=least, most=most, slots=slots, most_items=most_items, advanced=advanced)  # noqa: C408
     return dataclasses.field(default=default, metadata=details)
 
 
@@ -42,6 +43,7 @@ class Setting:
     least: float
     most: float
     slots: tuple[str, ...]
+    most_items: int
     advanced: bool
 
     @property
@@ -60,10 +62,15 @@ class Setting:
     def shown_default(self) -> str:
         if self.kind is bool:
             return "on" if self.default else "off"
-        return " ".join(map(str, self.default if self.slots else [self.default]))
+        return " ".join(map(str, self.default if self.slots or self.most_items else [self.default]))
 
     def parse(self, value: object) -> Any:
         """The typed value, or an InputError that says what would do."""
+        if self.most_items:
+            items = value if isinstance(value, list | tuple) else [value]
+            if not 1 <= len(items) <= self.most_items:
+                raise InputError(f"{self.flag} takes 1 to {self.most_items} numbers: got {len(items)}.")
+            return tuple(map(self._parse_one, items))
         if not self.slots:
             return self._parse_one(value)
         if not isinstance(value, list | tuple) or len(value) != len(self.slots):

@@ -25,9 +25,14 @@ def as_seen(uv: Array, target: Target) -> Array:
     return uv if target.conventions.v_up else np.stack([uv[..., 0], 1 - uv[..., 1]], axis=-1)
 
 
-def packed(mesh: Mesh, values: Mapping[str, Array], target: Target) -> tuple[Mesh, dict[str, list[str]]]:
-    """The mesh with more UV channels, and where each component went. Values are as the shader must see them."""
-    first = max(len(mesh.uvs), target.conventions.first_data_uv)
+def packed(
+    mesh: Mesh, values: Mapping[str, Array], target: Target, taken: int = 0
+) -> tuple[Mesh, dict[str, list[str]]]:
+    """The mesh with more UV channels, and where each component went. Values are as the shader must see them.
+
+    `taken` is how many channels the bake's other meshes use already.
+    """
+    first = max(len(mesh.uvs), taken, target.conventions.first_data_uv)
     components = np.concatenate([np.atleast_3d(each) for each in values.values()], axis=-1, dtype=np.float32)
     needed = -(-components.shape[-1] // 2)
     if first + needed > MOST_UVS:
@@ -55,8 +60,15 @@ def place_of(component: str) -> tuple[int, int]:
     return int(component[2]), "xy".index(component[-1])
 
 
+def places_in(mesh: Mesh) -> list[str]:
+    """Every entry that `channels` could name for this mesh."""
+    uvs = [f"uv{channel}.{axis}" for channel in range(len(mesh.uvs)) for axis in "xy"]
+    return uvs + [f"color.{part}" for part in "rgba" if mesh.colors]
+
+
 def unpacked(mesh: Mesh, channels: Mapping[str, Sequence[str]], target: Target) -> dict[str, Array]:
-    """Each value as the shader sees it: (triangles, 3), with its components after that if it has several."""
-    uvs = [as_seen(uv, target) for uv in mesh.uvs.values()]
-    columns = {name: [uvs[uv][..., axis] for uv, axis in map(place_of, places)] for name, places in channels.items()}
+    """Each value that the mesh holds, as the shader sees it: (triangles, 3), then its components if it has several."""
+    layers = [*(as_seen(uv, target) for uv in mesh.uvs.values()), *list(mesh.colors.values())[:1]]
+    held = dict(zip(places_in(mesh), (each for layer in layers for each in np.moveaxis(layer, -1, 0)), strict=True))
+    columns = {name: [held[place] for place in places] for name, places in channels.items() if held.keys() >= {*places}}
     return {name: np.stack(each, axis=-1) if len(each) > 1 else each[0] for name, each in columns.items()}

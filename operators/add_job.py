@@ -30,6 +30,8 @@ class BAKEHOUSE_OT_add_job(bpy.types.Operator):
             job.source, job.material = "material", material
         elif selected and Takes.MODEL in BAKERS[self.kind].takes:
             set_objects(job, selected)
+        elif not BAKERS[self.kind].needs_source:
+            job.source = "none"
         return {"FINISHED"}
 
 

@@ -71,7 +71,7 @@ class BAKEHOUSE_OT_bake(JobOperator):
         job, out = _job_and_folder(context)
         self.worker, self.folder, self.started = Worker[Bake](), out / job.name, time.perf_counter()
         try:
-            self.worker.start(partial(bake_task, job, out, stand_in(job.source, self.worker.folder)))
+            self.worker.start(partial(bake_task, job, out, stand_in(job, self.worker.folder)))
         except BaseException:
             self.worker.close()
             raise

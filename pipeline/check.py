@@ -26,7 +26,8 @@ def _findings(bake: Bake, open_source: Callable[[], None]) -> Iterator[Finding]:
         with loaded_source(bake.job) as source:
             is_current = digest_of(bake.job, source) == bake.digest
             change = "is as it was baked" if is_current else "has changed, so the bake is stale. Bake again"
-            yield Finding("source", is_current, f"{bake.job.source.label} {change}")
+            if bake.job.sources():
+                yield Finding("source", is_current, f"{bake.job.label} {change}")
             if is_current:
                 yield from baker_of(bake.job.kind).load().check(read_files(bake), source)
     except InputError as error:

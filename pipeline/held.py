@@ -8,7 +8,7 @@ import bpy
 
 from ..core.errors import InputError
 from ..scene.files import open_file, save_copy
-from .job import Source
+from .job import Job, Source
 
 
 def source_in_scene(scene: bpy.types.Scene, objects: Iterable[str] = (), **picked: str) -> Source:
@@ -40,14 +40,14 @@ def name_of(block: bpy.types.ID) -> str:
     return block.name
 
 
-def is_open(source: Source) -> bool:
+def is_open(job: Job) -> bool:
     """A bake from a file that had never been saved can only be of the open one."""
-    return source.files in ((), _open_files())
+    return job.opened is not None and job.opened.files in ((), _open_files())
 
 
-def stand_in(source: Source, folder: Path) -> Path | None:
+def stand_in(job: Job, folder: Path) -> Path | None:
     """For a worker: a copy of the open file with its unsaved edits, if that is the source."""
-    if not is_open(source):
+    if not is_open(job):
         return None
     save_copy(folder / "source.blend")
     return folder / "source.blend"

@@ -46,7 +46,8 @@ def texture_from(pixels: Array, settings: Mapping[str, Any]) -> Texture:
 
 
 def mesh_settings(mesh: Mesh, channels: Mapping[str, Sequence[str]], target: Target) -> dict[str, Any]:
-    spoiled = [name for name, values in unpacked(mesh, channels, target).items() if _needs_floats(values)]
+    in_uvs = {name: places for name, places in channels.items() if places[0].startswith("uv")}
+    spoiled = [name for name, values in unpacked(mesh, in_uvs, target).items() if _needs_floats(values)]
     return {
         "bounds_margin": plain(mesh.reach),
         "generate_lods": False,

@@ -5,17 +5,20 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ..bakers import baker_of
+from ..bakers.declaration import Takes
 from ..core.errors import InputError
 from ..core.map_names import is_image, stem_of
-from ..core.placement import Origin, Placement
+from ..core.placement import Origin
 from ..core.settings import describe, parse_settings, setting, unknown
 from ..core.targets import Target
 
+MODEL_SUFFIXES = (".blend", ".glb", ".gltf", ".fbx", ".obj", ".usd", ".usda", ".usdc", ".usdz")
+LEDGER_HELP = "Also keep the ledger of IDs in this JSON file, for version control. It comes before the bake's own"
 LONGEST_NAME = 160
 """In UTF-8 bytes. A file's name may have 255, and takes a role and a suffix too."""
 NOT_IN_NAMES = re.compile(r"[/\\\x00-\x1f\x7f\ud800-\udfff]")
@@ -35,10 +38,6 @@ class Common:
     scale: float = setting(1.0, "Rescale the source by this factor", least=1e-6, most=1e6, advanced=True)
     seed: int = setting(0, "Every random choice follows this number", least=0, most=2**31 - 1, advanced=True)
 
-    @property
-    def placement(self) -> Placement:
-        return Placement(self.origin, self.scale)
-
 
 @dataclass(frozen=True)
 class Source:
@@ -55,15 +54,20 @@ class Source:
     """Take this image of a .blend."""
     role: str = ""
     """Where the source is another bake, take only this map of it."""
+    is_given: bool = True
+    """A kind that needs no source may have none."""
 
     @property
     def is_on_disk(self) -> bool:
-        """Whether it is images, folders or a bake, for which Blender opens nothing."""
+        """Whether it is images, folders or a bake, and no file of models."""
         return any(is_image(path.name) or path.is_dir() for path in self.files)
 
     @property
     def label(self) -> str:
         return ", ".join(path.name for path in self.files) or "The unsaved file"
+
+
+NO_SOURCE = Source(is_given=False)
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,10 @@ class Job:
     source: Source
     settings: Any
     common: Common
+    inputs: dict[str, Source] = field(default_factory=dict)
+    """The kind's further inputs that were given, by name."""
+    ledger: Path | None = None
+    """Absolute. Where the kind's ledger is kept, besides the bake's own folder."""
 
     def __post_init__(self) -> None:
         """The name becomes a folder, and the start of each file's name."""
@@ -84,23 +92,60 @@ class Job:
         if len(name.encode()) > LONGEST_NAME:
             raise InputError(f"The name {name[:40]!r}… is too long. Use at most {LONGEST_NAME} bytes.")
 
+    @property
+    def label(self) -> str:
+        """What a message about the job's source starts with."""
+        return next((source.label for source, _ in self.sources().values()), self.name)
+
+    def sources(self) -> dict[str, tuple[Source, Takes]]:
+        """All that it reads, with what each may be. The main source comes first, and its name is empty."""
+        baker = baker_of(self.kind)
+        main = {"": (self.source, baker.takes)} if self.source.is_given else {}
+        return main | {
+            each.name: (self.inputs[each.name], each.takes) for each in baker.inputs if each.name in self.inputs
+        }
+
+    @property
+    def opened(self) -> Source | None:
+        """The source whose files Blender must have open. A further input that is a whole file is imported beside it."""
+        sources = {name: source for name, (source, _) in self.sources().items() if not source.is_on_disk}
+        return next((each for name, each in sources.items() if not name or each.objects or each.image), None)
+
+    @property
+    def needs_blender(self) -> bool:
+        return self.opened is not None or Takes.MAPS not in baker_of(self.kind).takes
+
     def values(self) -> dict[str, Any]:
         """All settings, as `make_job` takes them."""
         return dataclasses.asdict(self.settings) | dataclasses.asdict(self.common)
 
 
-def make_job(kind: str, name: str, source: Source, values: Mapping[str, object]) -> Job:
+def make_job(
+    kind: str,
+    name: str,
+    source: Source,
+    values: Mapping[str, object],
+    inputs: Mapping[str, Source] | None = None,
+    ledger: Path | None = None,
+) -> Job:
     """From plain values, the kind's own and the common ones together. With no name, it is STEM_KIND."""
-    settings = baker_of(kind).settings
+    baker = baker_of(kind)
+    if baker.needs_source and not source.is_given:
+        raise InputError(f"{kind} needs a source. Name one: see bakehouse {kind} --help.")
+    for key in (inputs or {}).keys() - {each.name for each in baker.inputs}:
+        raise unknown("input", key, (each.name for each in baker.inputs))
+    settings = baker.settings
     own, common = ({each.name for each in describe(declared)} for declared in (settings, Common))
     for key in values.keys() - own - common:
         raise unknown("setting", key, own | common)
     return Job(
         kind,
-        name or default_name(_stem(source), kind),
+        name or (default_name(_stem(source), kind) if source.is_given else kind),
         source,
         parse_settings(settings, {key: values[key] for key in own & values.keys()}),
         parse_settings(Common, {key: values[key] for key in common & values.keys()}),
+        dict(inputs or {}),
+        ledger and ledger.resolve(),
     )
 
 
@@ -113,6 +158,14 @@ def source_at(paths: Iterable[Path], **picked: Any) -> Source:
             path, role = path.parent / folder, ending  # noqa: PLW2901
         files.append(path.resolve())
     return Source(tuple(files), role=role, **picked)
+
+
+def input_at(given: str | Path, holder: Source) -> Source:
+    """A further input as a user gives it: a file, or else an object of the main source's file."""
+    path = Path(given)
+    if path.suffix.lower() in MODEL_SUFFIXES or is_image(path.name):
+        return source_at([path])
+    return Source(holder.files, (str(given),), scene=holder.scene)
 
 
 def _stem(source: Source) -> str:

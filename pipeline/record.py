@@ -8,7 +8,7 @@ from typing import Any
 
 from ..core.errors import InputError
 from ..core.file_hash import file_hash
-from .job import NOT_IN_NAMES, Job, Source, make_job
+from .job import NO_SOURCE, NOT_IN_NAMES, Job, Source, make_job
 
 FORMAT = 1
 RECORD_NAME = "bake.json"
@@ -30,7 +30,7 @@ class Bake:
     job: Job
     baker_version: int
     digest: str
-    """Of the source's content."""
+    """Of the content of all its sources."""
     origin: list[float]
     """In the source file's world."""
     files: dict[str, File]
@@ -47,9 +47,12 @@ class Bake:
         ]
 
 
-def record_text(bake: Bake) -> str:
-    job, source = bake.job, bake.job.source
-    picked = {key: getattr(source, key) for key in (*PICKS, "objects")}
+def json_bytes(value: Any) -> bytes:
+    return (json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode()
+
+
+def record_bytes(bake: Bake) -> bytes:
+    job = bake.job
     record = {
         "format": FORMAT,
         "kind": job.kind,
@@ -59,9 +62,12 @@ def record_text(bake: Bake) -> str:
         "settings": {key: value for key, value in job.values().items() if key != "target"},
         "sources": [
             {"path": path and _relative(path, bake.folder), "digest": bake.digest}
-            | {key: each for key, each in picked.items() if each}
+            | {key: each for key in (*PICKS, "objects") if (each := getattr(source, key))}
+            | ({"input": name} if name else {})
+            for name, (source, _) in job.sources().items()
             for path in source.files or [None]
         ],
+        **({"ids": _relative(job.ledger, bake.folder)} if job.ledger else {}),
         "origin": bake.origin,
         "files": {
             role: {"path": file.path.name, "sha256": file.sha256, "import": file.import_settings}
@@ -71,7 +77,7 @@ def record_text(bake: Bake) -> str:
         "channels": bake.channels,
         "metrics": bake.metrics,
     }
-    return json.dumps(record, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    return json_bytes(record)
 
 
 def read_bake(folder: Path) -> Bake:
@@ -107,19 +113,27 @@ def find_bakes(root: Path) -> list[Path]:
 
 
 def _bake(folder: Path, record: Any) -> Bake:
-    first = record["sources"][0]
-    source = Source(
-        tuple(Path(os.path.normpath(folder.resolve() / each["path"])) for each in record["sources"] if each["path"]),
-        tuple(map(str, first.get("objects", ()))),
-        **{key: str(first.get(key, "")) for key in PICKS},
-    )
-    job = make_job(record["kind"], record["name"], source, {**record["settings"], "target": record["target"]})
+    entries: dict[str, list[Any]] = {}
+    for entry in record["sources"]:
+        entries.setdefault(entry.get("input", ""), []).append(entry)
+    inputs = {name: _source(folder, each) for name, each in entries.items()}
+    source, values = inputs.pop("", NO_SOURCE), {**record["settings"], "target": record["target"]}
+    ledger = _absolute(record["ids"], folder) if "ids" in record else None
+    job = make_job(record["kind"], record["name"], source, values, inputs, ledger)
+    digest = record["sources"][0]["digest"] if entries else ""
     files = {
         role: File(folder / _own_name(each["path"]), each["sha256"], dict(each["import"]))
         for role, each in record["files"].items()
     }
     tables = (dict(record[key]) for key in ("shader", "channels", "metrics"))
-    return Bake(folder, job, record["baker_version"], first["digest"], record["origin"], files, *tables)
+    return Bake(folder, job, record["baker_version"], digest, record["origin"], files, *tables)
+
+
+def _source(folder: Path, entries: list[Any]) -> Source:
+    first = entries[0]
+    picked: dict[str, Any] = {key: str(first.get(key, "")) for key in PICKS}
+    files = tuple(_absolute(each["path"], folder) for each in entries if each["path"])
+    return Source(files, tuple(map(str, first.get("objects", ()))), **picked)
 
 
 def _own_name(name: str) -> str:
@@ -127,6 +141,10 @@ def _own_name(name: str) -> str:
     if NOT_IN_NAMES.search(name) or name != Path(name).name or name in ("", ".."):
         raise InputError(f"the file {name!r} is not in the bake's own folder")
     return name
+
+
+def _absolute(path: str, folder: Path) -> Path:
+    return Path(os.path.normpath(folder.resolve() / path))
 
 
 def _relative(path: Path, folder: Path) -> str:

@@ -7,13 +7,12 @@ from ..bakers import baker_of
 from ..bakers.declaration import Run
 from ..core.baked import for_target, plain
 from ..core.errors import InputError
-from ..core.maps import Maps
 from ..core.progress import Progress
-from . import staging
+from . import ledger, staging
 from .job import Job
-from .record import RECORD_NAME, Bake, read_bake, record_text
-from .sources import digest_of, loaded_source, naming_source
-from .storage import write_files
+from .record import RECORD_NAME, Bake, read_bake, record_bytes
+from .sources import digest_of, loaded_source, naming, origin_of
+from .storage import read_document, write_files
 
 
 def run_job(job: Job, out: Path, progress: Progress, reuse: bool = False) -> tuple[Bake, bool]:
@@ -22,28 +21,35 @@ def run_job(job: Job, out: Path, progress: Progress, reuse: bool = False) -> tup
     With `reuse`, an earlier bake of the same job and content is kept, if its files are intact.
     """
     baker, folder, target = baker_of(job.kind), out / job.name, job.common.target
-    if folder.resolve() in {
-        path if path.is_dir() else path.parent for path in job.source.files if job.source.is_on_disk
-    }:
+    on_disk = [path for source, _ in job.sources().values() if source.is_on_disk for path in source.files]
+    if folder.resolve() in {path if path.is_dir() else path.parent for path in on_disk}:
         raise InputError(f"{folder} holds the source, so it cannot take the bake. Choose another --out or --name.")
     staging.prepare(folder)
+    ledger.require_writable(job, folder)
+    handed_on = ledger.read_ledger(job, folder)
     progress.step(0.0, 0.05, "Reading the source")
     with loaded_source(job) as source:
         digest = digest_of(job, source)
         earlier = staging.earlier_bake(folder) if reuse else None
         is_same = earlier and (earlier.job, earlier.digest, earlier.baker_version) == (job, digest, baker.version)
-        if earlier and is_same and not earlier.altered_files():
+        if earlier and is_same and not earlier.altered_files() and _has_kept_ledger(earlier):
             return earlier, False
         steps = baker.load()
-        with naming_source(job):
-            run = Run(job.common.seed, target, progress.step(0.05, 0.9))
+        with naming(job.label):
+            run = Run(job.common.seed, target, progress.step(0.05, 0.9), handed_on)
             baked = for_target(steps.bake(source, job.settings, run), target)
         progress.step(0.9, 1.0, "Writing")
         metrics = {name: plain(value) for name, value in baked.metrics.items()}
-        origin = plain((0.0, 0.0, 0.0) if isinstance(source, Maps) else source.origin)
+        origin = plain(origin_of(source))
         bake = Bake(folder, job, baker.version, digest, origin, {}, baked.shader, baked.channels, metrics)
         with staging.staged(folder) as stage:
             files = write_files(stage, job.name, baked, steps.material(job.settings, baked), target)
-            (stage / RECORD_NAME).write_bytes(record_text(replace(bake, files=files)).encode())
+            (stage / RECORD_NAME).write_bytes(record_bytes(replace(bake, files=files)))
+        ledger.keep_ledger(job, baked.documents.get(baker.ledger))
     progress.report(1.0)
     return read_bake(folder), True
+
+
+def _has_kept_ledger(bake: Bake) -> bool:
+    role = baker_of(bake.job.kind).ledger
+    return not role or ledger.is_kept(bake.job, read_document(bake.files[role].path))

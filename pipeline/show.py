@@ -11,7 +11,7 @@ from ..scene.previews import new_collection, new_preview
 from ..scene.selection import scene_named
 from .job import Job
 from .record import RECORD_NAME, read_bake
-from .sources import load_source, naming_source
+from .sources import load_source, naming
 from .staging import finish_moves
 from .storage import read_files
 
@@ -32,7 +32,7 @@ def show_parts(job: Job, bearing: float) -> None:
     assert step
     with new_preview(scene_named(job.source.scene), job.name) as collection:
         source = load_source(job)
-        with naming_source(job):
+        with naming(job.label):
             step(source, job.settings, bearing, collection)
 
 
@@ -43,5 +43,5 @@ def make_editable(job: Job, bearing: float) -> tuple[bpy.types.Collection, dict[
     with new_collection(scene_named(job.source.scene), f"{job.name} parts") as collection:
         collection.hide_render = True  # Or a job that takes the whole scene would get the plant twice.
         source = load_source(job)
-        with naming_source(job):
+        with naming(job.label):
             return collection, step(source, job.settings, bearing, collection)

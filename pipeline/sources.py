@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ..bakers import baker_of
-from ..bakers.declaration import Takes
+from ..bakers.declaration import Sources, Takes
+from ..core.arrays import Array
+from ..core.baked import Baked, Earlier
 from ..core.errors import InputError
 from ..core.map_names import ENDINGS, Purpose, is_image
-from ..core.maps import Earlier, Maps, file_map, file_maps
+from ..core.maps import Maps, file_map, file_maps
 from ..core.settings import unknown
 from ..scene.console import quiet
 from .job import Job, Source
@@ -23,9 +28,9 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def loaded_source(job: Job) -> Iterator[Model | Maps]:
+def loaded_source(job: Job) -> Iterator[Model | Maps | Sources]:
     """Whatever is made in Blender meanwhile is removed afterwards."""
-    if job.source.is_on_disk:
+    if not job.needs_blender:
         yield load_source(job)
         return
     from ..scene.scratch import scratch_data
@@ -34,38 +39,63 @@ def loaded_source(job: Job) -> Iterator[Model | Maps]:
         yield load_source(job)
 
 
-def load_source(job: Job) -> Model | Maps:
-    """Unless it is on disk, it is taken from the open file."""
-    source, takes = job.source, baker_of(job.kind).takes
-    is_maps = source.is_on_disk or source.material or source.image
+def load_source(job: Job) -> Model | Maps | Sources:
+    """What the kind's steps take. The job's `opened` source must be open."""
+    baker, loaded = baker_of(job.kind), {name: _load(job, name, *each) for name, each in job.sources().items()}
+    return Sources(loaded.pop("", None), loaded) if baker.inputs or not baker.needs_source else loaded[""]
+
+
+def digest_of(job: Job, source: Model | Maps | Sources) -> str:
+    if isinstance(source, Maps):
+        return source.digest
+    if isinstance(source, Sources):
+        digests = {name: digest_of(job, each) for name, each in {"": source.main, **source.named}.items() if each}
+        return _joined(digests) if digests else ""
+    from ..scene.digest import model_digest
+
+    digest = model_digest(source, baker_of(job.kind).passes_through)
+    if not source.earlier:
+        return digest
+    baked = source.earlier.baked
+    textures = {role: hashlib.sha256(each.pixels.tobytes()).hexdigest() for role, each in baked.textures.items()}
+    return _joined(digest, textures, baked.shader, baked.channels)
+
+
+def origin_of(source: Model | Maps | Sources) -> Array:
+    """In the source file's world: that of the first model, if there is one."""
+    given = [source.main, *source.named.values()] if isinstance(source, Sources) else [source]
+    return next((each.origin for each in given if each and not isinstance(each, Maps)), np.zeros(3))
+
+
+def _joined(*items: object) -> str:
+    return hashlib.sha256(repr(items).encode()).hexdigest()
+
+
+def _load(job: Job, name: str, source: Source, takes: Takes) -> Model | Maps:
+    is_baked = takes == Takes.MODEL and len(source.files) == 1 and (source.files[0] / RECORD_NAME).is_file()
+    is_maps = (source.is_on_disk and not is_baked) or source.material or source.image
     if is_maps and Takes.MAPS not in takes:
         raise InputError(
             f"{source.label}: this is not a model. Give {job.kind} a .blend, .glb, .fbx, .obj or USD file."
         )
-    if source.is_on_disk:
+    if source.is_on_disk and not is_baked:
         with quiet():  # libpng prints its own warnings.
             return _maps_on_disk(source)
-    with naming_source(job):
-        from .open_file import from_open_file
+    from .models import from_bake, from_file, from_open_file
 
-        return from_open_file(job)
-
-
-def digest_of(job: Job, source: Model | Maps) -> str:
-    if isinstance(source, Maps):
-        return source.digest
-    from ..scene.digest import model_digest
-
-    return model_digest(source, baker_of(job.kind).passes_through)
+    if name and not (is_baked or source.objects or source.image):
+        return from_file(job, source.files[0])
+    with naming(source.label):
+        return from_bake(job, source.files[0]) if is_baked else from_open_file(job, source, takes)
 
 
 @contextmanager
-def naming_source(job: Job) -> Iterator[None]:
+def naming(label: str) -> Iterator[None]:
     """Say which file an error is about."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{job.source.label}: {error}") from error
+        raise InputError(f"{label}: {error}") from error
 
 
 def _maps_on_disk(source: Source) -> Maps:
@@ -94,4 +124,4 @@ def _baked_maps(folder: Path) -> Maps:
             maps[role] = replace(file_map(file.path, purpose), is_picture=bool(file.import_settings.get("srgb")))
     if not maps:
         raise InputError(f"{folder} is a bake with no maps.")
-    return Maps(maps, Earlier(bake.job.kind, bake.job.settings, bake.shader))
+    return Maps(maps, Earlier(bake.job.kind, bake.job.settings, bake.job.common.target, Baked(shader=bake.shader)))

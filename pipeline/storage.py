@@ -1,5 +1,6 @@
 """A baker's results as a target's files, and those files read back."""
 
+import json
 import math
 import struct
 import zlib
@@ -17,12 +18,13 @@ from ..core.images import read_image, suffix_for, write_image
 from ..core.map_names import is_image
 from ..core.mesh import Mesh
 from ..core.targets import Target
+from ..core.vertex_data import places_in
 from ..scene.console import quiet
 from ..shading.engines import shader_file
 from ..shading.language import Sampler
 from ..shading.material import LIVE_INPUTS, Material, constants, role_of
 from .import_settings import mesh_settings, texture_from, texture_settings
-from .record import RECORD_NAME, Bake, File
+from .record import RECORD_NAME, Bake, File, json_bytes
 
 
 def write_files(folder: Path, name: str, baked: Baked, material: Material, target: Target) -> dict[str, File]:
@@ -36,9 +38,25 @@ def write_files(folder: Path, name: str, baked: Baked, material: Material, targe
         node = name if role == "mesh" else f"{name}_{role}"
         _write_mesh(path, mesh, node, target)
         settings[role] = mesh_settings(mesh, baked.channels, target)
+    for role, document in baked.documents.items():
+        paths[role] = document_path(folder, name, role)
+        paths[role].write_bytes(json_bytes(document))
     paths["shader"] = folder / f"{name}_shader{conventions.shader_suffix}"
     paths["shader"].write_bytes(shader_file(material, target, baked).encode())
     return {role: File(path, file_hash(path), settings.get(role, {})) for role, path in paths.items()}
+
+
+def document_path(folder: Path, name: str, role: str) -> Path:
+    return folder / f"{name}_{role}.json"
+
+
+def read_document(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not whole JSON ({error}). Restore it, or finish merging it.") from error
 
 
 def read_files(bake: Bake) -> Stored:
@@ -54,7 +72,8 @@ def read_files(bake: Bake) -> Stored:
         for role, file in bake.files.items()
         if file.path.suffix == target.conventions.mesh_suffix
     }
-    baked = Baked(textures, meshes, bake.shader, bake.channels, bake.metrics)
+    documents = {role: read_document(file.path) for role, file in bake.files.items() if file.path.suffix == ".json"}
+    baked = Baked(textures, meshes, bake.shader, bake.channels, bake.metrics, documents=documents)
     _require_inputs(bake, baked)
     return Stored(
         bake.job.name, bake.job.settings, target, baked, {role: file.path for role, file in bake.files.items()}
@@ -66,8 +85,7 @@ def _require_inputs(bake: Bake, baked: Baked) -> None:
     material = baker_of(bake.job.kind).load().material(bake.job.settings, baked)
     given = constants(bake.job.common.target, bake.shader)
     lacking = ["mesh"] if material.vertex and "mesh" not in baked.meshes else []
-    uvs = len(baked.meshes["mesh"].uvs) if "mesh" in baked.meshes else 0
-    places = [f"uv{channel}.{axis}" for channel in range(uvs) for axis in "xy"]
+    places = places_in(baked.meshes["mesh"]) if "mesh" in baked.meshes else []
     for parameter in material.parameters:
         name = parameter.detail
         if isinstance(parameter, Sampler):

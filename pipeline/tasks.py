@@ -16,14 +16,15 @@ from .record import Bake
 
 
 def open_source(job: Job, stand_in: Path | None = None) -> None:
-    if job.source.is_on_disk:
+    if not job.needs_blender:
         return
     require_blender()
     from ..scene.files import open_sources
 
-    if not (stand_in or job.source.files):
+    files = job.opened.files if job.opened else ()
+    if job.opened and not (stand_in or files):
         raise InputError(f"{job.name} was baked from a file that was never saved. Save it, and bake again.")
-    open_sources([stand_in] if stand_in else job.source.files)
+    open_sources([stand_in] if stand_in else files)
 
 
 def bake_task(job: Job, out: Path, stand_in: Path | None, progress: Progress) -> Bake:

@@ -12,7 +12,7 @@ import numpy as np
 
 from . import meshes
 from .closures import BAKED_INPUTS
-from .materials import image_files, used_nodes
+from .materials import exported_name, image_files, used_nodes
 from .model import Model
 from .nodes import available, linked_from
 
@@ -91,7 +91,7 @@ class _Reader:
             return ""
         nodes = {node: index for index, node in enumerate(used_nodes(material, self.engine))}
         plain = None if nodes else (material.diffuse_color[:], material.metallic, material.roughness)
-        name = material.name * self.passes_through
+        name = exported_name(material) * self.passes_through
         return _digest(name, plain, material.use_backface_culling, *(list(self._node(node, nodes)) for node in nodes))
 
     def _node(self, node: Any, order: dict[Any, int]) -> Iterator[Any]:

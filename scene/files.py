@@ -1,4 +1,4 @@
-"""Opens source files. This replaces the open file, so only a process of our own may call it."""
+"""Opens and imports source files."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -9,6 +9,7 @@ import bpy
 
 from ..core.errors import InputError
 from . import versions
+from .active_scene import as_active
 from .console import quiet
 
 
@@ -48,12 +49,12 @@ def open_file() -> Path | None:
 
 
 def open_sources(paths: Sequence[Path]) -> None:
-    """Bring models into one scene: that of the .blend among them, or an empty one."""
+    """Bring models into one scene: that of the .blend among them, or an empty one.
+
+    This replaces the open file, so only a process of our own may call it.
+    """
     for path in paths:
-        if not path.exists():
-            raise InputError(f"{path}: there is no such file.")
-        if path.is_dir() or path.suffix.lower() not in (".blend", *IMPORTERS):
-            raise InputError(f"{path}: this is not a model. Give a .blend, {', '.join(IMPORTERS)} file.")
+        _require_model(path)
     blends = [path for path in paths if path.suffix.lower() == ".blend"]
     if len(blends) > 1:
         raise InputError("One job cannot join several .blend files. Add --each file, or link them into one.")
@@ -67,6 +68,17 @@ def open_sources(paths: Sequence[Path]) -> None:
             _load(path, IMPORTERS[path.suffix.lower()])
 
 
+def imported_scene(path: Path) -> bpy.types.Scene:
+    """A model's file as a new scene of the open one. Call it inside `scratch_data`."""
+    _require_model(path)
+    if path.suffix.lower() == ".blend":
+        raise InputError(f"{path}: a .blend can only be a job's main file. Give it as SOURCE, and name the object.")
+    scene = bpy.data.scenes.new("Imported")
+    with as_active(scene):
+        _load(path, IMPORTERS[path.suffix.lower()])
+    return scene
+
+
 def save_copy(path: Path) -> None:
     """The open file as it is now, unsaved edits included. The user's own file is not touched."""
     for image in bpy.data.images:
@@ -74,6 +86,13 @@ def save_copy(path: Path) -> None:
             raise InputError(f"Image {image.name!r} has unsaved changes. Save or pack it first.")
     with quiet():
         bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, compress=False)
+
+
+def _require_model(path: Path) -> None:
+    if not path.exists():
+        raise InputError(f"{path}: there is no such file.")
+    if path.is_dir() or path.suffix.lower() not in (".blend", *IMPORTERS):
+        raise InputError(f"{path}: this is not a model. Give a .blend, {', '.join(IMPORTERS)} file.")
 
 
 def _load(path: Path, loader: Callable[[Path], Any]) -> None:

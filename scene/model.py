@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 
 from ..core.arrays import Array, blocks
+from ..core.baked import Earlier
 from . import meshes
 from .materials import engine_of
 
@@ -45,6 +46,8 @@ class Model:
     """Metres of bake space per unit of the source file."""
     scene: bpy.types.Scene
     """The user's. It is only to be read."""
+    earlier: Earlier | None = None
+    """The bake whose mesh this is, with all its UV channels. Its pivots are in the source file's world."""
 
     @property
     def engine(self) -> str:

@@ -1,12 +1,8 @@
 """The source's materials, as Blender's glTF exporter writes them."""
 
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any
 
 import bpy
 import numpy as np
@@ -15,6 +11,7 @@ from ..core.errors import BakeError
 from ..core.glb import Glb
 from ..core.mesh import Mesh
 from . import meshes
+from .active_scene import as_active
 from .console import quiet
 from .materials import exported_name, used_nodes
 from .plain_materials import ENGINE, plain_material
@@ -41,7 +38,7 @@ def gltf_swatches(mesh: Mesh) -> Glb:
             )
         scene = bpy.data.scenes.new("Export")
         add_object(scene.collection, "Swatches", data)
-        with quiet(), _shown(scene):
+        with quiet(), as_active(scene):
             try:
                 bpy.ops.export_scene.gltf(
                     filepath=str(path), use_active_scene=True, export_current_frame=True, export_animations=False
@@ -64,26 +61,3 @@ def _suits_gltf(material: bpy.types.Material) -> bool:
         or ("BSDF_PRINCIPLED" in kinds and "BSDF_TRANSPARENT" not in kinds)
         or kinds >= {"EMISSION", "LIGHT_PATH"}
     )
-
-
-@contextmanager
-def _shown(scene: bpy.types.Scene) -> Iterator[None]:
-    """The exporter insists on turning a window to the scene, which would cost the user their unkeyed poses.
-
-    So it is handed a window that is none, and no active object, which keeps it from leaving Edit Mode.
-    """
-    real: Any = bpy.context
-
-    class Context:
-        window, active_object = SimpleNamespace(), None
-
-        def __getattr__(self, name: str) -> Any:
-            return getattr(real, name)
-
-    window = real.window or bpy.data.window_managers[0].windows[0]  # It sets the cursor of a real one too.
-    with real.temp_override(window=window), real.temp_override(scene=scene, view_layer=scene.view_layers[0]):
-        bpy.context = Context()  # pyright: ignore[reportAttributeAccessIssue]
-        try:
-            yield
-        finally:
-            bpy.context = real

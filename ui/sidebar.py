@@ -7,7 +7,7 @@ import bpy
 
 from ..addon.activity import ACTIVITY
 from ..addon.jobs import active_job, job_from, output_folder, settings_groups, settings_of
-from ..addon.properties import property_names, title
+from ..addon.properties import group_name, pickers, property_names, title
 from ..bakers import BAKERS
 from ..core.errors import InputError
 from ..core.settings import describe
@@ -74,6 +74,8 @@ def _draw_source(layout: Any, job: Any) -> None:
         if len(job.objects) > LISTED_OBJECTS:
             column.label(text=f"and {len(job.objects) - LISTED_OBJECTS} more", icon="BLANK1")
         column.operator("bakehouse.use_selection", icon="RESTRICT_SELECT_OFF")
+    for name in pickers(job.kind):
+        layout.prop(getattr(job, group_name(job.kind)), name)
 
 
 def _draw_settings(layout: Any, job: Any, advanced: bool) -> None:

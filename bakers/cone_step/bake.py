@@ -60,12 +60,12 @@ def _of_maps(maps: Maps, settings: Settings, run: Run) -> Taken:
         "height_range": span,
         "normal_from_height": int(not has_normals),
     }
-    if maps.earlier and (wang := WangLayout.of_shader(maps.earlier.shader)):
+    if maps.earlier and (wang := WangLayout.of_shader(maps.earlier.baked.shader)):
         if not settings.wrap:
             raise InputError("Wang tiles always tile. Leave --no-wrap out.")
         if heights.shape[0] != heights.shape[1] or len(heights) % wang.side:
             raise InputError(f"Its height map is not {wang.side}x{wang.side} square tiles. Bake the tiles again.")
-        shader |= {name: maps.earlier.shader[name] for name in ("tile_uv", "source_size")}
+        shader |= {name: maps.earlier.baked.shader[name] for name in ("tile_uv", "source_size")}
         shader |= {**wang.shader_parameters(), "stretch": _stretch(shader["source_size"])}
     return heights, {}, shader
 

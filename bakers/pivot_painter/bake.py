@@ -42,7 +42,7 @@ def stored_as(mesh: Mesh, found: Skeleton, settings: Settings, seed: int, target
         wind.textures,
         meshes={"mesh": replace(mesh, reach=wind.reach)},
         shader=wind.shader,
-        vertex_data=wind.vertex_data,
+        vertex_data={"mesh": wind.vertex_data},
         metrics={
             "elements": skeleton.count,
             "plants": int((skeleton.levels == 0).sum()),
