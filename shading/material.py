@@ -16,6 +16,7 @@ otherwise, everything is in the exported mesh's space, in the target's axes and 
 | `bitangent` | surface | Points up the image, as a normal map's green does |
 | `uv` | surface | The first UVs, with (0, 0) at the image's top left |
 | `uv_dx`, `uv_dy` | surface | Their change over a pixel. Nodes cannot know it, and give 0 |
+| `pixel` | surface | Its column and row on the screen, from any corner. Nodes take it from the bindings |
 | `pixel_size` | surface | A pixel's width at the surface. Nodes give 0 |
 | `vertex_color` | surface | Linear, and white where there is none |
 | `to_light` | surface | The direction towards the main light |
@@ -40,7 +41,7 @@ SHADOW_FLOOR = 0.3
 LIVE_INPUTS = (
     *("position", "normal", "tangent", "eye", "time", "viewer", "shadow_pass"),
     *("placement_x", "placement_y", "placement_z", "placement_origin"),
-    *("bitangent", "uv", "uv_dx", "uv_dy", "pixel_size", "vertex_color", "to_light"),
+    *("bitangent", "uv", "uv_dx", "uv_dy", "pixel", "pixel_size", "vertex_color", "to_light"),
 )
 """The standard inputs that an engine supplies as it draws. A sampler is never one, whatever its name."""
 

@@ -24,6 +24,7 @@ SURFACE_INPUTS = {
     "uv": "mesh_uv",
     "uv_dx": "dFdx(mesh_uv)",
     "uv_dy": "dFdy(mesh_uv)",
+    "pixel": "gl_FragCoord.xy",
     "pixel_size": PIXEL_SIZE,
     "vertex_color": "mesh_color",
     "to_light": "normalize(sunDirection * normal_to_world)",

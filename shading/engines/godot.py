@@ -28,6 +28,7 @@ SURFACE_INPUTS = {
     "uv": "UV",
     "uv_dx": "dFdx(UV)",
     "uv_dy": "dFdy(UV)",
+    "pixel": "FRAGCOORD.xy",
     "pixel_size": PIXEL_SIZE,
     "vertex_color": "COLOR.rgb",
     "to_light": "normalize(inverse(mat3(MODEL_MATRIX)) * sun_direction)",

@@ -79,10 +79,14 @@ def at_corners(values: Array, skeleton: Skeleton) -> Array:
 
 
 def reach_of(skeleton: Skeleton, motion: Motion) -> float:
-    """A strong wind moves a crown by a share of its height. What can be trampled can be laid flat."""
     roots = skeleton.pivots[followed(skeleton.parents)]
     heights = np.linalg.norm(skeleton.pivots - roots, axis=1) + motion.spans
-    return float((0.3 * heights + 1.2 * np.minimum(heights, STURDY)).max())
+    return reach_at(float(heights.max()))
+
+
+def reach_at(height: float) -> float:
+    """A strong wind moves a crown by a share of its height. What can be trampled can be laid flat."""
+    return 0.3 * height + 1.2 * min(height, STURDY)
 
 
 def height_of(mesh: Mesh) -> Length:
