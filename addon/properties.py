@@ -56,6 +56,8 @@ def _property(setting: Setting, name: str, default: Any) -> Any:
     shared: dict[str, Any] = {"name": title(name), "description": setting.help, "options": set()}
     if setting.most_items:  # Blender has no list of numbers whose length the user sets.
         return StringProperty(default=setting.shown_default, **shared)
+    if setting.kind is str:
+        return StringProperty(default=default, **shared)
     if setting.choices:
         return EnumProperty(items=enum_items(dict.fromkeys(setting.choices, "")), default=default.value, **shared)
     if setting.kind is bool:

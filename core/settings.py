@@ -14,7 +14,12 @@ from .errors import InputError
 
 Value = TypeVar("Value")
 Settings = TypeVar("Settings")
-_PLAIN_KINDS = {bool: (bool, "true or false"), int: (Integral, "a whole number"), float: (Real, "a number")}
+_PLAIN_KINDS = {
+    bool: (bool, "true or false"),
+    int: (Integral, "a whole number"),
+    float: (Real, "a number"),
+    str: (str, "text"),
+}
 
 
 def setting(
@@ -34,7 +39,7 @@ def setting(
 
 @dataclass(frozen=True)
 class Setting:
-    """One declared field. `kind` is bool, int, float or a StrEnum; for a tuple, that of its items."""
+    """One declared field. `kind` is bool, int, float, str or a StrEnum; for a tuple, that of its items."""
 
     name: str
     kind: Any
@@ -56,13 +61,14 @@ class Setting:
 
     @property
     def shown_values(self) -> str:
-        return "on, off" if self.kind is bool else ", ".join(self.choices) or f"{self.least:.10g} to {self.most:.10g}"
+        shown = {bool: "on, off", str: "text"}.get(self.kind) or ", ".join(self.choices)
+        return shown or f"{self.least:.10g} to {self.most:.10g}"
 
     @property
     def shown_default(self) -> str:
         if self.kind is bool:
             return "on" if self.default else "off"
-        return " ".join(map(str, self.default if self.slots or self.most_items else [self.default]))
+        return " ".join(map(str, self.default if self.slots or self.most_items else [self.default])) or "none"
 
     def parse(self, value: object) -> Any:
         """The typed value, or an InputError that says what would do."""
@@ -85,7 +91,7 @@ class Setting:
         accepted, wanted = _PLAIN_KINDS[self.kind]
         if not isinstance(value, accepted) or isinstance(value, bool) != (self.kind is bool):
             raise InputError(f"{self.flag} takes {wanted}, not {value!r}.")
-        if not self.least <= value <= self.most:
+        if self.kind is not str and not self.least <= value <= self.most:
             raise InputError(f"{self.flag} {value} is out of range. Use {self.shown_values}.")
         return self.kind(value)
 
