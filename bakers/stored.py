@@ -46,7 +46,9 @@ class Stored:
 
         roles = {role_of(each) for each in material.parameters if isinstance(each, Sampler)} - images.keys()
         loaded = {role: file_image(self.paths[role], self.baked.textures[role]) for role in sorted(roles)}
-        return Bindings(self.target, {**self.baked.shader, **values}, {**loaded, **images}, self.baked.channels)
+        has_colors = any(mesh.colors for mesh in self.baked.meshes.values())
+        values, images = {**self.baked.shader, **values}, {**loaded, **images}
+        return Bindings(self.target, values, images, self.baked.channels, has_colors=has_colors)
 
     def material_in_blender(
         self,

@@ -37,13 +37,13 @@ def from_open_file(job: Job, source: Source, takes: Takes) -> Model | Maps:
         if source is job.source and (others := [name for each in job.inputs.values() for name in each.objects]):
             taken = set(pick_objects(scene, others))
             objects = [each for each in objects if each not in taken or each.name in source.objects]
-        return extract(scene, objects, _placement(job))
+        return extract(scene, objects, _placement(job), as_pieces=bool(baker_of(job.kind).ledger))
     return material_maps(_only_material(objects, engine_of(scene)), engine_of(scene))
 
 
 def from_file(job: Job, path: Path) -> Model:
     scene = imported_scene(path)
-    model = extract(scene, pick_objects(scene), _placement(job))
+    model = extract(scene, pick_objects(scene), _placement(job), as_pieces=bool(baker_of(job.kind).ledger))
     remove([scene, *scene.objects])
     return replace(model, scene=scene_named(""))
 

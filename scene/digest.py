@@ -1,6 +1,6 @@
 """A fingerprint of all that a bake can see of a model, and of nothing else.
 
-Names, selection, node positions and other objects leave it unchanged, and so does saving the file.
+Selection, node positions and other objects leave it unchanged, and so do saving the file and all names but pieces'.
 """
 
 import hashlib
@@ -42,14 +42,29 @@ RAMPS_AND_CURVES = (
 
 def model_digest(model: Model, passes_through: bool = False) -> str:
     """A mesh that passes through also carries its hierarchy, its materials' names, and more of their inputs."""
-    reader = _Reader(model.engine, passes_through)
-    materials = {material: reader.material(material) for material in model.materials()}
-    shapes = {mesh: _digest(*_mesh(mesh), *map(materials.get, mesh.materials)) for mesh in model.meshes()}
+    shapes = mesh_digests(model, passes_through)
     parts = [_digest(shapes[part.mesh], part.matrix, part.inputs) for part in model.parts]
     if passes_through:
         above = [parts[part.parent] if part.parent >= 0 else "" for part in model.parts]
         parts = list(map(_digest, parts, above, [(part.is_instance, part.properties) for part in model.parts]))
-    return _digest(*sorted(parts), model.origin, np.array([model.scale]))
+    pieces = [
+        _digest(each.name, each.claim, each.claimed_as, *sorted(parts[part] for part in each.parts))
+        for each in model.pieces
+    ]
+    lods = [_digest(shapes[mesh], *_mesh(lod.mesh), lod.matrix) for mesh, lod in model.last_lods.items()]
+    return _digest(*sorted(parts), *pieces, *sorted(lods), model.origin, np.array([model.scale]))
+
+
+def mesh_digests(model: Model, passes_through: bool = False) -> dict[bpy.types.Mesh, str]:
+    """Of each mesh with its materials. Copies of one have the same."""
+    reader = _Reader(model.engine, passes_through)
+    materials = {material: reader.material(material) for material in model.materials()}
+    return {mesh: _digest(*_mesh(mesh), *map(materials.get, mesh.materials)) for mesh in model.meshes()}
+
+
+def shape_digest(mesh: bpy.types.Mesh) -> str:
+    """Of its vertices and faces alone."""
+    return _digest(meshes.positions(mesh), meshes.corner_vertices(mesh))
 
 
 def _digest(*items: Any) -> str:

@@ -11,9 +11,11 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.errors import InputError
 from ..core.placement import Origin, Placement
+from .last_lods import Chain, chains_of, pose_in
 from .materials import engine_of, is_volume_only, require_images, used_nodes
 from .model import Model, Part, world_points
 from .object_inputs import keep_generated_coordinates, object_readers, read_inputs, wanted_inputs
+from .pieces import Showing, indices_of, pieces_of
 from .rendering import new_scene, render
 from .scratch import remove
 from .selection import lineage
@@ -24,10 +26,15 @@ PREFIX = "bakehouse_"
 NOT_MESHES = {"CURVES": "hair curves", "POINTCLOUD": "a point cloud"}
 
 
-def extract(source: bpy.types.Scene, objects: Sequence[bpy.types.Object], placement: Placement) -> Model:
-    """Evaluate objects with their render settings. Call it inside `scratch_data`."""
-    collector = _Collector(source)
-    _evaluate_for_render(source, objects, collector.collect)
+def extract(
+    source: bpy.types.Scene, objects: Sequence[bpy.types.Object], placement: Placement, as_pieces: bool = False
+) -> Model:
+    """Evaluate objects with their render settings. Call it inside `scratch_data`.
+
+    `as_pieces` also finds the pieces and the artist's last LODs, and takes no lower LOD for a part.
+    """
+    collector = _Collector(source, as_pieces)
+    _evaluate_for_render(source, collector.shown(objects), collector.collect)
     parts = collector.parts
     if not parts:
         raise InputError("There are no faces to bake. Pick objects that have faces and that render.")
@@ -47,24 +54,65 @@ def extract(source: bpy.types.Scene, objects: Sequence[bpy.types.Object], placem
     model = Model(parts, collector.origin(placement.origin, low, high), metres * placement.scale, source)
     for material in filter(None, model.materials()):
         require_images(material, model.engine)
+    if as_pieces:
+        return replace(model, pieces=pieces_of(collector.showings), last_lods=_last_lods(source, collector))
     return model
+
+
+def _last_lods(source: bpy.types.Scene, collector: "_Collector") -> dict[bpy.types.Mesh, Part]:
+    if not collector.chains:
+        return {}
+    lows = _Collector(source, as_pieces=False)
+    _evaluate_for_render(source, lows.shown(list({each.lods[-1] for each in collector.chains.values()})), lows.collect)
+    evaluated = {each.owner: part for each, part in zip(lows.showings, lows.parts, strict=True) if not each.indices}
+    # Of a mesh's placements, the LOD is most likely laid out by the one that names it.
+    users = [
+        (part, showing.shown, collector.chains[showing.shown])
+        for part, showing in zip(collector.parts, collector.showings, strict=True)
+        if showing.shown in collector.chains and (showing.shown != showing.owner or not part.is_instance)
+    ]
+    found: dict[bpy.types.Mesh, Part] = {}
+    for part, shown, chain in sorted(users, key=lambda each: not each[2].is_own):
+        if part.mesh in found:
+            continue
+        lod = evaluated.get(chain.lods[-1])
+        laid_out = replace(part, matrix=np.array(shown.matrix_world, np.float64)) if part.is_instance else part
+        pose = lod and pose_in(laid_out, lod)
+        if lod and pose is not None:
+            found[part.mesh] = replace(lod, matrix=pose)
+        elif chain.is_own:
+            raise InputError(
+                f"{chain.lods[-1].name!r} is the last LOD of {shown.name!r}, but has no faces or does not fill the "
+                "same bounds. Give both the same origin and size, or rename it."
+            )
+    return found
 
 
 class _Collector:
     """Copies what a depsgraph shows. Its instances live only while they are iterated."""
 
-    def __init__(self, source: bpy.types.Scene) -> None:
-        self.engine = engine_of(source)
+    def __init__(self, source: bpy.types.Scene, as_pieces: bool) -> None:
+        self.engine, self.as_pieces = engine_of(source), as_pieces
         # Thousands of meshes can share a material.
         self.object_readers = cache(lambda material: object_readers(used_nodes(material, self.engine)))
         self.simulated = _rigid_body_poses(source)
         self.parts: list[Part] = []
+        self.showings: list[Showing] = []
+        self.chains: dict[bpy.types.Object, Chain] = {}
+        self.originals: dict[bpy.types.Object, bpy.types.Object] = {}
         self.owners: set[bpy.types.Object] = set()
         self.locations: dict[bpy.types.Object, Array] = {}
         self.copies: dict[tuple[Any, ...], tuple[bpy.types.Mesh, set[tuple[str, str]]]] = {}
 
+    def shown(self, objects: Sequence[bpy.types.Object]) -> list[bpy.types.Object]:
+        """One that is hidden was asked for by name. A copy can be shown without changing the source."""
+        copies = {item: item.copy() for item in objects if item.hide_render}
+        for item, copy in copies.items():
+            copy.hide_render, self.originals[copy] = False, item
+        return [copies.get(item, item) for item in objects]
+
     def collect(self, depsgraph: bpy.types.Depsgraph) -> None:
-        lineages = []
+        lineages, owners = [], []
         for instance in depsgraph.object_instances:
             shown: Any = instance.object
             owner: Any = instance.parent if instance.is_instance else shown
@@ -86,8 +134,12 @@ class _Collector:
             self.parts.append(
                 Part(owner.name, mesh, matrix, read_inputs(instance, wanted), -1, is_instance, properties)
             )
-            self.owners.add(owner.original)
-        order = sorted(range(len(self.parts)), key=lambda index: self.parts[index].name)
+            owners.append(owner.original)
+            whose, what = (self.originals.get(item.original, item.original) for item in (owner, shown))
+            frame = np.array(owner.matrix_world, np.float64) if instance.is_instance else matrix
+            self.showings.append(Showing(whose, what, indices_of(instance), frame))
+        order = sorted(self._kept(), key=lambda index: self.parts[index].name)
+        self.owners, self.showings = {owners[index] for index in order}, [self.showings[index] for index in order]
         places = {lineages[index][0]: place for place, index in enumerate(order)}
         parents = [next((places[above] for above in lineages[index][1:] if above in places), -1) for index in order]
         self.parts = [replace(self.parts[index], parent=parent) for index, parent in zip(order, parents, strict=True)]
@@ -106,6 +158,16 @@ class _Collector:
             return self.locations[anchors.pop()]
         center = (low + high) / 2
         return center if choice == Origin.CENTER else np.array([center[0], center[1], low[2]])
+
+    def _kept(self) -> list[int]:
+        """Neither a lower LOD nor an instance that is hidden by a scale of 0 is a piece."""
+        if not (self.as_pieces and self.parts):
+            return list(range(len(self.parts)))
+        self.chains = chains_of({showing.shown for showing in self.showings})
+        lower = {lod for chain in self.chains.values() for lod in chain.lods}
+        linear = np.array([part.matrix[:3, :3] for part in self.parts])
+        has_area = np.cross(linear, np.roll(linear, 1, axis=1)).any(axis=(1, 2))
+        return [index for index, each in enumerate(self.showings) if has_area[index] and each.shown not in lower]
 
     def _moved(self, item: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> Array:
         """What a rigid-body simulation adds to an object's place. The scratch scene has no simulation."""
@@ -192,9 +254,6 @@ def _evaluate_for_render(
     idle = scene.view_layers.new("Idle")
     idle.use, idle.layer_collection.children[0].exclude = False, True
     for item in objects:
-        if item.hide_render:  # Asked for by name. A copy can be shown without changing the source.
-            item = item.copy()  # noqa: PLW2901
-            item.hide_render = False
         sources.objects.link(item)
     bpy.utils.register_class(Evaluator)
     try:

@@ -33,6 +33,25 @@ class Part:
 
 
 @dataclass(frozen=True)
+class Piece:
+    """What a game destroys as one."""
+
+    name: str
+    """No other piece has it."""
+    parts: tuple[int, ...]
+    family: str
+    """For an instance that is known only by its number: its name without that. A deletion renumbers the rest."""
+    frame: Array
+    """Where the object that instances a family is, in the source file's world."""
+    claim: int | None
+    """The ID that its objects' property gives it."""
+    claimed_as: str
+    """The name of the piece that the property was written for, if that is known."""
+    holders: tuple[bpy.types.Object, ...]
+    """The user's objects that can hold its ID."""
+
+
+@dataclass(frozen=True)
 class Model:
     """Parts stay where the source has them, so that materials that read positions stay right.
 
@@ -48,6 +67,10 @@ class Model:
     """The user's. It is only to be read."""
     earlier: Earlier | None = None
     """The bake whose mesh this is, with all its UV channels. Its pivots are in the source file's world."""
+    pieces: list[Piece] = field(default_factory=list)
+    """In order of name. Like `last_lods`, only where it was extracted as pieces."""
+    last_lods: dict[bpy.types.Mesh, Part] = field(default_factory=dict)
+    """The artist's own, by a part's mesh. Their matrices lead to that mesh's space."""
 
     @property
     def engine(self) -> str:

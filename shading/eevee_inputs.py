@@ -36,6 +36,8 @@ class Bindings:
     """The mesh's, in order."""
     world_scale: float = 1.0
     """Metres in a unit of Blender's world."""
+    has_colors: bool = False
+    """Whether the mesh has vertex colours. Nodes read a missing layer as black."""
 
 
 class Inputs:
@@ -123,7 +125,7 @@ class Inputs:
             "uv_dx": lambda: (0.0, 0.0),
             "uv_dy": lambda: (0.0, 0.0),
             "pixel_size": lambda: 0.0,
-            "vertex_color": lambda: (1.0, 1.0, 1.0),
+            "vertex_color": lambda: nodes.value("VertexColor") if self.bindings.has_colors else (1.0, 1.0, 1.0),
             "to_light": lambda: direction(tuple(self.known["sun_direction"])),
         }
 

@@ -9,6 +9,7 @@ otherwise, everything is in the exported mesh's space, in the target's axes and 
 | `position` | both | In the vertex stage, as stored; in the surface stage, as moved |
 | `normal`, `tangent` | both | Of unit length. The tangent points to the right in the first UVs' image |
 | `eye` | both | (the camera's position, 1), or (the direction towards an orthographic camera, 0) |
+| `vertex_color` | both | Linear, and white where there is none |
 | `time` | vertex | In seconds |
 | `placement` | vertex | The mesh's axes and origin, in the world |
 | `viewer` | vertex | The main camera's position in the world, also in a shadow pass |
@@ -18,7 +19,6 @@ otherwise, everything is in the exported mesh's space, in the target's axes and 
 | `uv_dx`, `uv_dy` | surface | Their change over a pixel. Nodes cannot know it, and give 0 |
 | `pixel` | surface | Its column and row on the screen, from any corner. Nodes take it from the bindings |
 | `pixel_size` | surface | A pixel's width at the surface. Nodes give 0 |
-| `vertex_color` | surface | Linear, and white where there is none |
 | `to_light` | surface | The direction towards the main light |
 
 The target fixes `axes` (Blender's X, Y and Z), `units_per_metre`, `v_up` (1 where a UV channel counts V from the

@@ -8,6 +8,7 @@ VERTEX_INPUTS = {
     "position": "position",
     "normal": "normal",
     "tangent": "tangent.xyz",
+    "vertex_color": "color",
     "eye": "mesh_eye",
     "time": "time",
     "viewer": "viewerPosition",

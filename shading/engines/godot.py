@@ -11,6 +11,7 @@ VERTEX_INPUTS = {
     "position": "VERTEX",
     "normal": "NORMAL",
     "tangent": "TANGENT",
+    "vertex_color": "COLOR.rgb",
     "eye": "mesh_eye",
     "time": "TIME",
     "viewer": "MAIN_CAM_INV_VIEW_MATRIX[3].xyz",
