@@ -21,7 +21,7 @@ class Occupancy:
         cell = 2 * sphere.radius / VOXELS
         touched = np.zeros(VOXELS**3, bool)
         for batch in triangles:
-            for points in _unit_spaced(((batch - sphere.center) / cell + VOXELS / 2).astype(np.float32)):
+            for points in unit_spaced(((batch - sphere.center) / cell + VOXELS / 2).astype(np.float32)):
                 x, y, z = np.clip(points.astype(np.int32), 0, VOXELS - 1).T
                 touched[(x * VOXELS + y) * VOXELS + z] = True
         centers = np.array(np.unravel_index(np.flatnonzero(touched), (VOXELS,) * 3)) + 0.5 - VOXELS / 2
@@ -51,7 +51,7 @@ def _cells(coordinates: Array) -> Array:
     return np.clip(coordinates.astype(np.int32), 0, VOXELS - 1)
 
 
-def _unit_spaced(triangles: Array) -> Iterator[Array]:
+def unit_spaced(triangles: Array) -> Iterator[Array]:
     """Points on the triangles, at most 1 apart, in fans from the corner opposite each one's shortest edge."""
     lengths = np.linalg.norm(triangles[:, [1, 2, 0]] - triangles[:, [2, 0, 1]], axis=2)
     is_small = lengths.max(axis=1) <= 1

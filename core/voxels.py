@@ -1,0 +1,52 @@
+"""The closed surface of a grid of voxels, by surface nets (Gibson, "Constrained Elastic Surface Nets", 1998)."""
+
+from itertools import product
+
+import numpy as np
+
+from .arrays import Array
+from .groups import group_means
+
+
+def voxel_surface(solid: Array) -> tuple[Array, Array]:
+    """Lattice points, where voxel i spans i to i + 1, and an outward quad for each open face. It is manifold."""
+    wide = without_pinches(np.pad(solid, 1))
+    quads = []
+    for axis in range(3):
+        steps = np.diff(wide.astype(np.int8), axis=axis)
+        places = np.argwhere(steps)
+        across, up = np.eye(3, dtype=int)[[(axis + 1) % 3, (axis + 2) % 3]]
+        corners = places[:, None] - np.array([across + up, up, 0 * up, across])
+        quads.append(np.where((steps[tuple(places.T)] < 0)[:, None, None], corners, corners[:, ::-1]))
+    keys = np.ravel_multi_index(tuple(np.concatenate(quads).reshape(-1, 3).T), wide.shape)
+    used, index = np.unique(keys, return_inverse=True)
+    return np.stack(np.unravel_index(used, wide.shape), axis=1), index.reshape(-1, 4)
+
+
+def relaxed(points: Array, quads: Array) -> Array:
+    """Each point in the middle of its quads, which smooths the steps."""
+    middles = np.repeat(points[quads].mean(axis=1), 4, axis=0)
+    return group_means(quads.ravel(), middles, np.ones(quads.size), len(points))
+
+
+def halved(quads: Array) -> Array:
+    return quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+
+
+def without_pinches(solid: Array) -> Array:
+    """Fills, in place, the blocks where voxels or gaps touch only along an edge or at a corner."""
+    corners = list(product((slice(-1), slice(1, None)), repeat=3))
+    while True:
+        block, before = [solid[corner] for corner in corners], np.count_nonzero(solid)
+        count = np.sum(block, axis=0, dtype=np.int8)
+        is_pair, is_gap_pair = count == 2, count == 6
+        for first, last in zip(block[:4], block[:3:-1], strict=True):
+            is_pinched = (first & last & is_pair) | (~first & ~last & is_gap_pair)
+            for each in block:
+                each |= is_pinched
+        for a, b, c, d in ((0, 1, 2, 3), (0, 1, 4, 5), (0, 2, 4, 6)):
+            is_pinched = (block[a] == block[d]) & (block[b] == block[c]) & (block[a] != block[b])
+            for each in (a, b, c, d):
+                block[each] |= is_pinched
+        if np.count_nonzero(solid) == before:
+            return solid
