@@ -13,6 +13,7 @@ import numpy as np
 
 from .arrays import Array, distinct_rows
 from .mesh import Mesh
+from .tangents import tangents
 
 COMPONENTS = {5123: "<u2", 5125: "<u4", 5126: "<f4"}
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
@@ -58,6 +59,7 @@ def write_glb(path: Path, mesh: Mesh, name: str, swatches: Glb | None = None) ->
         look = {"materials": [{"name": name, "doubleSided": True, "pbrMetallicRoughness": {"metallicFactor": 0}}]}
         worn = [{"material": 0}]
     corners = {"POSITION": mesh.positions[mesh.triangles], "NORMAL": mesh.corner_normals()}
+    corners |= {"TANGENT": tangents(mesh)} if mesh.has_tangents else {}
     corners |= {f"TEXCOORD_{index}": _flip_v(uv) for index, uv in enumerate(mesh.uvs.values())}
     corners |= {f"COLOR_{index}": color for index, color in enumerate(mesh.colors.values())}
     slots = np.zeros(len(mesh.triangles), int) if mesh.slots is None else mesh.slots
@@ -105,6 +107,7 @@ def read_glb(path: Path) -> Mesh:
             for each in file.primitives
         ),
         np.repeat(np.arange(len(indices)), list(map(len, indices))),
+        has_tangents="TANGENT" in joined,
     )
 
 

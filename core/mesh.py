@@ -7,6 +7,9 @@ import numpy as np
 
 from .arrays import Array, normalized
 
+DATA_COLORS = "bakehouse_data"
+"""A colour layer of this name holds numbers, which no file may convert to sRGB."""
+
 
 @dataclass(frozen=True)
 class Mesh:
@@ -26,6 +29,8 @@ class Mesh:
     """Each triangle's index into `materials`."""
     reach: float = 0.0
     """How far past its bounds the vertex shader may move it. Engines cull by the bounds."""
+    has_tangents: bool = False
+    """Its file holds MikkTSpace tangents for the first UVs, because a normal map was baked against them."""
 
     def transformed(self, matrix: Array) -> "Mesh":
         """By a rotation or reflection and a uniform scale, applied to row vectors. Triangles keep their order."""
@@ -36,7 +41,22 @@ class Mesh:
     def corner_normals(self) -> Array:
         if self.normals is not None:
             return self.normals
-        first, second, third = self.positions[self.triangles.T]
         sums = np.zeros_like(self.positions)
-        np.add.at(sums, self.triangles, np.cross(second - first, third - first)[:, None])
+        np.add.at(sums, self.triangles, area_vectors(self.positions[self.triangles])[:, None])
         return normalized(sums)[self.triangles]
+
+
+def area_vectors(corners: Array) -> Array:
+    """Each triangle's normal times its area, from (triangles, 3, 3)."""
+    (ax, ay, az), (bx, by, bz) = (corners[:, 1] - corners[:, 0]).T, (corners[:, 2] - corners[:, 0]).T
+    return np.stack([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx], axis=1) * 0.5
+
+
+def edge_vectors(corners: Array) -> Array:
+    """From each corner to the next."""
+    return corners[:, [1, 2, 0]] - corners
+
+
+def corner_angles(corners: Array) -> Array:
+    onward = normalized(edge_vectors(corners))
+    return np.arccos(np.clip(-np.einsum("tij,tij->ti", onward, onward[:, [2, 0, 1]]), -1, 1))

@@ -114,17 +114,30 @@ def fragments(triangles: Array, views: Views) -> Iterator[tuple[Array, Array, Ar
             yield source[at[some]][which], starts[some][which] + step, depth
 
 
+def projection(views: Views) -> tuple[Array, Array]:
+    """For each view, `matrix @ point + offset` is the point's column, row and depth."""
+    first, second = (
+        np.stack([views.xs[:, at], views.ys[:, at], np.full(len(views.axes), at / views.sphere.radius)], axis=1)
+        for at in range(2)
+    )
+    matrices = views.axes / ((second - first) * views.sphere.radius)[..., None]
+    return matrices, -first / (second - first) - matrices @ views.sphere.center
+
+
+def pixel_points(views: Views, view: Array, row: Array, column: Array, depth: Array) -> Array:
+    """The way back. Rows and columns need not be whole."""
+    matrices, offsets = projection(views)
+    return np.einsum("nij,nj->ni", np.linalg.inv(matrices)[view], np.stack([column, row, depth], 1) - offsets[view])
+
+
 def _projected(triangles: Array, views: Views) -> Iterator[tuple[Array, Array, Array, Array, Array]]:
     """Batches of (view, triangle) pairs, with their corners' columns, rows and depths as (3, pairs)."""
-    radius, ones = views.sphere.radius, np.ones(len(views.axes))
-    steps = np.stack([np.diff(views.xs[:, :2])[:, 0] * radius, np.diff(views.ys[:, :2])[:, 0] * radius, ones], axis=1)
-    firsts = np.stack([views.xs[:, 0] * radius, views.ys[:, 0] * radius, 0 * ones], axis=1) / steps
-    matrices = views.axes / steps[..., None]
+    matrices, offsets = projection(views)
     for some in blocks(len(triangles), TRIANGLES_AT_ONCE):
-        corners = np.ascontiguousarray((triangles[some] - views.sphere.center).transpose(1, 2, 0))
+        corners = np.ascontiguousarray(triangles[some].transpose(1, 2, 0))
         numbers = np.arange(some.start, some.stop)
         for seen in blocks(len(views.axes), TRIANGLES_AT_ONCE // len(numbers)):
-            flat = matrices[seen].transpose(1, 0, 2)[:, None] @ corners - firsts[seen].T[:, None, :, None]
+            flat = matrices[seen].transpose(1, 0, 2)[:, None] @ corners + offsets[seen].T[:, None, :, None]
             x, y, z = flat.reshape(3, 3, -1)
             chosen = np.arange(seen.start, seen.stop)
             yield np.repeat(chosen, len(numbers)), np.tile(numbers, len(chosen)), x, y, z

@@ -12,7 +12,7 @@ import bpy
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.mesh import Mesh
+from ..core.mesh import DATA_COLORS, Mesh
 from ..core.targets import Target
 from ..core.texture import from_srgb
 from . import meshes
@@ -73,6 +73,8 @@ def write_fbx(path: Path, mesh: Mesh, name: str, target: Target) -> None:
                     axis_forward=flavour.forward,  # pyright: ignore[reportArgumentType]
                     axis_up=flavour.up,  # pyright: ignore[reportArgumentType]
                     mesh_smooth_type="FACE",
+                    use_tspace=mesh.has_tangents,
+                    colors_type="LINEAR" if DATA_COLORS in mesh.colors else "SRGB",
                     bake_anim=False,
                     path_mode="COPY",
                     embed_textures=True,
@@ -107,9 +109,13 @@ def read_fbx(path: Path, target: Target) -> Mesh:
         triangles,
         layers(b"LayerElementUV", b"UV", b"UVIndex", 2),
         normals,
-        {name: np.dstack([from_srgb(each[..., :3]), each[..., 3:]]) for name, each in colors.items()},
+        {
+            name: each if DATA_COLORS in colors else np.dstack([from_srgb(each[..., :3]), each[..., 3:]])
+            for name, each in colors.items()
+        },
         tuple(each.props[1].partition(NAME_END)[0].decode() for each in objects.elems if each.id == b"Material"),
         np.resize(_values(_child(geometry, b"LayerElementMaterial"), b"Materials"), len(triangles)),
+        has_tangents=any(element.id == b"LayerElementTangent" for element in geometry.elems),
     )
     return mesh.transformed(FLAVOURS[target].mirror)
 

@@ -1,0 +1,40 @@
+"""Which of the texels that found no surface are holes, and which only overhang the source."""
+
+import numpy as np
+
+from ....core.arrays import Array, normalized
+from ....core.padding import grown
+from ....core.raster import projection, silhouettes
+from ....core.views import Views
+from .pictures import enclosed, regions
+from .texels import Points
+
+SIDE, MOST_VIEWS = 128, 16
+KEPT_OPEN = 0.5
+"""An opening of which the mesh leaves this much free is there already, and its rim stays whole."""
+
+
+def holes(points: Points, is_missed: Array, source: Array) -> Array:
+    """Those in a window, a doorway or a grate, and those where the source's own material cuts it out.
+
+    Cutting the rest would leave slits, through which one sees that the mesh is hollow.
+    """
+    missed, is_hole = np.flatnonzero(is_missed), np.zeros(len(is_missed), bool)
+    if not len(missed):
+        return is_hole
+    corners, normals = points.mesh.positions[points.mesh.triangles], points.face_normals[missed]
+    keys = np.round(normals * 8).astype(int) @ (1, 32, 1024)
+    _, firsts, group, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+    directions = normalized(normals[firsts[np.argsort(-counts, kind="stable")[:MOST_VIEWS]]].astype(np.float64))
+    view = (normals[firsts] @ directions.T).argmax(axis=1)[group]
+    views = Views.tight(np.concatenate([corners, source]).reshape(-1, 3), directions, SIDE, margin=0.02)
+    solid, own = silhouettes(source, views), silhouettes(corners, views)
+    filled = enclosed(solid, views)
+    labels = regions(filled & ~solid)
+    is_closed = np.bincount(labels.ravel(), own.ravel()) > KEPT_OPEN * np.bincount(labels.ravel())
+    cut = grown((labels > 0) & is_closed[labels]) | ~grown(~solid)
+    matrices, offsets = projection(views)
+    flat = np.einsum("nij,nj->ni", matrices[view, :2], points.positions[missed]) + offsets[view, :2]
+    column, row = np.round(flat).astype(int).clip(0, SIDE - 1).T
+    is_hole[missed] = cut[view, row, column]
+    return is_hole

@@ -1,0 +1,43 @@
+"""The axes that a piece was modelled along, which need not be those that it is placed along."""
+
+import numpy as np
+
+from ....core.arrays import Array, distinct_rows, normalized
+from ....core.mesh import area_vectors
+
+WORTH_TURNING = 0.93
+"""Other axes must shrink the bounding box's surface to this share."""
+
+
+def natural_axes(triangles: Array) -> Array:
+    """(3, 3), as rows: right-handed, with the third nearest to up."""
+    points = triangles.reshape(-1, 3)
+
+    def surface(axes: Array) -> float:
+        extents = np.ptp(axes @ points.T, axis=1)
+        return float(extents @ np.roll(extents, 1))
+
+    best = np.eye(3)
+    for axes in (_of_flat_faces(triangles), np.linalg.eigh(np.cov(points.T))[1].T):
+        if surface(axes) < WORTH_TURNING * surface(best):
+            best = axes
+    x, _, z = np.roll(best, 2 - int(np.abs(best[:, 2]).argmax()), axis=0)
+    z = z * np.sign(z[2])
+    return np.array([x, np.cross(z, x), z])
+
+
+def _of_flat_faces(triangles: Array) -> Array:
+    """The normal with the most area, and the one with the most area at right angles to it."""
+    vectors = area_vectors(triangles)
+    areas, normals = np.linalg.norm(vectors, axis=1), normalized(vectors)
+    largest_first = np.argsort(-areas, kind="stable")
+    areas, normals = areas[largest_first], normals[largest_first]
+    firsts, group = distinct_rows(np.round(normals * 40).astype(np.int32))
+    directions, weights = normals[firsts], np.bincount(group, areas)
+    first = directions[weights.argmax()]
+    # A sheet has one normal only, and a side of its largest triangle gives the second axis.
+    edges = triangles[largest_first[0]] - np.roll(triangles[largest_first[0]], 1, axis=0)
+    others = np.vstack([directions, normalized(edges[np.linalg.norm(edges, axis=1).argsort()[1:2]])])
+    second = others[(np.append(weights, 1e-30) * (np.abs(others @ first) < 0.05)).argmax()]
+    second = normalized(second - first * (second @ first))
+    return np.array([first, second, np.cross(first, second)])

@@ -1,0 +1,52 @@
+"""What the fitting makes: bare shapes at first, and low meshes with charts in the end."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ....core.arrays import Array, distinct_rows
+from ....core.edges import twins_of
+from ....core.mesh import Mesh
+
+UV = "UVMap"
+
+
+class Shape(NamedTuple):
+    positions: Array
+    triangles: Array
+    held: Array | None = None
+    """(vertices, 3): the coordinates that must stay, because two parts of a union meet there."""
+
+    @property
+    def corners(self) -> Array:
+        return self.positions[self.triangles]
+
+    @property
+    def is_closed(self) -> bool:
+        return len(self.triangles) >= 4 and bool((twins_of(self.triangles) >= 0).all())
+
+    def picked(self, chosen: Array) -> "Shape":
+        """Only these triangles, and their vertices."""
+        used, triangles = np.unique(self.triangles[chosen], return_inverse=True)
+        return Shape(self.positions[used], triangles.reshape(-1, 3), None if self.held is None else self.held[used])
+
+
+@dataclass(frozen=True)
+class Low:
+    mesh: Mesh
+    """Its UVs are in metres, and its charts overlap until they are packed."""
+    charts: Array
+    """Each triangle's, from 0."""
+    vertices: int
+    """As exported, after the splits for normals, UVs and tangents."""
+    error: float = 0.0
+    """How far it is from its source, in metres; see `distance`."""
+
+
+def welded(corners: Array) -> Shape:
+    """Corners in the same place become one vertex, and the triangles that this flattens go."""
+    points = corners.reshape(-1, 3)
+    kept, index = distinct_rows(points.astype(np.float32) + np.float32(0))
+    triangles = index.reshape(-1, 3)
+    return Shape(points[kept], triangles).picked((triangles != triangles[:, [1, 2, 0]]).all(axis=1))

@@ -1,0 +1,133 @@
+"""Bakes colour, normal and mask maps for low meshes that share one atlas."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....core.arrays import Array, blocks, normalized
+from ....core.channels import ALPHA_CUT, Channel
+from ....core.errors import InputError
+from ....core.mesh import Mesh, area_vectors
+from ....core.occlusion import openness
+from ....core.padding import padded
+from ....core.raster import depth_maps
+from ....core.rays import Hits, Rays
+from ....core.tangents import uv_areas
+from ....core.targets import Target
+from ....core.texture import Content, Texture, to_bytes, to_srgb
+from ....core.views import Views, spread_directions
+from ....scene.model import Model
+from ...declaration import Run
+from .alpha_cut import holes
+from .cage import rays_onto, sampled
+from .cells import Cells
+from .subject import thinned
+from .texels import Points, texels_of
+
+CHANNELS = (Channel.COLOR, Channel.NORMAL, Channel.POSITION, Channel.ROUGHNESS, Channel.METALLIC)
+SAMPLES = 4
+OCCLUSION_VIEWS, OCCLUSION_SIDE = 32, 56
+DEEP = 0.2
+"""As a share of the diagonal. Under a doorway, a face looks up at an arch that is at least this far."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A low mesh's texels, and its source."""
+
+    points: Points
+    places: Array
+    source: Array
+    samples: Array
+    rays: Rays
+
+    @property
+    def bounds(self) -> Array:
+        points = np.concatenate([self.source.reshape(-1, 3), self.rays.origins])
+        return np.array([points.min(axis=0), points.max(axis=0)])
+
+
+def baked_maps(pairs: Sequence[tuple[Mesh, Model]], size: int, run: Run, cut_out: bool = True) -> dict[str, Texture]:
+    """Each mesh is in its own model's bake space, and sees only that model. Call it inside `scratch_data`.
+
+    The colour has an alpha only if something is cut out. The mask holds occlusion, roughness and metallic.
+    """
+    pieces = [piece_of(mesh, thinned(np.concatenate(list(model.triangles()))), size) for mesh, model in pairs]
+    cells = Cells([model for _, model in pairs], np.array([piece.bounds for piece in pieces]), CHANNELS, run.seed)
+    return maps_of(pieces, cells, size, run, cut_out)
+
+
+def piece_of(mesh: Mesh, source: Array, size: int) -> Piece:
+    points, places = texels_of(mesh, size)
+    area = np.linalg.norm(area_vectors(mesh.positions[mesh.triangles]), axis=1).sum()
+    width, samples = np.sqrt(area / np.abs(uv_areas(next(iter(mesh.uvs.values())))).sum()) / size, sampled(source)
+    return Piece(points, places, source, samples, rays_onto(points, samples, width))
+
+
+def maps_of(pieces: Sequence[Piece], cells: Cells, size: int, run: Run, cut_out: bool) -> dict[str, Texture]:
+    run.progress.report(0.2)
+    hits = cells.shoot([piece.rays for piece in pieces], SAMPLES)
+    if not any(each.coverage.any() for each in hits):
+        raise InputError("Nothing shows on it. Its materials are transparent, or its faces are turned away.")
+    run.progress.report(0.6)
+    alphas = [
+        _alpha(piece, each) if cut_out else np.ones_like(each.coverage)
+        for piece, each in zip(pieces, hits, strict=True)
+    ]
+    overhangs = [np.flatnonzero((each.coverage == 0) & (alpha > 0)) for each, alpha in zip(hits, alphas, strict=True)]
+    seconds = cells.shoot([_toward_source(piece, chosen) for piece, chosen in zip(pieces, overhangs, strict=True)], 1)
+    values, weights = np.zeros((size * size, 9), np.float32), np.zeros(size * size, np.float32)
+    opacity, is_mapped = np.ones(size * size, np.float32), np.zeros(size * size, np.float32)
+    for piece, first, alpha, chosen, second in zip(pieces, hits, alphas, overhangs, seconds, strict=True):
+        first.coverage[chosen] = second.coverage
+        for channel in CHANNELS:
+            first.values[channel][chosen] = second.values[channel]
+        first.values[Channel.NORMAL][chosen] = -piece.rays.directions[chosen]
+        values[piece.places], weights[piece.places] = _encoded(piece, first, run.target), first.coverage
+        opacity[piece.places], is_mapped[piece.places] = alpha, 1
+    maps = to_bytes(padded(values.reshape(size, size, -1), weights.reshape(size, size)))
+    color = maps[..., :3]
+    if opacity.min() < ALPHA_CUT:
+        color = np.dstack([color, to_bytes(padded(opacity.reshape(size, size, 1), is_mapped.reshape(size, size)))])
+    return {
+        "color": Texture(color, Content.COLOR),
+        "normal": Texture(maps[..., 3:6], Content.TANGENT_NORMAL),
+        "mask": Texture(maps[..., 6:]),
+    }
+
+
+def _alpha(piece: Piece, hits: Hits) -> Array:
+    alpha = np.where(holes(piece.points, hits.coverage < 0.99, piece.source), hits.coverage, 1)
+    if (alpha < ALPHA_CUT).sum() < 0.002 * len(alpha):  # A few specks are not worth an alpha test.
+        return np.ones_like(alpha)
+    # A face across the foot of a doorway would flicker against the floor.
+    rise = hits.values[Channel.POSITION][:, 2] - piece.points.positions[:, 2]
+    is_deep = (hits.coverage > 0) & (rise > DEEP * np.linalg.norm(np.ptp(piece.samples, axis=0)))
+    return np.where(is_deep & (piece.rays.directions[:, 2] > 0.95), 0, alpha)
+
+
+def _toward_source(piece: Piece, chosen: Array) -> Rays:
+    """From texels that overhang the source, to the nearest of it."""
+    origins, samples = piece.rays.origins[chosen], piece.samples.astype(np.float32)
+    nearest, squares = np.empty(len(chosen), np.intp), (samples**2).sum(axis=1) / 2
+    for some in blocks(len(chosen), 2048):
+        nearest[some] = (origins[some] @ samples.T - squares).argmax(axis=1)
+    return Rays(origins, normalized(samples[nearest] - origins), 0 * origins)
+
+
+def _encoded(piece: Piece, hits: Hits, target: Target) -> Array:
+    """Nine values of 0-1 for each texel."""
+    values, outward = hits.values, -piece.rays.directions
+    normals = normalized(np.where(hits.coverage[:, None] > 0, values[Channel.NORMAL], outward))
+    views = Views.around(piece.source.reshape(-1, 3), spread_directions(OCCLUSION_VIEWS), OCCLUSION_SIDE)
+    occlusion = openness(views, depth_maps(piece.source, views), values[Channel.POSITION], normals)
+    # The frame is not square between vertices, so this solves for the normal and does not project it.
+    tangent, bitangent, normal = piece.points.frames(target)
+    duals = (np.cross(bitangent, normal), np.cross(normal, tangent), np.cross(tangent, bitangent))
+    tilt = np.stack([np.einsum("ij,ij->i", normals, dual) for dual in duals], axis=1)
+    tilt *= np.sign(np.einsum("ij,ij->i", normal, duals[2]))[:, None]
+    tilt = normalized(tilt)
+    tilt[:, 2] = np.maximum(tilt[:, 2], 0.05)  # Engines rebuild blue, and always as positive.
+    parts = (to_srgb(values[Channel.COLOR]), normalized(tilt) / 2 + 0.5, occlusion[:, None])
+    return np.hstack([*parts, values[Channel.ROUGHNESS], values[Channel.METALLIC]])

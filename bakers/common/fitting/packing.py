@@ -1,0 +1,131 @@
+"""Packs the charts of many low meshes into one square image, all at the same scale.
+
+The charts drop, largest first, onto the skyline of those before them (Lévy and others, 2002).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ....core.arrays import Array
+from ....core.errors import InputError
+from ....core.mesh import Mesh
+from ....core.raster import runs
+from ....core.tangents import uv_areas
+from .low import UV, Low
+
+NARROWEST_GUTTER, WIDEST_GUTTER = 2, 16
+"""In texels, between two charts."""
+MOST_COLUMNS = 512
+MOST_SQUEEZE = 2.0
+"""A strip that is longer than the image is shortened, so that it does not shrink all the rest."""
+TRIES = 7
+TURNED = 60
+"""Only so many of the largest charts are tried in all four turns."""
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Points are complex, in metres. It lies along the real axis, with its bounds starting at 0."""
+
+    corners: Array
+    """(triangles, 3)."""
+    outline: Array
+    """Points along its edges, closer than any column."""
+    extent: complex
+
+
+def packed(lows: Sequence[Low], size: int) -> list[Mesh]:
+    """The same meshes, with UVs in an image of this many texels a side."""
+    owners = [
+        (index, np.flatnonzero(low.charts == chart))
+        for index, low in enumerate(lows)
+        for chart in range(low.charts.max() + 1)
+    ]
+    total = sum(float(uv_areas(low.mesh.uvs[UV]).sum()) for low in lows)
+    columns = min(size, MOST_COLUMNS)
+    charts = [_chart(lows[index].mesh.uvs[UV][chosen], np.sqrt(total) / columns / 2) for index, chosen in owners]
+    texels = np.clip(min(size / 64, size / 10 / np.sqrt(len(charts))), NARROWEST_GUTTER, WIDEST_GUTTER)
+    gutter = int(np.ceil(texels * columns / size))
+    placed = _tightest(charts, columns, gutter, total)
+    if placed is None:
+        raise InputError(f"{len(charts):,} charts do not fit into maps of {size} texels a side. Raise --size.")
+    uvs = [np.empty((len(low.charts), 3, 2), np.float32) for low in lows]
+    for (index, chosen), corners in zip(owners, placed, strict=True):
+        uvs[index][chosen] = np.stack([corners.real, corners.imag], axis=-1) / columns
+    return [replace(low.mesh, uvs={UV: uv}, has_tangents=True) for low, uv in zip(lows, uvs, strict=True)]
+
+
+def _chart(uv: Array, spacing: float) -> Chart:
+    """Turned so that its bounds are smallest."""
+    corners = uv[..., 0].astype(np.float64) + 1j * uv[..., 1]
+    starts, ends = corners.ravel(), corners[:, [1, 2, 0]].ravel()
+    outer = np.flatnonzero(~np.isin(starts + ends * (0.3 + 0.7j), ends + starts * (0.3 + 0.7j)))
+    edges = (ends - starts)[outer]
+    turns = np.exp(-1j * np.angle(edges[np.argsort(-np.abs(edges), kind="stable")[:24]]))
+    tried = turns[:, None] * starts[outer]
+    widths, heights = np.ptp(tried.real, axis=1), np.ptp(tried.imag, axis=1)
+    best = int((widths * heights).argmin())
+    turn = turns[best] * (1j if heights[best] > widths[best] else 1)
+    counts = np.ceil(np.abs(edges) / spacing).astype(int) + 1
+    edge, step = runs(np.zeros_like(counts), counts)
+    outline = (starts[outer][edge] + edges[edge] * step / counts[edge]) * turn
+    low = complex(outline.real.min(), outline.imag.min())
+    return Chart(corners * turn - low, outline - low, complex(outline.real.max(), outline.imag.max()) - low)
+
+
+def _tightest(charts: list[Chart], columns: int, gutter: int, total: float) -> list[Array] | None:
+    """Searches for the scale, in columns a metre."""
+    order = sorted(
+        range(len(charts)), key=lambda at: -charts[at].extent.real * (charts[at].extent.imag + 0.05 * total**0.5)
+    )
+    fits, fails, best = 0.0, MOST_SQUEEZE * columns / max(chart.extent.real for chart in charts), None
+    scale = min(0.8 * columns / np.sqrt(total), 0.99 * fails)
+    for attempt in range(3 * TRIES):
+        placed, height = _dropped([charts[at] for at in order], scale, columns, gutter)
+        if height <= columns:
+            fits, best = scale, [placed[at] for at in np.argsort(order)]
+        else:
+            fails = scale
+        if best and (attempt >= TRIES - 1 or fails < 1.02 * fits):
+            break
+        guess = scale * (columns / height) ** 0.5 * (1.005 if height <= columns else 0.99)
+        scale = guess if fits < guess < fails else (fits + fails) / 2
+    return best
+
+
+def _dropped(charts: list[Chart], scale: float, columns: int, gutter: int) -> tuple[list[Array], float]:
+    """Each chart's corners, in columns, and the height that they reach."""
+    skyline, placed = np.zeros(columns), []
+    room, half = columns - gutter - 1e-3, gutter / 2
+    for rank, chart in enumerate(charts):
+        by_x, by_y = (min(scale, room / max(length, 1e-30)) for length in (chart.extent.real, chart.extent.imag))
+        outline, corners = (each.real * by_x + 1j * by_y * each.imag for each in (chart.outline, chart.corners))
+        options = []
+        for turn in (1, -1, 1j, -1j)[: 4 if rank < TURNED else 1]:
+            points = outline * turn
+            start = complex(points.real.min(), points.imag.min())
+            bottom, top = _profile(points - start, gutter)
+            rests = (sliding_window_view(skyline, len(bottom)) - bottom).max(axis=1)
+            sums = np.cumsum(np.append(0.0, skyline))
+            wasted = rests * len(bottom) + bottom.sum() - (sums[len(bottom) :] - sums[: -len(bottom)])
+            scores = (rests + top.max() + 2 * wasted / columns).round(6)
+            at = int(scores.argmin())
+            options.append(
+                (scores[at], at, top + rests[at], corners * turn - start + complex(at + half, rests[at] + half))
+            )
+        _, at, top, corners = min(options, key=lambda option: option[0])
+        skyline[at : at + len(top)] = top
+        placed.append(corners)
+    return placed, float(skyline.max())
+
+
+def _profile(points: Array, gutter: int) -> tuple[Array, Array]:
+    """The lowest and the highest of each column, with half a gutter all round."""
+    column = points.real.astype(np.intp)
+    bottom, top = np.full(column.max() + 1 + 2 * gutter, np.inf), np.full(column.max() + 1 + 2 * gutter, -np.inf)
+    np.minimum.at(bottom, column + gutter, points.imag)
+    np.maximum.at(top, column + gutter, points.imag + gutter)
+    return sliding_window_view(bottom, gutter + 1).min(axis=1), sliding_window_view(top, gutter + 1).max(axis=1)

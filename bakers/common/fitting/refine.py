@@ -1,0 +1,177 @@
+"""Moves a shape's vertices until its outlines and depths lie on its subject's.
+
+Each step is a reweighted least-squares solve, whose forces are the gradient of the measure. Coordinates that an edge
+shares stay shared, so that a box stays a box and a level edge stays level.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ....core.arrays import Array, normalized
+from ....core.edges import following, twins_of
+from ....core.groups import connected
+from ....core.mesh import area_vectors
+from ....core.raster import runs
+from .low import Shape
+from .measure import DEPTH_WEIGHT, FARTHEST, Judged, judged
+from .pictures import SIDES
+from .subject import SIDE, Subject
+
+LEVEL_SLOPE, LEVEL_STEP = 0.05, 0.022
+"""An edge is level if it rises by less than this share of its length, and than this share of the bounds."""
+SNAP = 0.05
+"""A vertex this near a contact, as a share of the bounds, goes there and stays."""
+PROBES = np.array([0.25, 0.75, 1.5, 2.5, 4, 6, 9])
+"""How far from an outline the subject's own is looked for, in pixels."""
+PROBE_STEPS = np.diff(PROBES, prepend=0.0)
+OUTLINE_SPACING, SURFACE_POINTS = 5.0, 400
+STRIDE, DAMPING = 1.5, 0.05
+
+
+class Pulls(NamedTuple):
+    """Points of the shape that should each move some way along a direction."""
+
+    vertices: Array
+    shares: Array
+    """(points, 3), as `vertices` is: the point's barycentric coordinates."""
+    directions: Array
+    distances: Array
+    weights: Array
+
+
+def snapped(shape: Shape, subject: Subject) -> Shape:
+    """Within the bounds, with nearly level edges made level, and the vertices near a contact on it."""
+    positions = np.clip(shape.positions, -subject.half, subject.half)
+    groups = _ties(positions, shape.triangles, LEVEL_SLOPE, LEVEL_STEP * 2 * subject.half)
+    level = (np.bincount(groups, positions.ravel()) / np.bincount(groups))[groups].reshape(-1, 3)
+    for axis, side, *_ in subject.contacts:
+        end = subject.half[axis] * SIDES[side]
+        level[np.abs(level[:, axis] - end) <= SNAP * 2 * subject.half[axis], axis] = end
+    if shape.held is not None:
+        level = np.where(shape.held, positions, level)
+    return shape._replace(positions=_unfolded(positions, level, shape.triangles, groups, _normals(shape)))
+
+
+def refined(start: Judged, subject: Subject, steps: int, softness: float) -> Judged:
+    """The best shape on the way. Distances under `softness` pull as springs, and greater ones all alike."""
+    if subject.is_sheet:
+        return start
+    shape = start.shape
+    groups = _ties(shape.positions, shape.triangles, 1.0, np.full(3, 1e-9))
+    is_held = np.zeros(shape.positions.shape, bool) if shape.held is None else shape.held.copy()
+    for axis, side, *_ in subject.contacts:
+        is_held[:, axis] |= shape.positions[:, axis] * SIDES[side] >= subject.half[axis] - 1e-9
+    is_free = np.bincount(groups, is_held.ravel()) == 0
+    if not is_free.any():
+        return start
+    twins, normals, best, now = twins_of(shape.triangles), _normals(shape), start, start
+    for step in range(steps):
+        both = zip(_outline_pulls(now, twins, subject), _depth_pulls(now, subject), strict=True)
+        moves = _solved(Pulls(*map(np.concatenate, both)), groups, is_free, softness * 0.75**step)
+        before = now.shape.positions
+        after = np.clip(before + STRIDE * moves, -subject.half, subject.half)
+        now = judged(shape._replace(positions=_unfolded(before, after, shape.triangles, groups, normals)), subject)
+        best = min(best, now, key=lambda each: each.loss)
+        if np.abs(now.shape.positions - before).max() < 5e-4:
+            break
+    return best
+
+
+def _normals(shape: Shape) -> Array:
+    return normalized(area_vectors(shape.corners))
+
+
+def _ties(positions: Array, triangles: Array, slope: float, steps: Array) -> Array:
+    """A label for each coordinate, shared along level edges."""
+    starts, ends = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
+    rises = np.abs(positions[ends] - positions[starts])
+    edge, axis = np.nonzero(rises <= np.minimum(slope * np.linalg.norm(rises, axis=1, keepdims=True), steps))
+    return connected(positions.size, starts[edge] * 3 + axis, ends[edge] * 3 + axis)
+
+
+def _unfolded(before: Array, after: Array, triangles: Array, groups: Array, normals: Array) -> Array:
+    """`after`, but for the moves that would turn a triangle over or shrink it to nothing."""
+    least = np.minimum(np.einsum("ij,ij->i", area_vectors(before[triangles]), normals), 2e-5)
+    is_undone = np.zeros(groups.max() + 1, bool)
+    of_vertex = groups.reshape(-1, 3)
+    while True:
+        mixed = np.where(is_undone[of_vertex], before, after)
+        is_bad = np.einsum("ij,ij->i", area_vectors(mixed[triangles]), normals) < least
+        culprits = of_vertex[triangles[is_bad]]
+        if is_undone[culprits].all():
+            return mixed
+        is_undone[culprits] = True
+
+
+def _outline_pulls(now: Judged, twins: Array, subject: Subject) -> Pulls:
+    (positions, triangles, _), (matrices, offsets) = now.shape, subject.projection
+    # Faces along a view's line count as turned away, so that a box has its outline from an axis too.
+    faces = subject.views.axes[:, 2] @ _normals(now.shape).T > 1e-6
+    view, edge = np.nonzero(np.repeat(faces, 3, axis=1) & ~faces[:, twins // 3] & (subject.weights > 0)[:, None])
+    flat = positions @ matrices[:, :2].transpose(0, 2, 1) + offsets[:, None, :2]
+    ends = triangles.ravel()[np.stack([edge, following(edge), edge], axis=1)]
+    along = flat[view, ends[:, 1]] - flat[view, ends[:, 0]]
+    lengths = np.hypot(*along.T)
+    counts = np.ceil(lengths / OUTLINE_SPACING).astype(int) + 1
+    which, place = runs(np.zeros_like(counts), counts)
+    view, ends, share = view[which], ends[which], (place + 0.5) / counts[which]
+    points = flat[view, ends[:, 0]] + along[which] * share[:, None]
+    outward = normalized(along[:, ::-1] * (-1, 1))[which]
+
+    def read(masks: Array, distances: Array) -> Array:
+        x, y = (
+            (points[:, at, None] + outward[:, at, None] * distances + 0.5).clip(0, SIDE - 1).astype(np.intp)
+            for at in range(2)
+        )
+        return masks.take((view[:, None] * SIDE + y) * SIDE + x)
+
+    beyond = np.logical_and.accumulate(read(subject.masks, PROBES), axis=1) @ PROBE_STEPS
+    short = np.logical_and.accumulate(~read(subject.masks, -PROBES), axis=1) @ PROBE_STEPS
+    is_seen = ~read(now.masks, np.array([1.0]))[:, 0]
+    directions = np.einsum("ni,nij->nj", outward, matrices[view, :2])
+    per_unit = np.maximum(np.linalg.norm(directions, axis=1), 1e-9)
+    weights = (lengths / counts)[which] * per_unit * (subject.weights / np.maximum(subject.pixels, 1))[view]
+    shares = np.stack([1 - share, share, 0 * share], axis=1)
+    pulls = (ends, shares, directions / per_unit[:, None], (beyond - short) / per_unit, weights)
+    return Pulls(*(each[is_seen] for each in pulls))
+
+
+def _depth_pulls(now: Judged, subject: Subject) -> Pulls:
+    corners, (matrices, offsets) = now.shape.corners, subject.depth_projection
+    vectors = area_vectors(corners)
+    areas = np.linalg.norm(vectors, axis=1)
+    counts = np.ceil(areas / areas.sum() * SURFACE_POINTS).astype(int) + 1
+    triangle, place = runs(np.zeros_like(counts), counts)
+    far, across = np.sqrt((place + 0.5) / counts[triangle]), (place * 0.618034 + 0.5) % 1
+    shares = np.stack([1 - far, far * across, far * (1 - across)], axis=1)
+    points, normals = np.einsum("ni,nij->nj", shares, corners[triangle]), normalized(vectors)[triangle]
+    x, y, z = (matrices @ points.T + offsets[..., None]).transpose(1, 0, 2)
+    count, rows, columns = subject.depth_views.shape
+    cosines = subject.views.axes[:, 2] @ normals.T
+    picture = (cosines < 0) * count + np.arange(count)[:, None]
+    row, column = ((each + 0.5).clip(0, rows - 1).astype(np.intp) for each in (y, x))
+    pixel = (picture * rows + row) * columns + column
+    own, wanted = (np.maximum(each.take(pixel), far) for each, far in ((now.depths, -9), (subject.depths, -99)))
+    is_seen = (np.abs(own - z * np.sign(cosines)) < 0.03) & (np.abs(wanted - own) < FARTHEST) & (np.abs(cosines) > 0.2)
+    view, point = np.nonzero(is_seen)
+    by_view = DEPTH_WEIGHT * subject.weights / 2 / np.maximum(subject.areas, 1e-9)
+    return Pulls(
+        now.shape.triangles[triangle[point]],
+        shares[point],
+        normals[point],
+        ((wanted - own) * np.abs(cosines))[is_seen],
+        by_view[view] * (areas / counts)[triangle[point]],
+    )
+
+
+def _solved(pulls: Pulls, groups: Array, is_free: Array, softness: float) -> Array:
+    """Each vertex's move."""
+    count, columns = int(is_free.sum()), np.where(is_free, np.cumsum(is_free), 0)[groups].reshape(-1, 3)
+    stiffness = np.sqrt(pulls.weights / np.maximum(np.abs(pulls.distances), softness))
+    slopes = (pulls.shares * stiffness[:, None])[:, :, None] * pulls.directions[:, None]
+    places = columns[pulls.vertices] + np.arange(len(slopes))[:, None, None] * (count + 1)
+    rows = np.bincount(places.ravel(), slopes.ravel(), len(slopes) * (count + 1)).reshape(-1, count + 1)[:, 1:]
+    system = rows.T @ rows
+    damping = DAMPING * (system.diagonal() + 0.3 * system.diagonal().mean()) + 1e-9
+    return np.append(0.0, np.linalg.solve(system + np.diag(damping), (stiffness * pulls.distances) @ rows))[columns]

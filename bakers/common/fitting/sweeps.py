@@ -1,0 +1,134 @@
+"""Shapes that sweep an outline along an axis: sheets, boxes, wedges, extrusions with their openings, and lofts."""
+
+from collections.abc import Iterator
+
+import bpy  # noqa: F401 (mathutils exists only after it)
+import numpy as np
+from mathutils.geometry import delaunay_2d_cdt
+
+from ....core.arrays import Array
+from ....core.raster import pixel_points
+from .low import Shape, welded
+from .outlines import Outline, cross, outlines
+from .pictures import enclosed
+from .subject import SIDE, Subject
+
+MOST_RINGS = 12
+PLAN_CORNERS = (5, 6, 8, 10, 12)
+POINTED = 0.14
+"""An end ring narrower than this share of the bounds becomes a ridge or a tip."""
+RECTANGLE = [np.array([0, 1, 1 + 1j, 1j]) * (SIDE - 2) + 0.5 + 0.5j]
+
+
+def sweeps(subject: Subject, most: int) -> Iterator[tuple[str, Shape]]:
+    """With at most this many vertices, each after the name of its family."""
+    solid = enclosed(subject.masks[:3], subject.views[:3]) & (subject.openings == 0)
+    if subject.is_sheet:
+        axis = int(subject.half.argmin())
+        facing = subject.sides.shows_back[:, axis].sum(axis=(1, 2)).argmin()
+        for outline in (RECTANGLE, *outlines(solid[axis], most)):
+            if (cap := _cap(outline)) is not None:
+                yield "sheet", Shape(_in_space(outline, axis, subject), cap if facing else cap[:, ::-1])
+        return
+    for axis in range(3):
+        plans, ends = outlines(solid[axis], most // 2), np.array([-subject.half, subject.half])
+        straight = np.stack([ends, ends])
+        straight[:, :, axis] = ends[:, axis, None]
+        for outline in [RECTANGLE] * (axis == 0) + plans:
+            if shape := swept(outline, axis, straight, subject):
+                yield "box" if outline is RECTANGLE else f"extrusion {axis}", shape
+        profiles = _profiles(axis, subject)
+        for outline in (RECTANGLE, *(each for each in plans if len(each) == 1 and len(each[0]) in PLAN_CORNERS)):
+            for rings in profiles:
+                if len(outline[0]) * (len(rings) - 2) + 2 > most:
+                    continue
+                if (shape := swept(outline, axis, rings, subject)) and len(shape.positions) <= most:
+                    yield f"loft {axis} {len(outline[0])}", shape
+
+
+def swept(outline: Outline, axis: int, rings: Array, subject: Subject) -> Shape | None:
+    """`rings` is (count, 2, 3): flat boxes, up the axis, into each of which the subject's bounds are squeezed."""
+    if (cap := _cap(outline)) is None:
+        return None
+    shares = _in_space(outline, axis, subject) / (2 * subject.half) + 0.5
+    positions = (rings[:, :1] + (rings[:, 1:] - rings[:, :1]) * shares).reshape(-1, 3)
+    count, here = len(shares), np.arange(len(shares))
+    onward = _onward(outline)
+    band = np.concatenate(
+        [np.stack([here, here + count, onward], 1), np.stack([onward, here + count, onward + count], 1)]
+    )
+    walls = [band + ring * count for ring in range(len(rings) - 1)]
+    shape = welded(positions[np.concatenate([cap, cap[:, ::-1] + (len(rings) - 1) * count, *walls])])
+    return shape if shape.is_closed else None
+
+
+def _in_space(outline: Outline, axis: int, subject: Subject) -> Array:
+    points = np.concatenate(outline)
+    views = np.full(len(points), axis)
+    return pixel_points(subject.views, views, points.imag, points.real, 0.0 * views)
+
+
+def _onward(outline: Outline) -> Array:
+    starts = np.cumsum([0, *map(len, outline)])
+    return np.concatenate([np.roll(np.arange(len(loop)), -1) + at for loop, at in zip(outline, starts, strict=False)])
+
+
+def _cap(outline: Outline) -> Array | None:
+    """Triangles that face down the axis, or None if the outline crosses itself."""
+    points, onward = np.concatenate(outline), _onward(outline)
+    flat = np.stack([points.real, points.imag], axis=1).tolist()
+    made, _, faces, sources, *_ = delaunay_2d_cdt(flat, list(enumerate(onward.tolist())), [], 0, 1e-3)
+    if len(made) != len(points) or not faces or not all(sources):
+        return None
+    triangles = np.array([each[0] for each in sources])[np.array(faces)]
+    rays = points - points[triangles].mean(axis=1, keepdims=True)
+    triangles = triangles[np.angle(rays[:, onward] * rays.conj()).sum(axis=1) > np.pi]
+    first, second, third = points[triangles.T]
+    is_whole = np.isclose(cross(second - first, third - first).sum(), cross(points, points[onward]).sum())
+    return triangles if is_whole and len(np.unique(triangles)) == len(points) else None
+
+
+def _profiles(axis: int, subject: Subject) -> list[Array]:
+    """Rings that follow the bounds of the subject's sections, from many down to two."""
+    levels = SIDE - 2
+    lows, highs = np.full((levels, 3), np.inf), np.full((levels, 3), -np.inf)
+    for view in {0, 1, 2} - {axis}:
+        rows, columns = np.nonzero(subject.masks[view])
+        points, other = pixel_points(subject.views, 0 * rows + view, rows, columns, 0.0 * rows), 3 - axis - view
+        level = ((points[:, axis] / subject.half[axis] + 1) / 2 * levels).astype(int).clip(0, levels - 1)
+        np.minimum.at(lows[:, other], level, points[:, other] - subject.half[other] / levels)
+        np.maximum.at(highs[:, other], level, points[:, other] + subject.half[other] / levels)
+    lows[:, axis] = highs[:, axis] = np.linspace(-1, 1, levels) * subject.half[axis]
+    sections = np.stack([lows, highs], axis=1)
+    sections = sections[np.isfinite(sections).all(axis=(1, 2))]
+    if len(sections) < 2:
+        return []
+    found = []
+    for knots in _knots((sections / subject.half).reshape(len(sections), -1)):
+        rings = sections[knots]
+        for end in (rings[0], rings[-1]):
+            is_pointed = end[1] - end[0] < POINTED * 2 * subject.half
+            end[:, is_pointed] = end[:, is_pointed].mean(axis=0)
+        found.append(rings)
+    return found
+
+
+def _knots(curve: Array) -> Iterator[list[int]]:
+    """For each count of knots that is worth having, the polyline through the curve with the least squared error."""
+    count = len(curve)
+    place = np.arange(count, dtype=float)[:, None]
+    sums = (np.cumsum(each, axis=0) for each in (curve, curve * place, curve**2))
+    total, moment, square = (each[None] - each[:, None] for each in sums)  # Over (first, last].
+    span = np.maximum(place[None] - place[:, None], 1)
+    start, slope = curve[:, None], (curve[None] - curve[:, None]) / span
+    moment = moment - place[:, None] * total
+    line = span * (start**2 + start * slope * (span + 1) + slope**2 * (span + 1) * (2 * span + 1) / 6)
+    costs = (square - 2 * (start * total + slope * moment) + line).sum(axis=2)
+    costs[np.tril_indices(count)] = np.inf
+    best, paths = costs[0], [[0, last] for last in range(count)]
+    for _ in range(min(MOST_RINGS, count) - 1):
+        yield paths[-1]
+        if best[-1] < 2e-4 * count:
+            return
+        through = best[:, None] + costs
+        best, paths = through.min(axis=0), [[*paths[via], last] for last, via in enumerate(through.argmin(axis=0))]
