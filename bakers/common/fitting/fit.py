@@ -24,7 +24,7 @@ STRETCH_COST, BENT_COST, VERTEX_COST = 0.01, 0.002, 5e-5
 ROUNDS = ((7, 2, 0.02), (4, 2, 0.008), (2, 4, 0.004))
 """How many candidates are refined, for how many steps, and how softly."""
 FINALISTS = 3
-HELD_ERROR, HELD_SILHOUETTE = 0.05, 0.88
+HELD_ERROR, HELD_SILHOUETTE = 0.065, 0.87
 """A shape holds if its error is within this share of the diagonal, and its silhouettes overlap this much."""
 RUNGS = ((4, 6, 8, 10, 12, 16, 20, 26, 34, 44), (56, 72, 96, 128, 170))
 """Counts of corners, in the batches in which they are made."""
@@ -49,7 +49,7 @@ def fit(triangles: Array, vertices: int = 0, error: float = 0.0) -> Low:
 
 
 def ladder(triangles: Array, most_vertices: int) -> list[Low]:
-    """With ever more triangles and ever less error."""
+    """With ever more triangles and ever less unlikeness."""
     fitter, lows, best = Fitter(triangles), [], np.inf
     for rung in fitter.rungs(
         [count for count in (6, 8, 12, 18, 28, 44, 72, 128) if count <= max(0.7 * most_vertices, 8)]
@@ -57,8 +57,7 @@ def ladder(triangles: Array, most_vertices: int) -> list[Low]:
         for family, each in (each for each in rung if each[1].loss < 0.9 * best):
             if found := fitter.candidate(family, refined(each, fitter.subject, 2, 0.01), most_vertices):
                 low, best = fitter.low(found), found.judged.loss
-                if not lows or low.error < lows[-1].error:
-                    lows = [*(other for other in lows if len(other.mesh.triangles) < len(low.mesh.triangles)), low]
+                lows = [*(other for other in lows if len(other.mesh.triangles) < len(low.mesh.triangles)), low]
                 break
     return lows or [fit(triangles, most_vertices)]
 
@@ -110,7 +109,12 @@ class Fitter:
             uvs={UV: low.mesh.uvs[UV] * subject.size},
             normals=low.mesh.corner_normals() @ subject.axes,
         )
-        return replace(low, mesh=mesh, error=self._gauge.error(low.mesh.positions[low.mesh.triangles]) * subject.size)
+        return replace(
+            low,
+            mesh=mesh,
+            unlikeness=candidate.judged.loss,
+            error=self._gauge.error(low.mesh.positions[low.mesh.triangles]) * subject.size,
+        )
 
     @cached_property
     def _gauge(self) -> Gauge:
@@ -161,7 +165,7 @@ class Fitter:
         return found
 
     def _fewest(self, error: float, cap: int) -> tuple[list[Candidate], Candidate | None]:
-        """The closed shapes with exact normals that hold, and have the fewest vertices. Also the nearest of the rest."""
+        """The closed shapes with exact normals that hold, and have the fewest vertices. Else the nearest."""
         held: list[Candidate] = []
         missed: list[tuple[str, Judged]] = []
         batches = RUNGS if error else RUNGS[:1]
@@ -169,7 +173,7 @@ class Fitter:
             if rung and min(len(each.shape.positions) for _, each in rung) >= cap:
                 break
             for family, start in rung[:3]:
-                if not (before := within(Surface(start.shape), cap, is_exact=True)):
+                if not within(Surface(start.shape), cap, is_exact=True):
                     continue
                 better = refined(start, self.subject, 4, 0.015)
                 missed.append((family, better))

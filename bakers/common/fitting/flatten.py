@@ -31,6 +31,7 @@ def flattened(surface: Surface, fan: Array, charts: Array) -> tuple[Array, float
     largest = turns[group_argmax(charts, areas, charts.max() + 1)]
     system = turns.T * shares @ skews + largest.conj().T @ largest + anchor
     places, best = np.linalg.solve(system, largest.conj().sum(axis=0)), None
+    weights = shares
     for step in range(ROUNDS + 1):
         turn, skew = turns @ places, np.abs(skews @ places)
         longest, shortest = np.abs(turn) + skew, np.abs(turn) - skew
@@ -39,10 +40,7 @@ def flattened(surface: Surface, fan: Array, charts: Array) -> tuple[Array, float
             best = (places[fan], stretch) if best is None or stretch < best[1] else best
             if stretch < 1e-3:
                 break
-        if step == 0:
-            weights = shares
-        else:
-            weights = np.sqrt(weights * shares) / np.clip(shortest, 0.05, 1.0)
+        weights = np.sqrt(weights * shares) / np.clip(shortest, 0.05, 1.0) if step else shares
         system = 2 * (turns.T * weights @ skews).real + anchor
         places = np.linalg.solve(system, skews.T @ (weights * np.exp(1j * np.angle(turn))))
     return best

@@ -41,7 +41,9 @@ class Low:
     vertices: int
     """As exported, after the splits for normals, UVs and tangents."""
     error: float = 0.0
-    """How far it is from its source, in metres; see `distance`."""
+    """How far it is from its source, in metres; see `Gauge`."""
+    unlikeness: float = 0.0
+    """What the fitting makes small: the silhouettes' mismatch, the error in depth over the diagonal, and faults."""
 
 
 def welded(corners: Array) -> Shape:

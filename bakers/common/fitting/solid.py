@@ -1,12 +1,10 @@
 """The space that a subject fills, as voxels, and their closed surface. The subject may be open or overlap itself."""
 
-from itertools import product
-
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.groups import group_means
 from ....core.raster import pixel_points
+from ....core.voxels import halved, relaxed, voxel_surface
 from .low import Shape
 from .pictures import enclosed
 from .subject import SIDE, Subject
@@ -37,22 +35,8 @@ def carved(subject: Subject) -> Array:
 
 
 def surface(solid: Array, subject: Subject) -> Shape:
-    """Surface nets (Gibson, 1998): a quad for each voxel's open face, with the steps smoothed."""
-    wide = _without_pinches(np.pad(solid, 1))
-    quads, middles = [], []
-    for axis in range(3):
-        steps = np.diff(wide.astype(np.int8), axis=axis)
-        places = np.argwhere(steps)
-        across, up = np.eye(3, dtype=int)[[(axis + 1) % 3, (axis + 2) % 3]]
-        corners = places[:, None] - np.array([across + up, up, 0 * up, across])
-        quads.append(np.where((steps[tuple(places.T)] < 0)[:, None, None], corners, corners[:, ::-1]))
-        middles.append(corners.mean(axis=1))
-    used, index = np.unique(
-        np.ravel_multi_index(tuple(np.concatenate(quads).reshape(-1, 3).T), wide.shape), return_inverse=True
-    )
-    positions = group_means(index, np.repeat(np.concatenate(middles), 4, axis=0), np.ones(len(index)), len(used))
-    triangles = index.reshape(-1, 4)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
-    return Shape((positions / solid.shape * 2 - 1) * subject.half, triangles)
+    points, quads = voxel_surface(solid)
+    return Shape((relaxed(points, quads) / solid.shape * 2 - 1) * subject.half, halved(quads))
 
 
 def _with_grates_filled(solid: Array, subject: Subject) -> Array:
@@ -70,21 +54,3 @@ def _with_grates_filled(solid: Array, subject: Subject) -> Array:
             around = wide[:-2, 1:-1] | wide[2:, 1:-1] | wide[1:-1, :-2] | wide[1:-1, 2:]
             layers |= around & (holes & ~layers.any(axis=2))[..., None]
     return solid
-
-
-def _without_pinches(solid: Array) -> Array:
-    """Fills the blocks where voxels, or gaps, touch only along an edge or at a corner. The surface is then manifold."""
-    corners = list(product((slice(-1), slice(1, None)), repeat=3))
-    while True:
-        block, before = [solid[corner] for corner in corners], solid.sum()
-        count = np.sum(block, axis=0, dtype=np.int8)
-        for first in range(4):
-            is_pinched = (block[first] == block[7 - first]) & (count == np.where(block[first], 2, 6))
-            for each in block:
-                each |= is_pinched
-        for a, b, c, d in ((0, 1, 2, 3), (0, 1, 4, 5), (0, 2, 4, 6)):
-            is_pinched = (block[a] == block[d]) & (block[b] == block[c]) & (block[a] != block[b])
-            for each in (a, b, c, d):
-                block[each] |= is_pinched
-        if solid.sum() == before:
-            return solid
