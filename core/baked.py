@@ -7,7 +7,7 @@ import numpy as np
 
 from .arrays import Array
 from .errors import InputError
-from .mesh import Mesh
+from .mesh import Chain, Mesh
 from .targets import Target
 from .texture import Content, Texture, green_flipped
 from .vertex_data import Coordinates, as_seen, packed
@@ -43,6 +43,7 @@ class Baked:
     channels, and `channels` says which."""
     documents: dict[str, Any] = field(default_factory=dict)
     """By role: what JSON can hold. Each becomes a file as it is."""
+    chains: dict[str, Chain] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,10 @@ def for_target(baked: Baked, target: Target) -> Baked:
         baked.channels | channels,
         baked.metrics,
         documents=baked.documents,
+        chains={
+            role: replace(chain, levels=tuple(mesh.transformed(target_matrix(target)) for mesh in chain.levels))
+            for role, chain in baked.chains.items()
+        },
     )
 
 

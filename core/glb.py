@@ -5,19 +5,22 @@ Blender's exporter would round the normals and drop what it takes for unused, so
 
 import json
 import struct
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 
 from .arrays import Array, distinct_rows
-from .mesh import Mesh
+from .mesh import Chain, MapFiles, Mesh, level_name
 from .tangents import tangents
 
 COMPONENTS = {5123: "<u2", 5125: "<u4", 5126: "<f4"}
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
 VERTICES, INDICES = 34962, 34963
+CLAMPED_WITH_MIPS = {"magFilter": 9729, "minFilter": 9987, "wrapS": 33071, "wrapT": 33071}
 MATERIAL_KEYS = ("extensionsUsed", "extensionsRequired", "materials", "textures", "samplers", "images")
 
 
@@ -47,32 +50,56 @@ class Glb:
         return self.document["meshes"][0]["primitives"]
 
 
-def write_glb(path: Path, mesh: Mesh, name: str, swatches: Glb | None = None) -> None:
+def write_glb(path: Path, mesh: Mesh, name: str, swatches: Glb | None = None, maps: MapFiles | None = None) -> None:
     """`swatches` has a primitive in each of the mesh's materials, in their order."""
-    buffer = _Buffer()
+    _write(path, [mesh], [{"name": name, "mesh": 0}], [0], name, swatches, maps)
+
+
+def write_glb_chain(
+    path: Path, chain: Chain, name: str, swatches: Glb | None, maps: MapFiles | None, shows_all: bool
+) -> None:
+    """A node for each level. Unless the scene `shows_all`, it holds the first, which names the rest by MSFT_lod."""
+    numbers = list(range(len(chain.levels)))
+    nodes: list[dict[str, Any]] = [
+        {"name": level_name(name, at), "mesh": at, "extras": {"visible_from": begin, "visible_to": end}}
+        for at, begin, end in zip(numbers, chain.distances, (*chain.distances[1:], 0.0), strict=True)
+    ]
+    if not shows_all:
+        nodes[0]["extensions"] = {"MSFT_lod": {"ids": numbers[1:]}}
+        nodes[0]["extras"]["MSFT_screencoverage"] = [size**2 for size in (*chain.screen_sizes[1:], 0.0)]
+    _write(path, chain.levels, nodes, numbers if shows_all else [0], name, swatches, maps)
+
+
+def _write(
+    path: Path,
+    meshes: Sequence[Mesh],
+    nodes: list[dict[str, Any]],
+    shown: list[int],
+    name: str,
+    swatches: Glb | None,
+    maps: MapFiles | None,
+) -> None:
+    buffer, lent, own = _Buffer(), [], []
+    look = {key: swatches.document[key] for key in MATERIAL_KEYS if key in swatches.document} if swatches else {}
     if swatches:
-        look = {key: swatches.document[key] for key in MATERIAL_KEYS if key in swatches.document}
         for image in look.get("images", ()):
             image["bufferView"] = buffer.view(swatches.view(image["bufferView"]))
-        worn = [{"material": each["material"]} if "material" in each else {} for each in swatches.primitives]
-    else:
-        look = {"materials": [{"name": name, "doubleSided": True, "pbrMetallicRoughness": {"metallicFactor": 0}}]}
-        worn = [{"material": 0}]
-    corners = {"POSITION": mesh.positions[mesh.triangles], "NORMAL": mesh.corner_normals()}
-    corners |= {"TANGENT": tangents(mesh)} if mesh.has_tangents else {}
-    corners |= {f"TEXCOORD_{index}": _flip_v(uv) for index, uv in enumerate(mesh.uvs.values())}
-    corners |= {f"COLOR_{index}": color for index, color in enumerate(mesh.colors.values())}
-    slots = np.zeros(len(mesh.triangles), int) if mesh.slots is None else mesh.slots
-    primitives = [
-        _primitive(buffer, {key: values[slots == slot] for key, values in corners.items()}) | worn[slot]
-        for slot in np.unique(slots)
+        lent = [{"material": each["material"]} if "material" in each else {} for each in swatches.primitives]
+    if not (swatches and all(mesh.materials for mesh in meshes)):
+        plain = {"name": name, "doubleSided": True, "pbrMetallicRoughness": {"metallicFactor": 0}}
+        own = [{"material": _added(look, "materials", plain | (_reading(maps, look) if maps else {}))}]
+    for extension in nodes[0].get("extensions", ()):
+        _added(look, "extensionsUsed", extension)
+    written = [
+        {"name": node["name"], "primitives": _primitives(buffer, mesh, lent if swatches and mesh.materials else own)}
+        for node, mesh in zip(nodes, meshes, strict=True)
     ]
     document = {
         "asset": {"version": "2.0", "generator": "Bakehouse"},
         "scene": 0,
-        "scenes": [{"nodes": [0]}],
-        "nodes": [{"name": name, "mesh": 0}],
-        "meshes": [{"name": name, "primitives": primitives}],
+        "scenes": [{"nodes": shown}],
+        "nodes": nodes,
+        "meshes": written,
         **look,
         "accessors": buffer.accessors,
         "bufferViews": buffer.views,
@@ -84,17 +111,49 @@ def write_glb(path: Path, mesh: Mesh, name: str, swatches: Glb | None = None) ->
     path.write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(chunks) + len(buffer.data)) + chunks + buffer.data)
 
 
+def _added(look: dict[str, Any], key: str, item: Any) -> int:
+    look.setdefault(key, []).append(item)
+    return len(look[key]) - 1
+
+
+def _reading(maps: MapFiles, look: dict[str, Any]) -> dict[str, Any]:
+    """The fields of a material that reads these files."""
+    sampler = _added(look, "samplers", CLAMPED_WITH_MIPS)
+    color, normal, mask = (
+        {
+            "index": _added(
+                look, "textures", {"sampler": sampler, "source": _added(look, "images", {"uri": quote(name)})}
+            )
+        }
+        for name in (maps.color.name, maps.normal.name, maps.mask.name)
+    )
+    return {
+        "pbrMetallicRoughness": {"baseColorTexture": color, "metallicRoughnessTexture": mask},
+        "normalTexture": normal,
+        "occlusionTexture": mask,
+        **({"alphaMode": "MASK"} if maps.cuts_out else {}),
+    }
+
+
 def read_glb(path: Path) -> Mesh:
     """The first mesh, with its primitives joined."""
+    return read_glb_meshes(path)[0]
+
+
+def read_glb_meshes(path: Path) -> list[Mesh]:
     file = Glb.read(path)
+    return [_joined(file, mesh["primitives"]) for mesh in file.document["meshes"]]
+
+
+def _joined(file: Glb, primitives: list[dict[str, Any]]) -> Mesh:
     joined = {
-        key: np.concatenate([file.values(each["attributes"][key]) for each in file.primitives])
-        for key in file.primitives[0]["attributes"]
+        key: np.concatenate([file.values(each["attributes"][key]) for each in primitives])
+        for key in primitives[0]["attributes"]
     }
     starts = np.cumsum(
-        [0, *(file.document["accessors"][each["attributes"]["POSITION"]]["count"] for each in file.primitives)]
+        [0, *(file.document["accessors"][each["attributes"]["POSITION"]]["count"] for each in primitives)]
     )
-    indices = [file.values(each["indices"]).reshape(-1, 3).astype(np.int64) for each in file.primitives]
+    indices = [file.values(each["indices"]).reshape(-1, 3).astype(np.int64) for each in primitives]
     triangles = np.concatenate([each + start for each, start in zip(indices, starts, strict=False)])
     return Mesh(
         joined["POSITION"],
@@ -103,8 +162,7 @@ def read_glb(path: Path) -> Mesh:
         joined["NORMAL"][triangles],
         {key: joined[key][triangles] for key in sorted(joined) if key.startswith("COLOR_")},
         tuple(
-            file.document["materials"][each["material"]]["name"] if "material" in each else None
-            for each in file.primitives
+            file.document["materials"][each["material"]]["name"] if "material" in each else None for each in primitives
         ),
         np.repeat(np.arange(len(indices)), list(map(len, indices))),
         has_tangents="TANGENT" in joined,
@@ -133,6 +191,18 @@ class _Buffer:
             }
         )
         return len(self.accessors) - 1
+
+
+def _primitives(buffer: _Buffer, mesh: Mesh, worn: list[dict[str, int]]) -> list[dict[str, Any]]:
+    corners = {"POSITION": mesh.positions[mesh.triangles], "NORMAL": mesh.corner_normals()}
+    corners |= {"TANGENT": tangents(mesh)} if mesh.has_tangents else {}
+    corners |= {f"TEXCOORD_{index}": _flip_v(uv) for index, uv in enumerate(mesh.uvs.values())}
+    corners |= {f"COLOR_{index}": color for index, color in enumerate(mesh.colors.values())}
+    slots = np.zeros(len(mesh.triangles), int) if mesh.slots is None else mesh.slots
+    return [
+        _primitive(buffer, {key: values[slots == slot] for key, values in corners.items()}) | worn[slot]
+        for slot in np.unique(slots)
+    ]
 
 
 def _primitive(buffer: _Buffer, corners: dict[str, Array]) -> dict[str, Any]:

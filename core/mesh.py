@@ -1,7 +1,8 @@
 """A triangle mesh that a baker makes, or passes through from its source."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,6 +32,8 @@ class Mesh:
     """How far past its bounds the vertex shader may move it. Engines cull by the bounds."""
     has_tangents: bool = False
     """Its file holds MikkTSpace tangents for the first UVs, because a normal map was baked against them."""
+    maps: tuple[str, ...] = ()
+    """The roles of its colour, normal and mask maps. With no materials, it gets one that reads their files."""
 
     def transformed(self, matrix: Array) -> "Mesh":
         """By a rotation or reflection and a uniform scale, applied to row vectors. Triangles keep their order."""
@@ -44,6 +47,31 @@ class Mesh:
         sums = np.zeros_like(self.positions)
         np.add.at(sums, self.triangles, area_vectors(self.positions[self.triangles])[:, None])
         return normalized(sums)[self.triangles]
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Levels of detail for one file, from the finest. Those that have materials all have the first one's."""
+
+    levels: tuple[Mesh, ...]
+    distances: tuple[float, ...] = ()
+    """In metres: from where each level is drawn."""
+    screen_sizes: tuple[float, ...] = ()
+    """The share of the screen's height that the model fills there."""
+
+
+class MapFiles(NamedTuple):
+    """They lie beside the mesh's file."""
+
+    color: Path
+    normal: Path
+    mask: Path
+    """Occlusion, roughness and metallic."""
+    cuts_out: bool
+
+
+def level_name(name: str, level: int) -> str:
+    return f"{name}_LOD{level}"
 
 
 def area_vectors(corners: Array) -> Array:

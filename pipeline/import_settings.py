@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.baked import LARGEST_HALF, plain
-from ..core.mesh import Mesh
+from ..core.mesh import Chain, Mesh
 from ..core.targets import Target
 from ..core.texture import Content, Sampling, Texture
 from ..core.vertex_data import unpacked
@@ -55,9 +55,15 @@ def mesh_settings(mesh: Mesh, channels: Mapping[str, Sequence[str]], target: Tar
         "full_precision_uvs": bool(spoiled),
         **({"half_floats_spoil": spoiled} if spoiled else {}),
         **({"import_normals": True} if mesh.normals is not None else {}),
+        **({"import_tangents": True} if mesh.has_tangents else {}),
         **({"vertex_colors": True} if mesh.colors else {}),
         **({"nanite": False, "nanite_uv_limit": NANITE_UVS} if len(mesh.uvs) > NANITE_UVS else {}),
     }
+
+
+def chain_settings(chain: Chain, target: Target) -> dict[str, Any]:
+    own = {"import_lods": True, "lod_distances": plain(chain.distances), "lod_screen_sizes": plain(chain.screen_sizes)}
+    return mesh_settings(chain.levels[0], {}, target) | mesh_settings(chain.levels[-1], {}, target) | own
 
 
 def _needs_floats(values: Array) -> bool:

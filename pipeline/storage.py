@@ -13,17 +13,17 @@ from ..core.arrays import in_threads
 from ..core.baked import Baked
 from ..core.errors import InputError
 from ..core.file_hash import file_hash
-from ..core.glb import read_glb, write_glb
+from ..core.glb import read_glb_meshes, write_glb, write_glb_chain
 from ..core.images import read_image, suffix_for, write_image
 from ..core.map_names import is_image
-from ..core.mesh import Mesh
+from ..core.mesh import Chain, MapFiles, Mesh
 from ..core.targets import Target
 from ..core.vertex_data import places_in
 from ..scene.console import quiet
 from ..shading.engines import shader_file
 from ..shading.language import Sampler
 from ..shading.material import LIVE_INPUTS, Material, constants, role_of
-from .import_settings import mesh_settings, texture_from, texture_settings
+from .import_settings import chain_settings, mesh_settings, texture_from, texture_settings
 from .record import RECORD_NAME, Bake, File, json_bytes
 
 
@@ -36,8 +36,12 @@ def write_files(folder: Path, name: str, baked: Baked, material: Material, targe
     for role, mesh in baked.meshes.items():
         paths[role] = path = folder / f"{name}_{role}{conventions.mesh_suffix}"
         node = name if role == "mesh" else f"{name}_{role}"
-        _write_mesh(path, mesh, node, target)
+        _write_mesh(path, mesh, node, target, _map_files(mesh, baked, paths))
         settings[role] = mesh_settings(mesh, baked.channels, target)
+    for role, chain in baked.chains.items():
+        paths[role] = path = folder / f"{name}_{role}{conventions.mesh_suffix}"
+        _write_chain(path, chain, name, target, _map_files(chain.levels[-1], baked, paths))
+        settings[role] = chain_settings(chain, target)
     for role, document in baked.documents.items():
         paths[role] = document_path(folder, name, role)
         paths[role].write_bytes(json_bytes(document))
@@ -67,13 +71,15 @@ def read_files(bake: Bake) -> Stored:
             for role, file in bake.files.items()
             if is_image(file.path.name)
         }
-    meshes = {
-        role: _read_mesh(file.path, target)
+    read = {
+        role: _read_meshes(file.path, target)
         for role, file in bake.files.items()
         if file.path.suffix == target.conventions.mesh_suffix
     }
+    meshes = {role: each[0] for role, each in read.items() if len(each) == 1}
+    chains = {role: Chain(tuple(each)) for role, each in read.items() if len(each) > 1}
     documents = {role: read_document(file.path) for role, file in bake.files.items() if file.path.suffix == ".json"}
-    baked = Baked(textures, meshes, bake.shader, bake.channels, bake.metrics, documents=documents)
+    baked = Baked(textures, meshes, bake.shader, bake.channels, bake.metrics, documents=documents, chains=chains)
     _require_inputs(bake, baked)
     return Stored(
         bake.job.name, bake.job.settings, target, baked, {role: file.path for role, file in bake.files.items()}
@@ -107,20 +113,38 @@ def _is_numbers(value: Any, width: int) -> bool:
     return len(items) == width and all(isinstance(item, int | float) and math.isfinite(item) for item in items)
 
 
-def _write_mesh(path: Path, mesh: Mesh, name: str, target: Target) -> None:
+def _map_files(mesh: Mesh, baked: Baked, paths: dict[str, Path]) -> MapFiles | None:
+    if not mesh.maps:
+        return None
+    color, normal, mask = mesh.maps
+    return MapFiles(paths[color], paths[normal], paths[mask], baked.textures[color].pixels.shape[2] == 4)
+
+
+def _write_mesh(path: Path, mesh: Mesh, name: str, target: Target, maps: MapFiles | None) -> None:
     from ..scene.fbx import write_fbx
     from ..scene.swatches import gltf_swatches
 
     if path.suffix == ".glb":
-        write_glb(path, mesh, name, gltf_swatches(mesh) if mesh.materials else None)
+        write_glb(path, mesh, name, gltf_swatches(mesh) if mesh.materials else None, maps)
     else:
-        write_fbx(path, mesh, name, target)
+        write_fbx(path, mesh, name, target, maps)
 
 
-def _read_mesh(path: Path, target: Target) -> Mesh:
-    from ..scene.fbx import read_fbx
+def _write_chain(path: Path, chain: Chain, name: str, target: Target, maps: MapFiles | None) -> None:
+    from ..scene.fbx import write_fbx_chain
+    from ..scene.swatches import gltf_swatches
+
+    if path.suffix == ".glb":  # Godot does not read MSFT_lod, and would lose every level but the first.
+        write_glb_chain(path, chain, name, gltf_swatches(chain.levels[0]), maps, shows_all=target == Target.GODOT)
+    else:
+        write_fbx_chain(path, chain, name, target, maps)
+
+
+def _read_meshes(path: Path, target: Target) -> list[Mesh]:
+    from ..scene.fbx import read_fbx_meshes
 
     try:
-        return read_glb(path) if path.suffix == ".glb" else read_fbx(path, target)
+        first, *rest = read_glb_meshes(path) if path.suffix == ".glb" else read_fbx_meshes(path, target)
     except (OSError, ValueError, LookupError, StopIteration, struct.error, zlib.error) as error:
         raise InputError(f"{path} cannot be read as a mesh ({type(error).__name__}: {error}).") from error
+    return [first, *rest]

@@ -1,6 +1,6 @@
 """A mesh as an FBX for Unity or Unreal, and back as the values that the engine's shader sees.
 
-The axes and the unit go into the vertices and the file's header, so that its one node has no transform.
+The axes and the unit go into the vertices and the file's header, so that no node has a transform.
 """
 
 import importlib
@@ -12,12 +12,13 @@ import bpy
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.mesh import DATA_COLORS, Mesh
+from ..core.mesh import DATA_COLORS, Chain, MapFiles, Mesh, level_name
 from ..core.targets import Target
 from ..core.texture import from_srgb
-from . import meshes
+from . import meshes, versions
 from .console import quiet
 from .materials import exported_name
+from .nodes import Nodes, socket_by_id
 from .plain_materials import plain_material
 from .scratch import add_object, scratch_data
 
@@ -51,19 +52,36 @@ PATHS = (b"FileName", b"Filename", b"RelativeFilename")
 NAME_END = b"\x00\x01"
 
 
-def write_fbx(path: Path, mesh: Mesh, name: str, target: Target) -> None:
+def write_fbx(path: Path, mesh: Mesh, name: str, target: Target, maps: MapFiles | None = None) -> None:
     """`mesh` is in the target's axes and unit."""
-    flavour = FLAVOURS[target]
+    _write(path, {name: mesh}, name, target, maps)
+
+
+def write_fbx_chain(path: Path, chain: Chain, name: str, target: Target, maps: MapFiles | None) -> None:
+    """Unity makes a LOD Group of nodes called `_LOD0`, `_LOD1` and so on, and Unreal of a LodGroup's children."""
+    _write(path, {level_name(name, at): mesh for at, mesh in enumerate(chain.levels)}, name, target, maps)
+
+
+def _write(path: Path, named: dict[str, Mesh], name: str, target: Target, maps: MapFiles | None) -> None:
+    flavour, first = FLAVOURS[target], next(iter(named.values()))
     with scratch_data():
         scene = bpy.data.scenes.new("Export")
         scene.unit_settings.scale_length = 1 / target.conventions.units_per_metre
-        data = meshes.to_blender(mesh.transformed(flavour.mirror), "Export")
-        names = {}
-        for material in mesh.materials or [None]:
-            plain = plain_material(material) if material else bpy.data.materials.new("Export")
-            data.materials.append(plain)
-            names[plain.name] = exported_name(material) if material else name
-        add_object(scene.collection, "Export", data)
+        group, names = None, {}
+        if len(named) > 1 and target == Target.UNREAL:
+            group = add_object(scene.collection, "Group", None)
+            group["fbx_type"] = "LodGroup"
+        own = _reading(maps) if maps else bpy.data.materials.new("Export")
+        lent = [plain_material(each) if each else bpy.data.materials.new("Export") for each in first.materials]
+        for material, plain in zip(first.materials, lent, strict=True):
+            names[b"Material", plain.name] = exported_name(material) if material else name
+        for node, mesh in named.items():
+            data = meshes.to_blender(mesh.transformed(flavour.mirror), "Export")
+            for material in lent if mesh.materials else [own]:
+                data.materials.append(material)
+            holder = add_object(scene.collection, "Export", data)
+            holder.parent = group
+            names[b"Geometry", data.name] = names[b"Model", holder.name] = node
         with quiet(), bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):  # pyright: ignore
             try:
                 bpy.ops.export_scene.fbx(
@@ -73,21 +91,41 @@ def write_fbx(path: Path, mesh: Mesh, name: str, target: Target) -> None:
                     axis_forward=flavour.forward,  # pyright: ignore[reportArgumentType]
                     axis_up=flavour.up,  # pyright: ignore[reportArgumentType]
                     mesh_smooth_type="FACE",
-                    use_tspace=mesh.has_tangents,
-                    colors_type="LINEAR" if DATA_COLORS in mesh.colors else "SRGB",
+                    use_tspace=any(mesh.has_tangents for mesh in named.values()),
+                    colors_type="LINEAR" if DATA_COLORS in first.colors else "SRGB",
                     bake_anim=False,
-                    path_mode="COPY",
-                    embed_textures=True,
+                    path_mode="COPY" if lent or not maps else "STRIP",
+                    embed_textures=bool(lent or not maps),
                 )
             except RuntimeError as error:
                 raise OSError([line for line in str(error).splitlines() if "Error" in line][-1]) from error
     _make_repeatable(path, name, names)
 
 
+def _reading(maps: MapFiles) -> bpy.types.Material:
+    """FBX has no place for a packed mask."""
+    material = bpy.data.materials.new("Export")
+    nodes = Nodes(versions.empty_tree(material))
+    color, normal = (nodes.add("TexImage", image=bpy.data.images.load(str(path))) for path in (maps.color, maps.normal))
+    surface = nodes.add("BsdfPrincipled", color.outputs["Color"])
+    nodes.feed(socket_by_id(surface.inputs, "Normal"), nodes.value("NormalMap", None, normal.outputs["Color"]))
+    if maps.cuts_out:
+        nodes.feed(socket_by_id(surface.inputs, "Alpha"), color.outputs["Alpha"])
+    nodes.add("OutputMaterial", surface.outputs[0])
+    return material
+
+
 def read_fbx(path: Path, target: Target) -> Mesh:
     """The first mesh, which must be of triangles."""
+    return read_fbx_meshes(path, target)[0]
+
+
+def read_fbx_meshes(path: Path, target: Target) -> list[Mesh]:
     objects = _child(_parse(path)[0], b"Objects")
-    geometry = _child(objects, b"Geometry")
+    return [_mesh(each, objects, target) for each in objects.elems if each.id == b"Geometry"]
+
+
+def _mesh(geometry: Any, objects: Any, target: Target) -> Mesh:
     corners = _values(geometry, b"PolygonVertexIndex")
     triangles = np.where(corners < 0, ~corners, corners).reshape(-1, 3)
 
@@ -147,7 +185,7 @@ def _name_images(objects: list[Any]) -> None:
             field.props[-1] = names[image]
 
 
-def _make_repeatable(path: Path, name: str, materials: dict[str, str]) -> None:
+def _make_repeatable(path: Path, name: str, names: dict[tuple[bytes, str], str]) -> None:
     """Blender writes the clock, this machine's paths, ids from `hash()`, and names that depend on the open file."""
     encode = importlib.import_module("io_scene_fbx.encode_bin")
     root, version = _parse(path)
@@ -156,9 +194,7 @@ def _make_repeatable(path: Path, name: str, materials: dict[str, str]) -> None:
     for element in named:
         written, *kind = element.props[1].partition(NAME_END)
         if element.id not in (b"Texture", b"Video"):
-            element.props[1] = (materials[written.decode()] if element.id == b"Material" else name).encode() + b"".join(
-                kind
-            )
+            element.props[1] = names.get((element.id, written.decode()), name).encode() + b"".join(kind)
     named[0].props[2] = name.encode()
 
     _name_images(named)

@@ -53,14 +53,19 @@ class Merged:
         return corners, np.flatnonzero(np.diff(self.faces[corners // 3], prepend=-1))
 
 
-def merged(model: Model) -> Merged:
-    placed: dict[Any, list[int]] = {}
-    for index, part in enumerate(model.parts):
-        placed.setdefault(part.mesh, []).append(index)
-    if (count := sum(len(mesh.loop_triangles) * len(users) for mesh, users in placed.items())) > MOST_TRIANGLES:
+def require_few_triangles(model: Model) -> None:
+    counts = {mesh: len(mesh.loop_triangles) for mesh in model.meshes()}
+    if (count := sum(counts[part.mesh] for part in model.parts)) > MOST_TRIANGLES:
         raise InputError(
             f"It has {count:,} triangles with its instances, and the limit is {MOST_TRIANGLES:,}. Bake it in parts."
         )
+
+
+def merged(model: Model) -> Merged:
+    require_few_triangles(model)
+    placed: dict[Any, list[int]] = {}
+    for index, part in enumerate(model.parts):
+        placed.setdefault(part.mesh, []).append(index)
     uv_names, color_names = (_shared_names(list(map(layers, placed))) for layers in (_uv_layers, _color_layers))
     named = {each: _named_layers(each, model.engine) for each in model.materials()}
     to_bake_space = np.linalg.inv(model.place())

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import bpy
 import numpy as np
@@ -15,8 +15,8 @@ from ...core.poses import placed
 from ...core.texture import Content, Sampling, Texture, to_bytes
 from ...scene import meshes, versions
 from ...scene.model import Model
-from ...scene.nodes import Nodes
 from ...scene.scratch import add_object
+from ...shading.captions import add_caption
 from ...shading.images import texture_image
 from ...shading.studio import Studio
 from ..stored import Stored
@@ -75,7 +75,7 @@ def preview(stored: Stored, source: Model | Maps, out: Path) -> list[Path]:
     for index, (name, mesh) in enumerate(floors.meshes().items()):
         middle = np.array([(index - 1.5) * SPACING, 0, 0])
         added.append(add_object(studio.scene.collection, name.split(":")[0], mesh, placed(middle)))
-        added.append(_sign(studio.scene.collection, name, middle + np.array([0, 0.5, 0.025])))
+        added.append(add_caption(studio.scene.collection, name, middle + np.array([0, 0.5, 0.025]), 0.04))
         studio.aim((middle[0], EYE[1], EYE[2]), (middle[0], LOOKS_AT[1], LOOKS_AT[2]))
         panels.append(studio.render(*PANEL)[..., :3])
         for each in added:
@@ -186,18 +186,6 @@ class Floors:
             textures |= {role: Texture(each.pixels, each.content, sampling) for role, each in drawn.items()}
         wanted = {role: each for role, each in textures.items() if role not in self.stored.baked.textures}
         return {role: texture_image(f"{self.stored.name} {role}", each) for role, each in wanted.items()}
-
-
-def _sign(collection: bpy.types.Collection, words: str, place: Array) -> bpy.types.Object:
-    text: Any = bpy.data.curves.new("Caption", "FONT")
-    text.body, text.align_x, text.size = words, "CENTER", 0.04
-    ink = bpy.data.materials.new("Ink")
-    nodes = Nodes(versions.empty_tree(ink))
-    nodes.add("OutputMaterial", nodes.value("Emission", 0.0, 0.0))
-    text.materials.append(ink)
-    sign = add_object(collection, "Caption", text)
-    sign.location, sign.rotation_euler = place.tolist(), (np.pi / 2, 0, 0)
-    return sign
 
 
 def _heat(shares: Array) -> Array:

@@ -45,16 +45,17 @@ class Cells:
             add_object(self.capture.scene.collection, "Cells", _walls(corners))
             self.capture.top = float(corners[..., 2].max())
 
-    def shoot(self, bundles: Sequence[Rays], samples: int) -> list[Hits]:
-        """Some rays for each source."""
+    def shoot(self, bundles: Sequence[Rays], samples: int, sources: Sequence[int] | None = None) -> list[Hits]:
+        """Some rays for each source, or for each of those that are listed."""
+        shifts = self.shifts if sources is None else self.shifts[sources]
         rays = Rays(
-            np.concatenate([each.origins + shift for each, shift in zip(bundles, self.shifts, strict=True)]),
+            np.concatenate([each.origins + shift for each, shift in zip(bundles, shifts, strict=True)]),
             np.concatenate([each.directions for each in bundles]),
             np.concatenate([each.across for each in bundles]),
         )
         hits, ends = self.capture.shoot(rays, samples), np.cumsum([len(each.origins) for each in bundles])
         found = []
-        for end, each, shift in zip(ends, bundles, self.shifts, strict=True):
+        for end, each, shift in zip(ends, bundles, shifts, strict=True):
             own = slice(end - len(each.origins), end)
             found.append(Hits(hits.coverage[own], {channel: values[own] for channel, values in hits.values.items()}))
             if Channel.POSITION in hits.values:

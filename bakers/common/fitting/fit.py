@@ -10,6 +10,7 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.errors import InputError
+from ....core.mesh import Mesh
 from .gauge import Gauge
 from .low import UV, Low
 from .measure import Judged
@@ -100,21 +101,16 @@ class Fitter:
             tried = [(family, self.pool.tried(shape)) for family, shape in largest.items()]
             yield sorted(tried, key=lambda each: each[1].loss)
 
-    def low(self, candidate: Candidate) -> Low:
+    def mesh(self, candidate: Candidate) -> Mesh:
         """In the source's own axes and unit."""
-        subject, low = self.subject, candidate.unwrapped.low
-        mesh = replace(
-            low.mesh,
-            positions=subject.to_source(low.mesh.positions),
-            uvs={UV: low.mesh.uvs[UV] * subject.size},
-            normals=low.mesh.corner_normals() @ subject.axes,
-        )
-        return replace(
-            low,
-            mesh=mesh,
-            unlikeness=candidate.judged.loss,
-            error=self._gauge.error(low.mesh.positions[low.mesh.triangles]) * subject.size,
-        )
+        subject, mesh = self.subject, candidate.unwrapped.low.mesh
+        uvs, normals = {UV: mesh.uvs[UV] * subject.size}, mesh.corner_normals() @ subject.axes
+        return replace(mesh, positions=subject.to_source(mesh.positions), uvs=uvs, normals=normals)
+
+    def low(self, candidate: Candidate) -> Low:
+        low = candidate.unwrapped.low
+        error = self._gauge.error(low.mesh.positions[low.mesh.triangles]) * self.subject.size
+        return replace(low, mesh=self.mesh(candidate), error=error, unlikeness=candidate.judged.loss)
 
     @cached_property
     def _gauge(self) -> Gauge:

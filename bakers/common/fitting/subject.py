@@ -83,6 +83,9 @@ class Subject:
     def to_source(self, points: Array) -> Array:
         return (points * self.size + self.center) @ self.axes
 
+    def from_source(self, points: Array) -> Array:
+        return (points @ self.axes.T - self.center) / self.size
+
     def _openings(self) -> Array:
         labels = regions(enclosed(self.masks[:3], self.views[:3]) & ~self.masks[:3])
         shares = np.bincount(labels.ravel(), np.repeat(1 / np.maximum(self.pixels[:3], 1), SIDE**2))

@@ -1,0 +1,170 @@
+"""Holds a last LOD's files against its source, and against what its record says."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import Array, normalized
+from ...core.baked import blender_matrix, target_matrix
+from ...core.channels import ALPHA_CUT, Channel
+from ...core.errors import InputError
+from ...core.findings import Finding, at_least, at_most
+from ...core.mesh import Mesh, area_vectors
+from ...core.raster import covered_texels
+from ...core.rays import Hits, Rays
+from ...core.tangents import exported_vertices, uv_areas
+from ...core.texture import to_srgb
+from ...core.views import Views, spread_directions
+from ...scene.capture import Capture
+from ...scene.model import Model
+from ...shading.backends.arrays import evaluate
+from ...shading.material import constants
+from ..common.fitting.gauge import Gauge
+from ..common.fitting.low import welded
+from ..common.fitting.maps import CHANNELS, SAMPLES, piece_of
+from ..common.fitting.pictures import both_sides
+from ..common.fitting.subject import thinned
+from ..common.fitting.texels import Points
+from ..stored import Stored
+from .shader import MATERIAL
+
+SEED = 1 << 30
+"""Far from the usual seeds, so that the check does not repeat the bake's own samples."""
+POINTS, TURN = 3000, 1.0
+SAMPLING, ROUNDING = 1.35, 0.004
+"""Other views see other points, so an error may be this many times the recorded one, and this share of the size."""
+PROBES, UV_SIDE = 8192, 1024
+ROLES = ("color", "normal", "mask")
+
+
+def check(stored: Stored, model: Model) -> Iterator[Finding]:
+    _require_whole(stored)
+    mesh, metrics, settings = stored.mesh_in_blender("mesh"), stored.baked.metrics, stored.settings
+    whole = np.concatenate(list(model.triangles()))
+    source = thinned(whole)
+    count, cap = _vertices(stored, stored.baked.meshes["mesh"]), settings.vertices
+    detail = f"the file holds {count}, and {metrics['vertices']} were recorded" + f" under a cap of {cap}" * bool(cap)
+    yield Finding("vertices", count == metrics["vertices"] and count <= (cap or count), detail)
+    yield _error_holds("error", mesh, metrics["error"], Gauge(source, POINTS, TURN))
+    yield _faces_point_out(mesh, source)
+    yield (charts := _charts_lie_apart(mesh))
+    if charts.passed:
+        yield from _maps_match(stored, mesh, source, model)
+    if settings.levels > 1:
+        yield from _chain_holds(stored, Gauge(whole, POINTS, TURN))
+
+
+def _require_whole(stored: Stored) -> None:
+    baked, size = stored.baked, stored.settings.size
+    for role in ROLES:
+        if baked.textures[role].pixels.shape not in ((size, size, 3), (size, size, 4)):
+            raise InputError(f"{stored.paths[role]} is not {size} pixels square with 3 or 4 channels.")
+    if "mesh" not in baked.meshes or not baked.meshes["mesh"].uvs:
+        raise InputError("The bake has no mesh with UVs. Bake again.")
+    rows = baked.documents.get("levels") if stored.settings.levels > 1 else []
+    if not isinstance(rows, list) or not all(map(_has_counts, [baked.metrics, *rows])):
+        raise InputError("The record lacks a count of vertices or an error. Restore it, or bake again.")
+
+
+def _has_counts(row: Any) -> bool:
+    return isinstance(row, dict) and all(isinstance(row.get(key), int | float) for key in ("vertices", "error"))
+
+
+def _vertices(stored: Stored, mesh: Mesh) -> int:
+    """A .glb lists its vertices. An engine makes those of an FBX from its corners."""
+    listed = len(mesh.positions) if stored.target.conventions.mesh_suffix == ".glb" else 0
+    return max(listed, exported_vertices(replace(mesh, has_tangents=True)))
+
+
+def _error_holds(name: str, mesh: Mesh, recorded: float, gauge: Gauge) -> Finding:
+    bound = SAMPLING * recorded + ROUNDING * 2 * gauge.views.sphere.radius
+    return at_most(
+        name, "its distance from the source in metres is", gauge.error(mesh.positions[mesh.triangles]), bound
+    )
+
+
+def _faces_point_out(mesh: Mesh, source: Array) -> Finding:
+    """A face agrees with its normals, with its neighbours, and with the source."""
+    corners = mesh.positions[mesh.triangles]
+    against = int((np.einsum("tj,tcj->tc", area_vectors(corners), mesh.corner_normals()) <= 0).any(axis=1).sum())
+    shape = welded(corners)
+    runs = np.zeros((len(shape.positions),) * 2, int)
+    np.add.at(runs, (shape.triangles, shape.triangles[:, [1, 2, 0]]), 1)
+    clashes = int((runs - runs.T > 1).sum())
+    views = Views.tight(source.reshape(-1, 3), spread_directions(9, lowest=0.0, turn=TURN), 48)
+    own, truth = both_sides(corners, views), both_sides(source, views)
+    fronts = np.isfinite(own.depths) & np.isfinite(truth.depths) & ~truth.shows_back
+    backs = (own.shows_back & fronts).sum() / max(fronts.sum(), 1)
+    detail = (
+        f"{against} faces oppose their normals, {clashes} edges join faces of opposite winding, and backs show "
+        f"on {backs:.0%} of the source's fronts"
+    )
+    return Finding("faces", not against and not clashes and bool(backs < 0.25), detail)
+
+
+def _charts_lie_apart(mesh: Mesh) -> Finding:
+    uv = next(iter(mesh.uvs.values())).astype(np.float64)
+    _, rows, columns = covered_texels(uv, UV_SIDE, UV_SIDE)
+    shared = len(rows) - len(np.unique(rows * UV_SIDE + columns))
+    mirrored, outside = int((uv_areas(uv) <= 0).sum()), int((np.abs(uv - 0.5) > 0.5).any(axis=(1, 2)).sum())
+    detail = f"{shared} texels of {UV_SIDE}² are used twice, {mirrored} triangles are mirrored, {outside} lie outside"
+    return Finding("uvs", not (shared or mirrored or outside), detail)
+
+
+def _maps_match(stored: Stored, mesh: Mesh, source: Array, model: Model) -> Iterator[Finding]:
+    """What the runtime shader gives at some texels, against the source. A second try shows how close they can be."""
+    piece = piece_of(mesh, source, stored.settings.size)
+    chosen = np.random.default_rng(0).permutation(len(piece.places))[:PROBES]
+    points = Points(mesh, piece.points.triangle[chosen], piece.points.shares[chosen])
+    rays = Rays(piece.rays.origins[chosen], piece.rays.directions[chosen], piece.rays.across[chosen])
+    capture = Capture(model, CHANNELS, SEED)
+    first, second, drawn = capture.shoot(rays, SAMPLES), capture.shoot(rays, SAMPLES), shaded(stored, points)
+    is_hit = (first.coverage > 0.99) & (second.coverage > 0.99)
+    is_upright = is_hit & (rays.directions[:, 2] < 0.95)
+    if is_upright.any():
+        yield at_least(
+            "alpha", "the share of the surface that is drawn is", (drawn["alpha"][is_upright] >= ALPHA_CUT).mean(), 0.97
+        )
+    truth, again = _comparable(first), _comparable(second)
+    own = {
+        "color": to_srgb(drawn["color"]),
+        "normal": drawn["normal"],
+        "mask": np.stack([drawn["roughness"], drawn["metallic"]], 1),
+    }
+    # No normal map can turn a normal to the back of the mesh's own.
+    can_match = is_hit & (np.einsum("ij,ij->i", truth["normal"], points.frames(stored.target)[2]) > 0.2)
+    for role in ROLES if can_match.any() else ():
+        gap, noise = (float(np.abs(each[role] - truth[role])[can_match].mean()) for each in (own, again))
+        yield at_most(role, "its mean difference from the source is", gap, 1.5 * noise + 0.012)
+
+
+def _comparable(hits: Hits) -> dict[str, Array]:
+    return {
+        "color": to_srgb(hits.values[Channel.COLOR]),
+        "normal": normalized(hits.values[Channel.NORMAL]),
+        "mask": np.hstack([hits.values[Channel.ROUGHNESS], hits.values[Channel.METALLIC]]).clip(0, 1),
+    }
+
+
+def shaded(stored: Stored, points: Points) -> dict[str, Array]:
+    """The runtime shader's results at points of the mesh. Both are in Blender's axes."""
+    unit = stored.target.conventions.units_per_metre
+    frame = (each @ target_matrix(stored.target) / unit for each in points.frames(stored.target))
+    uv = points.between(next(iter(points.mesh.uvs.values()))) * (1, -1) + (0, 1)
+    live = {"position": points.positions, "uv": uv, "uv_dx": 0 * uv, "uv_dy": 0 * uv}
+    live |= dict(zip(("tangent", "bitangent", "normal"), frame, strict=True))
+    maps = {f"{role}_map": stored.sampler(role) for role in ROLES}
+    drawn = evaluate(MATERIAL.surface, constants(stored.target, maps | live))
+    return drawn | {"normal": drawn["normal"] @ blender_matrix(stored.target) * unit}
+
+
+def _chain_holds(stored: Stored, gauge: Gauge) -> Iterator[Finding]:
+    table, chain = stored.baked.documents["levels"], stored.baked.chains.get("chain")
+    counts = [len(mesh.triangles) for mesh in chain.levels] if chain else []
+    is_listed = counts == [row.get("triangles") for row in table]
+    ends_well = chain and _vertices(stored, chain.levels[-1]) == stored.baked.metrics["vertices"]
+    yield Finding("chain", bool(is_listed and ends_well), f"its levels have {counts} triangles")
+    for level, (mesh, row) in enumerate(zip(chain.levels, table, strict=True) if chain and is_listed else ()):
+        yield _error_holds(f"level {level}", mesh.transformed(blender_matrix(stored.target)), row["error"], gauge)

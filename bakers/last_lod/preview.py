@@ -1,0 +1,86 @@
+"""A last LOD beside its source, in EEVEE: close up, and at the switch distance."""
+
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.images import write_image
+from ...core.poses import placed
+from ...core.sphere import smallest_sphere
+from ...core.tangents import exported_vertices
+from ...core.texture import to_bytes
+from ...scene import meshes
+from ...scene.merge import merged
+from ...scene.model import Model
+from ...scene.scratch import add_object
+from ...shading.captions import add_caption
+from ...shading.studio import Studio, on_backdrop, source_collection
+from ..stored import Stored
+from .shader import MATERIAL
+from .switching import ROWS
+
+TO_SUN = (-0.45, -0.65, 0.6)
+OCCLUSION = 0.35
+"""The source has no baked occlusion, so the LOD gets only enough to stand in for the shadows of its lost relief."""
+TURNS, TILT = (-0.6, 0.5, 2.4), 0.35
+PANEL = 320
+"""Pixels across one model."""
+
+
+def show(stored: Stored, model: Model, bearing: float, collection: bpy.types.Collection) -> None:
+    way = np.array([np.cos(bearing), np.sin(bearing), 0])
+    beside = placed(1.15 * (np.ptp(model.points() @ way) + 0.1 * _radius_of(model)) * way)
+    add_object(collection, f"{stored.name} preview", _dressed(stored), model.place() @ beside)
+
+
+def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
+    """Everything is brought to a radius of 1 first, so that one camera and one sun suit every model."""
+    sphere, metrics, original = smallest_sphere(model.points()), stored.baked.metrics, merged(model).mesh
+    to_unit = placed(-sphere.center / sphere.radius, scale=1 / sphere.radius)
+    source, lod = source_collection(model), _dressed(stored)
+    paths = [out / f"{stored.name}_{part}" for part in ("close.png", "far.png", "preview.blend")]
+    studio = Studio("Preview", model.scene, TO_SUN, shadows=False, samples=8)
+    studio.scene.render.film_transparent = True
+    width = 2.2 * len(TURNS)
+    studio.aim((0, -10, 0), (0, 0, 0), ortho_width=width)
+    tilt = np.eye(4)
+    tilt[1:3, 1:3] = placed((0, 0, 0), TILT)[:2, :2]
+    for index, turn in enumerate(TURNS):
+        x, pose = 2.2 * (index + 0.5) - width / 2, tilt @ placed((0, 0, 0), turn) @ to_unit
+        studio.add_instance(source, placed((x, 0, 1.2)) @ pose @ np.linalg.inv(model.place()))
+        studio.add_mesh(stored.name, lod, placed((x, 0, -1.0)) @ pose)
+
+    # At the switch distance, a radius covers this many pixels. They are shown enlarged.
+    pixels = float(np.clip(metrics["screen_size"] * ROWS * sphere.radius / (2 * _radius_of(model)), 2, PANEL / 2.2))
+    far = studio.render(round(width * pixels), round(4.4 * pixels))
+    zoom = max(PANEL * len(TURNS) // far.shape[1], 1)
+    write_image(paths[1], _opaque(far).repeat(zoom, axis=0).repeat(zoom, axis=1))
+
+    for words, height in (
+        (f"Source: {len(original.triangles):,} triangles, {exported_vertices(original):,} vertices", 0.06),
+        (
+            f"Last LOD: {metrics['triangles']} triangles, {metrics['vertices']} vertices, "
+            f"from {metrics['switch_distance']:.3g} m",
+            -2.14,
+        ),
+    ):
+        add_caption(studio.scene.collection, words, np.array([0, -2, height]), 0.14)
+    write_image(paths[0], _opaque(studio.render(PANEL * len(TURNS), 2 * PANEL)))
+    studio.save(paths[2])
+    return paths
+
+
+def _radius_of(model: Model) -> float:
+    return float(np.linalg.norm(np.ptp(model.points(), axis=0))) / 2
+
+
+def _dressed(stored: Stored) -> bpy.types.Mesh:
+    mesh = meshes.to_blender(stored.mesh_in_blender("mesh"), stored.name)
+    mesh.materials.append(stored.material_in_blender(MATERIAL, occlusion=OCCLUSION))
+    return mesh
+
+
+def _opaque(render: Array) -> Array:
+    return to_bytes(on_backdrop(render))

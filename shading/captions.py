@@ -1,0 +1,24 @@
+"""Words in a preview."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..core.arrays import Array
+from ..scene import versions
+from ..scene.nodes import Nodes
+from ..scene.scratch import add_object
+
+
+def add_caption(collection: bpy.types.Collection, words: str, place: Array, height: float) -> bpy.types.Object:
+    """Black, upright and centred on its place, to be read from -Y."""
+    text: Any = bpy.data.curves.new("Caption", "FONT")
+    text.body, text.align_x, text.size = words, "CENTER", height
+    ink = bpy.data.materials.new("Ink")
+    nodes = Nodes(versions.empty_tree(ink))
+    nodes.add("OutputMaterial", nodes.value("Emission", 0.0, 0.0))
+    text.materials.append(ink)
+    sign = add_object(collection, "Caption", text)
+    sign.location, sign.rotation_euler = place.tolist(), (np.pi / 2, 0, 0)
+    return sign
