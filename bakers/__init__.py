@@ -1,11 +1,12 @@
 """Every kind of bake. To add one, add its folder and its line below."""
 
 from ..core.settings import unknown
-from . import cone_step, impostor, pivot_painter, wang_tiles
+from . import cone_step, impostor, last_lod, pivot_painter, wang_tiles
 from .declaration import Baker
 
 BAKERS: dict[str, Baker] = {
-    baker.kind: baker for baker in (impostor.BAKER, pivot_painter.BAKER, cone_step.BAKER, wang_tiles.BAKER)
+    baker.kind: baker
+    for baker in (impostor.BAKER, pivot_painter.BAKER, cone_step.BAKER, wang_tiles.BAKER, last_lod.BAKER)
 }
 
 
