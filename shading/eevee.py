@@ -26,7 +26,7 @@ def eevee_material(
     made.use_transparent_shadow = True
     nodes = Nodes(versions.empty_tree(made))
     inputs = Inputs(nodes, Groups(), material, bindings)
-    surface = {name: wires[0] for name, wires in inputs.call(material.surface).items()}
+    surface = {name: wires[0] for name, wires in inputs.call_surface(material).items()}
     if material.surface.results["sunlight"].op != "constant":
         (tint,) = inputs.call(shadow_tint, sunlight=surface["sunlight"], normal=surface["normal"])["result"]
         surface["color"] = nodes.vector("SCALE", surface["color"], tint)

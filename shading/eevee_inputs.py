@@ -10,6 +10,7 @@ import bpy
 from ..core.baked import blender_matrix
 from ..core.targets import Target
 from ..core.vertex_data import place_of
+from ..scene import versions
 from ..scene.nodes import Input, Nodes, Socket
 from .backends.nodes import Groups, Wires
 from .functions import Function
@@ -53,6 +54,21 @@ class Inputs:
     def call(self, function: Function, **given: Input) -> dict[str, Wires]:
         arguments = [self._bound(parameter, given) for parameter in function.parameters]
         return self.groups.call_with(self.nodes, function, arguments)
+
+    def call_surface(self, material: Material) -> dict[str, Wires]:
+        """In Blender 4's shadow passes, only the vertex stage knows which light it draws for.
+
+        The surface stage gets the camera of whichever light came first, and the world always has a sun of its own. So
+        there a card looks along its own normal, and a surface that knows the main light looks towards that.
+        """
+        follows_sun = "sun_direction" in self.known and not versions.SHADOWS_KNOW_THEIR_LIGHT
+        if not (material.faces_eye or follows_sun):
+            return self.call(material.surface)
+        nodes, standard = self.nodes, self._standard()
+        (eye, is_point), in_shadow = self._eye(), standard["shadow_pass"]()
+        to_light = self.mesh_normal(self.geometry["True Normal"]) if material.faces_eye else standard["to_light"]()
+        seen_from: Any = nodes.mix(in_shadow, eye, to_light), nodes.math("GREATER_THAN", is_point, in_shadow)
+        return self.call(material.surface, eye=seen_from)
 
     def to_target(self, vector: Input, scale: float = 1.0) -> Socket:
         """From Blender's axes to the target's."""
@@ -144,7 +160,7 @@ class Inputs:
         return self.nodes.value("CombineXYZ", *components) if len(components) > 1 else components[0]
 
     def _eye(self) -> Wires:
-        """In a shadow pass, the light is the camera."""
+        """In the vertex stage of a shadow pass, the light is the camera."""
         nodes = self.nodes
         backwards = self.transform((0, 0, -1), "VECTOR", "CAMERA", "WORLD")
         # Only an orthographic camera sees every point along its own axis. On that axis, both kinds see the same.

@@ -106,6 +106,8 @@ class Material:
     own_maps: Mapping[str, OwnMap] = field(default_factory=dict)
     library: tuple[Function, ...] = ()
     """Written into the engine's file too, for the user's own materials."""
+    faces_eye: bool = False
+    """The vertex function turns a flat card squarely to the eye."""
 
     @property
     def stages(self) -> list[Function]:

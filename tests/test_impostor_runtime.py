@@ -1,9 +1,5 @@
 """The shader as engines get it, drawn for real and held against analytic balls."""
 
-import os
-import subprocess
-import sys
-
 import bpy
 import numpy as np
 import opengl
@@ -23,9 +19,10 @@ from bakehouse.scene import meshes, versions
 from bakehouse.scene.scratch import add_object
 
 SIDE = 96
-ALONE = "BAKEHOUSE_TEST_IS_ALONE"
 Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1.0]])
 SUN = np.array([0.48, -0.6, 0.64])
+SECOND_SUN = np.array([-0.48, -0.36, 0.8])
+GROUND, SHADOWS_AT = -0.4, (-0.1, 1.0, 0)
 MIDDLE = np.array([0.1, 0.1, 1.1])
 POSES = {
     "plain": np.eye(4),
@@ -139,26 +136,14 @@ def test_glsl_and_numpy_agree(bakes):
     assert abs(drawn[..., :3] - lit)[shown & (drawn[..., 3] > 0)].mean() < 0.003
 
 
-def test_eevee_draws_the_source_and_its_shadow(request):
-    """In a process of its own, as a preview is.
-
-    Some processes get this shadow wrong in every render, with an IoU of 0.224, so up to four may try. The cause is
-    not known. It is commonest on bpy 4.5 with `use_persistent_data` off.
-    """
-    if os.environ.get(ALONE):
-        draw_in_eevee(request.getfixturevalue("bakes"))
-        return
-    command = [sys.executable, "-m", "pytest", "-q", "-n", "0", f"{__file__}::{request.node.name}"]
-    assert any(subprocess.run(command, env={**os.environ, ALONE: "1"}, check=False).returncode == 0 for _ in range(4))
-
-
-def draw_in_eevee(bakes):
+@pytest.mark.slow
+def test_eevee_draws_the_source_and_its_shadows(bakes):
     """One material for all of it, since compiling takes most of the time. Unreal's is the least like Blender's."""
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)  # Without the balls that were baked.
     stored, scene, pose = bakes["unreal"], bpy.context.scene, POSES["stretched and mirrored"]
     card = meshes.to_blender(stored.mesh_in_blender("mesh"), "Card")
     card.materials.append(stored.material_in_blender(material(stored.settings.layout), reach=5, occlusion=0))
-    add_object(scene.collection, "Card", card, pose)
+    shown = add_object(scene.collection, "Card", card, pose)
     sun = bpy.data.lights.new("Sun", "SUN")
     sun.energy, sun.angle, sun.specular_factor, sun.shadow_maximum_resolution = np.pi, 0, 0, 0.02
     linked("Sun", sun, rotation_euler=Matrix(axes_from(SUN).T.tolist()).to_euler())
@@ -178,17 +163,20 @@ def draw_in_eevee(bakes):
             < 0.03
         )
 
-    bpy.ops.mesh.primitive_plane_add(size=40, location=(0, 0, -4))
+    bpy.ops.mesh.primitive_plane_add(size=40, location=(0, 0, GROUND))
     bpy.context.view_layer.objects.active.data.materials.append(
         node_material(lambda nodes: nodes.value("BsdfDiffuse", 1.0))
     )
+    # Each light must get a shadow of its own. One is red and one green, so that they can be told apart.
+    second = linked("Second", sun.copy(), rotation_euler=Matrix(axes_from(SECOND_SUN).T.tolist()).to_euler())
+    sun.color, second.data.color = (1, 0, 0), (0, 1, 0)
+    shown.visible_camera = False
     camera, origins, _ = camera_rays(np.eye(4), (0, 0, 1), False)
-    shift = -SUN * (MIDDLE[2] + 4) / SUN[2] * (1, 1, 0)
-    camera[:3, 3] += shift
+    camera[:3, 3] += SHADOWS_AT
     scene.camera.matrix_world, lens.type = Matrix(camera.tolist()), "ORTHO"
-    ground = (origins + shift) * (1, 1, 0) + (0, 0, -4)
-    shadow = truth(pose, ground, SUN + 0 * ground)[0]
-    assert iou(shadow, render_floats(scene)[..., 1] < SUN[2] / 2) > 0.85
+    ground, drawn = (origins + SHADOWS_AT) * (1, 1, 0) + (0, 0, GROUND), render_floats(scene)
+    for channel, to_sun in enumerate((SUN, SECOND_SUN)):
+        assert iou(truth(pose, ground, to_sun + 0 * ground)[0], drawn[..., channel] < to_sun[2] / 2) > 0.85
 
 
 @needs_glslang

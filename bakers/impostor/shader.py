@@ -216,4 +216,4 @@ def material(layout: Layout) -> Material:
             emission=base * glow,
         )
 
-    return Material(impostor_vertex, impostor_surface)
+    return Material(impostor_vertex, impostor_surface, faces_eye=True)
