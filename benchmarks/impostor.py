@@ -18,12 +18,13 @@ from bakehouse import api
 from bakehouse.bakers.impostor.atlas import Atlas, view_axes
 from bakehouse.bakers.impostor.drawing import Drawing
 from bakehouse.bakers.impostor.layouts import hemi_direction, hemi_frames, view_basis
-from bakehouse.bakers.impostor.likeness import Look, silhouette_iou
+from bakehouse.bakers.impostor.likeness import Look
 from bakehouse.bakers.impostor.masks import channels_for
 from bakehouse.bakers.impostor.settings import Settings
 from bakehouse.bakers.impostor.shader import Lookup, Ray, frame_uv, parallax_step
 from bakehouse.core.arrays import Array, normalized
 from bakehouse.core.placement import Placement
+from bakehouse.core.raster import silhouette_iou
 from bakehouse.core.sphere import Sphere, smallest_sphere
 from bakehouse.core.views import Views
 from bakehouse.pipeline.storage import read_files

@@ -13,6 +13,7 @@ from ...core.channels import ALPHA_CUT, Channel
 from ...core.errors import InputError
 from ...core.findings import Finding, at_least, at_most
 from ...core.padding import grown
+from ...core.raster import silhouette_iou
 from ...core.rays import Hits
 from ...core.sphere import smallest_sphere
 from ...core.texture import to_srgb
@@ -24,7 +25,7 @@ from .atlas import Atlas, view_axes
 from .coverage import covered_share
 from .drawing import Drawing
 from .layouts import SCHEMES
-from .likeness import Look, lit_error, silhouette_iou
+from .likeness import Look, lit_error
 from .masks import CAPTURED, captured_mask, channels_for
 
 SEED = 1 << 30

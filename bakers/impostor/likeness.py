@@ -42,12 +42,6 @@ class Look:
         return (light[..., None] * self.color[..., None, :]).reshape(*self.shown.shape, -1)
 
 
-def silhouette_iou(first: Array, second: Array) -> float:
-    """The mean over the views in which either mask shows anything."""
-    shared, either = (first & second).sum(axis=(1, 2)), (first | second).sum(axis=(1, 2))
-    return float(np.mean(shared[either > 0] / either[either > 0])) if either.any() else 1.0
-
-
 def lit_error(look: Look, source: Look) -> float:
     """The mean difference over the source's mean brightness, where both show."""
     both = (look.shown & source.shown)[..., None]

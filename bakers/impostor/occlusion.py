@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ...core.arrays import Array, blocks
+from ...core.arrays import Array
 from ...core.channels import Channel
+from ...core.occlusion import openness
 from ...core.sphere import Sphere
 from ...core.views import Views, spread_directions
 from ...scene.view_capture import ViewCapture
@@ -12,17 +13,14 @@ from .frames import Texels
 
 DIRECTIONS = 48
 SIDE = 80
-LIFT = 1.2
-"""How far a point is lifted along its normal, in the maps' pixels, so that its own surface does not shade it."""
 
 
 class Occlusion:
     def __init__(self, capture: ViewCapture, sphere: Sphere) -> None:
-        views = Views.filling(sphere, view_axes(spread_directions(DIRECTIONS)), SIDE)
+        self.views = views = Views.filling(sphere, view_axes(spread_directions(DIRECTIONS)), SIDE)
         pictures = capture.pinpoints(views)
-        self.center, self.pixel = sphere.center.astype(np.float32), views.pixel
-        self.right, self.up, self.toward = views.axes.astype(np.float32).transpose(1, 2, 0)
-        depths = np.einsum("vyxi,iv->vyx", pictures.dense(Channel.POSITION) - self.center, self.toward) / self.pixel
+        offsets = pictures.dense(Channel.POSITION) - sphere.center.astype(np.float32)
+        depths = np.einsum("vyxi,vi->vyx", offsets, views.axes[:, 2].astype(np.float32))
         self.depths = np.where(pictures.coverage > 0, depths, -np.inf).astype(np.float32)
 
     def openness(self, texels: Texels) -> Array:
@@ -30,13 +28,4 @@ class Occlusion:
         points = texels.values[Channel.POSITION]
         # Foliage has edited normals, which on a card's back can point away from the side that is seen.
         normals = texels.normal - 2 * np.minimum(texels.normal @ texels.axes[2], 0)[:, None] * texels.axes[2]
-        result = np.empty(len(points), np.float32)
-        first_pixels = np.arange(DIRECTIONS, dtype=np.int32) * SIDE**2
-        for block in blocks(len(points), 1024):
-            lifted = (points[block] - self.center) / self.pixel + normals[block] * LIFT
-            columns = np.clip((SIDE / 2 + lifted @ self.right).astype(np.int32), 0, SIDE - 1)
-            rows = np.clip((SIDE / 2 - lifted @ self.up).astype(np.int32), 0, SIDE - 1)
-            is_open = lifted @ self.toward >= self.depths.take(first_pixels + rows * SIDE + columns)
-            cosines = np.maximum(normals[block] @ self.toward, 0)
-            result[block] = np.einsum("ij,ij->i", cosines, is_open) / cosines.sum(axis=1)
-        return result
+        return openness(self.views, self.depths, points, normals)
