@@ -1,12 +1,19 @@
 """Every kind of bake. To add one, add its folder and its line below."""
 
 from ..core.settings import unknown
-from . import cone_step, impostor, last_lod, pivot_painter, wang_tiles
+from . import cone_step, grass_cluster, impostor, last_lod, pivot_painter, wang_tiles
 from .declaration import Baker
 
 BAKERS: dict[str, Baker] = {
     baker.kind: baker
-    for baker in (impostor.BAKER, pivot_painter.BAKER, cone_step.BAKER, wang_tiles.BAKER, last_lod.BAKER)
+    for baker in (
+        impostor.BAKER,
+        pivot_painter.BAKER,
+        cone_step.BAKER,
+        wang_tiles.BAKER,
+        grass_cluster.BAKER,
+        last_lod.BAKER,
+    )
 }
 
 

@@ -41,6 +41,17 @@ class Mesh:
         normals = None if self.normals is None else self.normals @ (matrix / scale).astype(np.float32)
         return replace(self, positions=self.positions @ matrix, normals=normals, reach=self.reach * scale)
 
+    def picked(self, triangles: Array) -> "Mesh":
+        """Only these, with the vertices and the materials that they use."""
+        used, corners = np.unique(self.triangles[triangles], return_inverse=True)
+        uvs, colors = ({name: each[triangles] for name, each in layers.items()} for layers in (self.uvs, self.colors))
+        normals = self.corner_normals()[triangles]
+        part = Mesh(self.positions[used], corners.reshape(-1, 3), uvs, normals, colors)
+        if self.slots is None:
+            return part
+        worn, slots = np.unique(self.slots[triangles], return_inverse=True)
+        return replace(part, materials=tuple(self.materials[slot] for slot in worn), slots=slots)
+
     def corner_normals(self) -> Array:
         if self.normals is not None:
             return self.normals

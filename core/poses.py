@@ -12,3 +12,9 @@ def placed(place: Array | tuple[float, ...], turn: float = 0.0, scale: float | t
     matrix[:3, :3] *= scale
     matrix[:3, 3] = place
     return matrix
+
+
+def beside(points: Array, bearing: float) -> Array:
+    """The pose that moves these points clear of where they are."""
+    heading = np.array([np.cos(bearing), np.sin(bearing), 0])
+    return placed(heading * (np.ptp(points @ heading) + 0.15 * np.ptp(points, axis=0).max()))

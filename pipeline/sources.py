@@ -50,7 +50,8 @@ def digest_of(job: Job, source: Model | Maps | Sources) -> str:
         return source.digest
     if isinstance(source, Sources):
         digests = {name: digest_of(job, each) for name, each in {"": source.main, **source.named}.items() if each}
-        return _joined(digests) if digests else ""
+        painted = [_painted(each) for each in source.named.values() if not isinstance(each, Maps)]
+        return _joined(digests, *painted) if digests else ""
     from ..scene.digest import model_digest
 
     digest = model_digest(source, baker_of(job.kind).passes_through)
@@ -62,9 +63,15 @@ def digest_of(job: Job, source: Model | Maps | Sources) -> str:
 
 
 def origin_of(source: Model | Maps | Sources) -> Array:
-    """In the source file's world: that of the first model, if there is one."""
-    given = [source.main, *source.named.values()] if isinstance(source, Sources) else [source]
+    """In the source file's world: that of the first model, if there is one. A ground comes before what grows on it."""
+    given = [*source.named.values(), source.main] if isinstance(source, Sources) else [source]
     return next((each.origin for each in given if each and not isinstance(each, Maps)), np.zeros(3))
+
+
+def _painted(model: Model) -> str:
+    from ..scene.digest import groups_digest
+
+    return groups_digest(model)
 
 
 def _joined(*items: object) -> str:

@@ -15,6 +15,7 @@ from .closures import BAKED_INPUTS
 from .materials import exported_name, image_files, used_nodes
 from .model import Model
 from .nodes import available, linked_from
+from .weights import corner_weights, group_names
 
 ATTRIBUTE_FIELDS = {
     "FLOAT": ("value", 1),
@@ -65,6 +66,13 @@ def mesh_digests(model: Model, passes_through: bool = False) -> dict[bpy.types.M
 def shape_digest(mesh: bpy.types.Mesh) -> str:
     """Of its vertices and faces alone."""
     return _digest(meshes.positions(mesh), meshes.corner_vertices(mesh))
+
+
+def groups_digest(model: Model) -> str:
+    """Of its vertex groups, which only a kind that reads weights can see."""
+    return _digest(
+        *(_digest(name, corner_weights(mesh, name)) for mesh in model.meshes() for name in group_names(mesh))
+    )
 
 
 def _digest(*items: Any) -> str:

@@ -30,22 +30,7 @@ class Merged:
 
     def picked(self, triangles: Array) -> "Merged":
         """Only these, with the vertices and the materials that they use."""
-        mesh = self.mesh
-        assert mesh.slots is not None
-        used, corners = np.unique(mesh.triangles[triangles], return_inverse=True)
-        worn, slots = np.unique(mesh.slots[triangles], return_inverse=True)
-        uvs, colors = ({name: each[triangles] for name, each in layers.items()} for layers in (mesh.uvs, mesh.colors))
-        materials = tuple(mesh.materials[slot] for slot in worn)
-        part = Mesh(
-            mesh.positions[used],
-            corners.reshape(-1, 3),
-            uvs,
-            mesh.corner_normals()[triangles],
-            colors,
-            materials,
-            slots,
-        )
-        return Merged(part, self.owners[triangles], self.faces[triangles], self.loops[triangles])
+        return Merged(self.mesh.picked(triangles), self.owners[triangles], self.faces[triangles], self.loops[triangles])
 
     def polygons(self) -> tuple[Array, Array]:
         """The source's own faces, as `meshes.to_blender` takes them."""

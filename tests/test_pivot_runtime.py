@@ -13,6 +13,7 @@ from mathutils import Euler, Matrix
 from plants import baked, blades, failures, nearest, sapling, welded_tree
 
 from bakehouse import api
+from bakehouse.bakers.common.plants import filming
 from bakehouse.bakers.common.plants.blowing import Wind
 from bakehouse.bakers.pivot_painter import preview
 from bakehouse.core.apng import write_animation
@@ -273,7 +274,8 @@ def test_an_editable_copy_bakes_the_same_and_takes_corrections(tmp_path):
 
 def test_the_headless_preview_moves_and_saves_a_scene_that_plays(tmp_path, monkeypatch):
     for name, value in (("FRAMES", 4), ("COLUMNS", 4), ("PIXELS", 64)):
-        monkeypatch.setattr(preview, name, value)
+        monkeypatch.setattr(filming, name, value)
+    monkeypatch.setattr(preview, "PIXELS", 64)
     frames = []
     monkeypatch.setattr(preview, "write_animation", lambda path, given, rate: frames.extend(given))
     blades(FIELD[14:19] / 2, width=0.05)

@@ -62,3 +62,25 @@ class PointGrid:
         images = sites.take(copied, axis=1)
         images[axis] += np.repeat([self.period[axis], -self.period[axis]], [len(low), len(high)])
         return np.concatenate([sites, images], axis=1), np.concatenate([owners, owners[copied]])
+
+
+def nearest_sites(points: Array, sites: Array, period: float, reach: float) -> tuple[Array, Array]:
+    """For (count, axes) points: each one's nearest site, and how far that is. Most should have one within `reach`."""
+    corner = np.minimum(points.min(axis=0), sites.min(axis=0))
+    own, others = ((each - corner).T % (period or np.inf) for each in (points, sites))
+    labels, squares = np.full(len(points), -1), np.zeros(len(points))
+    while len(left := np.flatnonzero(labels < 0)):
+        grid = PointGrid(own.take(left, axis=1), reach, np.full(len(own), period))
+        labels[left[grid.order]], squares[left[grid.order]] = _nearest_in(grid, others)
+        reach *= 2
+    return labels, np.sqrt(squares)
+
+
+def _nearest_in(grid: PointGrid, sites: Array) -> tuple[Array, Array]:
+    """-1 where no site is within reach."""
+    labels, squares = np.full(len(grid.cells), -1), np.full(len(grid.cells), grid.reach**2)
+    for site, place, square in grid.near(sites):
+        np.minimum.at(squares, place, square)
+        wins = np.flatnonzero(square == squares[place])
+        labels[place[wins]] = site[wins]
+    return labels, squares

@@ -9,7 +9,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.errors import InputError
 from ...core.mesh import Mesh
-from ...core.poses import placed
+from ...core.poses import beside
 from ...scene import meshes, versions
 from ...scene.extract import PREFIX
 from ...scene.merge import merged
@@ -30,12 +30,6 @@ MOST_OBJECTS = 20_000
 # A dart from the pivot along X, in lengths of its element: an octahedron with one long point.
 DART = np.array([(0, 0, 0), (0, 1, 0), (0, 0, 1), (0, -1, 0), (0, 0, -1), (0, 0, 0)]) * 1.0
 DART_FACES = np.array([(end, side + 1, (side + turn) % 4 + 1) for end, turn in ((0, -1), (5, 1)) for side in range(4)])
-
-
-def beside(points: Array, bearing: float) -> Array:
-    """The pose that moves these points clear of where they are."""
-    heading = np.array([np.cos(bearing), np.sin(bearing), 0])
-    return placed(heading * (np.ptp(points @ heading) + 0.15 * np.ptp(points, axis=0).max()))
 
 
 def show_parts(model: Model, settings: Settings, bearing: float, collection: bpy.types.Collection) -> None:

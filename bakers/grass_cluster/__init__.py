@@ -1,0 +1,20 @@
+"""Grass clusters: a patch of blades in Voronoi clumps, with the data that lets it sway and thin with distance."""
+
+from ..declaration import Baker, Input, Steps, Takes
+from .settings import Settings
+
+
+def _load() -> Steps:
+    from .bake import bake
+    from .checks import check
+    from .preview import preview, show
+    from .shader import material
+
+    return Steps(bake, material, check, show, preview)
+
+
+INPUTS = (
+    Input("ground", "Grow the grass on this mesh, in place of the square", Takes.MODEL),
+    Input("density", "An image that is white where grass grows, over the ground's UVs or the square", Takes.MAPS),
+)
+BAKER = Baker("grass-cluster", Settings, version=1, load=_load, passes_through=True, inputs=INPUTS, needs_source=False)

@@ -1,0 +1,83 @@
+"""From blades, a field or nothing at all to a patch of grass in clumps."""
+
+from dataclasses import replace
+
+import bpy
+import numpy as np
+
+from ...core.baked import Baked, Length, Point
+from ...core.errors import InputError
+from ...shading.library.thinning import thinning_values
+from ..common.plants.storing import height_of, reach_at
+from ..declaration import Run, Sources
+from .artists import blades_of, field_of, is_field, source_mesh
+from .built_in import built_in
+from .cards import cards_of, require_cards
+from .clump_maps import REACH, clump_maps
+from .clumps import Clumps
+from .ground import Square, Terrain
+from .growing import grown, require_triangles
+from .painting import ground_of, on_ground
+from .settings import Settings
+from .stand import Stand, field_stand, scattered_stand
+from .stock import Stock
+
+LAST_SHARE = 0.25
+"""The blades that the shader never thins away."""
+
+
+def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
+    run.progress.step(0.0, 0.5, "Clustering")
+    stock, stand, clumps, tiles = _planted(sources, settings, run)
+    run.progress.step(0.5, 0.7, "Growing")
+    mesh, data = grown(stock, stand, clumps.spacing, settings.soften)
+    lengths = stock.lengths[stand.shapes] * stand.scales
+    widening = float(np.abs(stock.spreads).max() * stand.scales.max()) / LAST_SHARE
+    mesh = replace(mesh, reach=reach_at(float(lengths.max())) + widening)
+    baked = Baked(
+        clump_maps(clumps, settings.map_size),
+        {"mesh": mesh},
+        {
+            "height": height_of(mesh),
+            "blade_length": float(np.median(lengths)),
+            **{name: stock.wind[name] for name in ("blade_gait", "blade_give")},
+            **thinning_values(settings.thin_start, LAST_SHARE),
+            "tiles": int(tiles),
+            "map_center": Point(np.append(clumps.corner + clumps.side / 2, 0)),
+            "map_extent": Length(clumps.side),
+            "map_reach": Length(REACH * clumps.spacing),
+        },
+        metrics={"blades": len(lengths), "clumps": len(np.unique(stand.clumps)), "triangles": len(mesh.triangles)},
+        vertex_data={"mesh": data},
+    )
+    if not settings.cards:
+        return baked
+    run.progress.step(0.7, 1.0, "Cards")
+    scene = sources.main.scene if sources.main else bpy.context.scene
+    cards = cards_of(mesh, stand.roots, np.diff(stock.triangle_starts)[stand.shapes], settings, tiles, scene, run.seed)
+    return replace(
+        baked,
+        textures=baked.textures | {"cards_color": cards.color},
+        meshes=baked.meshes | {"cards": cards.mesh},
+        vertex_data=baked.vertex_data | {"cards": cards.data},
+    )
+
+
+def _planted(sources: Sources, settings: Settings, run: Run) -> tuple[Stock, Stand, Clumps, bool]:
+    """Also tells whether the patch tiles."""
+    model, ground = on_ground(sources), ground_of(sources, settings)
+    source = model and source_mesh(model, run.target)
+    if model and source and is_field(model, source, settings.source_is):
+        if "density" in sources.named or settings.weight:
+            raise InputError(
+                "A field keeps all its blades. Leave --density and --weight out, or use --source-is blades."
+            )
+        require_cards(len(source.mesh.triangles), settings)
+        field = field_of(model, source)
+        under = ground if isinstance(ground, Terrain) else field.soil and Terrain(field.soil)
+        return field.stock, *field_stand(field.stock, field.roots, under, settings, run.seed), False
+    stock, weights = blades_of(model, source) if model and source else built_in(settings)
+    triangles = round(settings.blades * np.average(np.diff(stock.triangle_starts), weights=weights))
+    require_triangles(triangles)
+    require_cards(triangles, settings)
+    return stock, *scattered_stand(stock, weights, ground, settings, run.seed), isinstance(ground, Square)

@@ -1,0 +1,220 @@
+"""The patch in the wind, tiled, thinned and as cards, in EEVEE."""
+
+import itertools
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core.apng import write_animation
+from ...core.arrays import Array
+from ...core.baked import blender_matrix
+from ...core.channels import ALPHA_CUT
+from ...core.images import write_image
+from ...core.mesh import Mesh
+from ...core.poses import beside, placed
+from ...core.texture import to_bytes
+from ...scene import meshes, versions
+from ...scene.merge import merged
+from ...scene.nodes import Nodes
+from ...scene.scratch import add_object
+from ...shading.images import file_image
+from ...shading.library.wind import PERIOD
+from ...shading.studio import Studio
+from ..common.plants.blowing import Wind
+from ..common.plants.decoding import vertex_data
+from ..common.plants.filming import RATE, framed, wind_frames
+from ..common.plants.rig import add_rig, dressed, moving_mesh
+from ..declaration import Sources
+from ..stored import Stored
+from .artists import is_field, source_mesh
+from .built_in import grass_material
+from .painting import on_ground
+from .shader import ROUGHNESS, material
+from .tinting import tinted
+
+WIDTH, HEIGHT = 896, 504
+TO_SUN = (-0.6, -0.25, 0.7)
+SOIL = (0.04, 0.045, 0.018)
+FILMED = 700
+"""The animation shows this many blades from the middle."""
+
+
+def show(stored: Stored, sources: Sources, bearing: float, collection: bpy.types.Collection) -> None:
+    """Grown grass stands on its ground. Without any model, it is at the 3D cursor."""
+    model, mesh = on_ground(sources) or sources.named.get("ground"), _dressed(stored, sources)
+    scene: Any = model.scene if model else bpy.context.scene
+    scale = model.scale if model else scene.unit_settings.scale_length
+    pose = model.place() if model else placed(scene.cursor.location[:], scale=1 / scale)
+    if model and sources.main:
+        source = source_mesh(model, stored.target)
+        if "ground" not in sources.named or is_field(model, source, stored.settings.source_is):
+            pose = pose @ beside(np.concatenate([mesh.positions, source.mesh.positions]), bearing)
+    _add_grass(stored, mesh, collection, scene, [pose], scale, pose @ np.append(_middle(stored), 1))
+
+
+def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
+    names = ("meadow.png", "clumps.png", "distance.png", "wind.png", "preview.blend")
+    paths, mesh = [out / f"{stored.name}_{name}" for name in names], _dressed(stored, sources)
+    side, middle = _side(stored, mesh), _middle(stored)
+    tiles = _tiles(stored, (-0.5, 0.5))
+    near = min(side, 9 * stored.baked.shader["blade_length"])
+    eye = middle + np.array([0.1, -1.0, 0.36]) * near
+    write_image(paths[0], _picture(_studio(sources, mesh, True), mesh, tiles, eye, middle))
+    write_image(paths[1], _from_above(stored, sources, mesh))
+    write_image(paths[2], _far_away(stored, sources, mesh))
+    write_animation(paths[3], _frames(stored, mesh), RATE)
+    outdoors = _studio(sources, mesh, True)
+    scene, eye = outdoors.scene, middle + np.array([0.1, -1.3, 0.45]) * near
+    _add_grass(stored, mesh, scene.collection, scene, _tiles(stored, (0, -1, 1)), 1.0, eye)
+    outdoors.aim(tuple(eye), tuple(middle))
+    scene.frame_end = round(PERIOD * scene.render.fps / scene.render.fps_base)
+    outdoors.save(paths[4])
+    return paths
+
+
+def _dressed(stored: Stored, sources: Sources) -> Mesh:
+    if sources.main:
+        mesh = dressed(stored, sources.main)
+        colors = zip(
+            source_mesh(sources.main, stored.target).mesh.colors,
+            stored.baked.meshes["mesh"].colors.values(),
+            strict=False,
+        )
+        mesh = replace(mesh, colors=dict(colors))
+    else:
+        mesh = replace(stored.mesh_in_blender("mesh"), materials=(grass_material(),))
+    return replace(mesh, materials=tuple(tinted(each, bool(stored.settings.soften)) for each in mesh.materials))
+
+
+def _cards(stored: Stored) -> Mesh:
+    made = bpy.data.materials.new("Cards")
+    nodes = Nodes(versions.empty_tree(made))
+    image = file_image(stored.paths["cards_color"], stored.baked.textures["cards_color"])
+    color, alpha = nodes.add("TexImage", image=image).outputs
+    surface = nodes.value("BsdfDiffuse", color, ROUGHNESS)
+    cut = nodes.value("MixShader", nodes.math("LESS_THAN", alpha, ALPHA_CUT), surface, nodes.value("BsdfTransparent"))
+    nodes.add("OutputMaterial", cut)
+    return replace(stored.mesh_in_blender("cards"), materials=(tinted(made, True),))
+
+
+def _add_grass(
+    stored: Stored,
+    mesh: Mesh,
+    collection: bpy.types.Collection,
+    scene: bpy.types.Scene,
+    poses: list[Array],
+    scale: float,
+    viewer: Array,
+) -> None:
+    """With the wind's empties about the first pose, and any cards behind the last."""
+    side, shader = _side(stored, mesh), material(stored.settings, stored.baked)
+    controls = add_rig(stored, collection, scene, poses[0], side, scale)
+    next(each for each in collection.objects if each.name.startswith("Viewer")).location = viewer[:3].tolist()
+    data = moving_mesh(stored, mesh, controls, scale, shader)
+    for pose in poses:
+        add_object(collection, f"{stored.name} preview", data, pose)
+    if stored.settings.cards:
+        cards = moving_mesh(stored, _cards(stored), controls, scale, shader)
+        behind = round(len(poses) ** 0.5 + 1) // 2 * side
+        add_object(collection, f"{stored.name} cards", cards, poses[0] @ placed((0, behind, 0)))
+
+
+def _side(stored: Stored, mesh: Mesh) -> float:
+    return stored.settings.extent if stored.baked.shader["tiles"] else float(np.ptp(mesh.positions, axis=0).max())
+
+
+def _roots(stored: Stored) -> Array:
+    return vertex_data(stored)["pivot"][:, 0] @ blender_matrix(stored.target)
+
+
+def _middle(stored: Stored) -> Array:
+    """The root that is nearest to the middle of them all."""
+    roots = _roots(stored)
+    return roots[np.linalg.norm(roots - roots.mean(axis=0), axis=1).argmin()]
+
+
+def _tiles(stored: Stored, steps: tuple[float, ...]) -> list[Array]:
+    if not stored.baked.shader["tiles"]:
+        return [np.eye(4)]
+    return [placed(np.array([x, y, 0]) * stored.settings.extent) for x, y in itertools.product(steps, steps)]
+
+
+def _studio(sources: Sources, mesh: Mesh, shadows: bool) -> Studio:
+    """On dark soil, as under real grass."""
+    studio = Studio("Preview", bpy.context.scene, TO_SUN, shadows, samples=4)
+    soil = bpy.data.materials.new("Soil")
+    nodes = Nodes(versions.empty_tree(soil))
+    nodes.add("OutputMaterial", nodes.value("BsdfDiffuse", SOIL))
+    if "ground" in sources.named:
+        ground = merged(sources.named["ground"]).mesh
+    else:
+        corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * 50 * np.ptp(mesh.positions)
+        lowest = np.array([0, 0, np.quantile(mesh.positions[:, 2], 0.02)])
+        ground = Mesh(corners + lowest, np.array([(0, 1, 2), (0, 2, 3)]))
+    _add(studio, replace(ground, materials=(soil,), slots=None), [np.eye(4)])
+    return studio
+
+
+def _add(studio: Studio, mesh: Mesh, poses: list[Array]) -> None:
+    data = meshes.to_blender(mesh, "Grass")
+    for each in mesh.materials:
+        data.materials.append(each)
+    for pose in poses:
+        studio.add_mesh("Grass", data, pose)
+
+
+def _picture(studio: Studio, mesh: Mesh, poses: list[Array], eye: Array, at: Array, width: int = WIDTH) -> Array:
+    _add(studio, mesh, poses)
+    studio.aim(tuple(eye), tuple(at))
+    return studio.render(width, width * HEIGHT // WIDTH)
+
+
+def _from_above(stored: Stored, sources: Sources, mesh: Mesh) -> Array:
+    """Four tiles, and beside them the clump map over the same ground: a colour a clump, and dark at its site."""
+    shader, studio, tiles = stored.baked.shader, _studio(sources, mesh, False), _tiles(stored, (-0.5, 0.5))
+    repeats, center = round(len(tiles) ** 0.5), np.array(shader["map_center"]) @ blender_matrix(stored.target)
+    side = repeats * shader["map_extent"] / stored.target.conventions.units_per_metre
+    _add(studio, mesh, tiles)
+    top = mesh.positions[:, 2].max() + np.ptp(mesh.positions[:, 2]) + side
+    studio.aim((center[0], center[1], top), (center[0], center[1], mesh.positions[:, 2].min()), side)
+    studio.scene.camera.rotation_euler = (0, 0, 0)
+    pixels = stored.baked.textures["clumps"].pixels
+    places = ((np.arange(HEIGHT) + 0.5) / HEIGHT * repeats % 1 * len(pixels)).astype(int)
+    texels = pixels[np.ix_(places, places)] / 255
+    hues = 0.6 + 0.3 * np.cos(2 * np.pi * (texels[..., 2:] + np.arange(3) / 3))
+    shades = (0.3 + 7 * np.linalg.norm(texels[..., :2] - 0.5, axis=-1, keepdims=True)).clip(0, 1)
+    return np.hstack([studio.render(HEIGHT, HEIGHT)[..., :3], to_bytes(hues * shades)])
+
+
+def _far_away(stored: Stored, sources: Sources, mesh: Mesh) -> Array:
+    """From left to right: every blade, the quarter that the shader leaves, and any cards."""
+    wind = Wind(stored, material=material(stored.settings, stored.baked))
+    wind.inputs["lod_scale"] = 1e-9
+    left = np.flatnonzero(wind.data["rank"][:, 0] < stored.baked.shader["thin_least"])
+    moved = (
+        wind.moved(mesh.positions[mesh.triangles[left]], left[:, None] * 3 + np.arange(3), (0, 0, 0), 0.0)
+        if len(left)
+        else None
+    )
+    shown = [mesh]
+    if moved is not None:
+        triangles = np.arange(3 * len(left)).reshape(-1, 3)
+        shown.append(replace(mesh.picked(left), positions=moved.reshape(-1, 3), triangles=triangles))
+    shown += [_cards(stored)] if stored.settings.cards else []
+    studio, side = Studio("Far", bpy.context.scene, TO_SUN, False, samples=8), 1.2 * _side(stored, mesh)
+    center = (mesh.positions.min(axis=0) + mesh.positions.max(axis=0)) / 2
+    for column, each in enumerate(shown):
+        _add(studio, each, [placed(((column - (len(shown) - 1) / 2) * 1.2 * side, 0, 0), 0.3) @ placed(-center)])
+    studio.aim((0, -10 * side, 1.5 * side), (0, 0, 0), 1.2 * side * len(shown))
+    return studio.render(WIDTH, WIDTH // 2 // len(shown))
+
+
+def _frames(stored: Stored, mesh: Mesh) -> list[Array]:
+    distances = np.linalg.norm(_roots(stored) - _middle(stored), axis=1)
+    reaches = np.unique(distances)
+    near = np.flatnonzero(distances <= reaches[:FILMED][-1])
+    baked = replace(stored.baked, meshes={"mesh": stored.baked.meshes["mesh"].picked(near)})
+    return wind_frames(replace(stored, baked=baked), mesh.picked(near), bpy.context.scene, *framed(mesh.picked(near)))

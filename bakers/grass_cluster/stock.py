@@ -1,0 +1,91 @@
+"""The shapes that blades are copied from, whoever made them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import Array, distinct_rows
+from ...core.groups import group_means, group_sums
+from ...core.mesh import Mesh, area_vectors
+from ..common.plants.motion import motion_of
+from ..common.plants.skeleton import Skeleton, frames_along
+from ..common.plants.storing import in_uvs
+
+
+@dataclass(frozen=True)
+class Stock:
+    """Each shape's vertices, and its triangles, are one run. A vertex has one normal, sway and colour."""
+
+    offsets: Array
+    """From the shape's root."""
+    normals: Array
+    spreads: Array
+    """Which way, and how far, each vertex moves when its blade is made twice as wide."""
+    sway: Array
+    colors: dict[str, Array]
+    vertex_starts: Array
+    """One for each shape, and the end of the last."""
+    triangles: Array
+    uvs: dict[str, Array]
+    slots: Array
+    triangle_starts: Array
+    materials: tuple[Any, ...]
+    headings: Array
+    """The angle from +X at which each shape bends over, or else faces."""
+    lengths: Array
+    wind: dict[str, Any]
+    """The wind shader's constants."""
+
+
+def standing_at(mesh: Mesh, labels: Array, roots: Array, is_slender: Array) -> Skeleton:
+    """Labelled triangles as plants of one element each."""
+    count = len(roots)
+    axes = _middles(mesh, labels, count) - roots
+    frames, is_held = frames_along(axes, np.zeros_like(axes)), np.zeros(mesh.triangles.shape, bool)
+    return Skeleton(labels, is_held, np.arange(count), roots, frames, is_slender, np.full(count, np.inf))
+
+
+def stock_of(mesh: Mesh, skeleton: Skeleton) -> Stock:
+    """Each element of a skeleton with no parents becomes a shape."""
+    assert mesh.slots is not None
+    motion, order = motion_of(mesh, skeleton), np.argsort(skeleton.of_triangle, kind="stable")
+    labels = skeleton.of_triangle[order]
+    owners, points = np.repeat(labels, 3), mesh.triangles[order].ravel()
+    normals, sway, *colors = (
+        each[order].reshape(len(points), -1).astype(np.float32)
+        for each in (mesh.corner_normals(), motion.sway, *mesh.colors.values())
+    )
+    numbers = np.stack([owners, points], axis=1).astype(np.int32).view(np.float32)
+    kept, corners = distinct_rows(np.hstack([numbers, normals, sway, *colors]))
+    owners, shapes = owners[kept], np.arange(skeleton.count + 1)
+    offsets = (mesh.positions[points[kept]] - skeleton.pivots[owners]).astype(np.float32)
+    headings = _headings(mesh, skeleton)
+    across = np.stack([-np.sin(headings), np.cos(headings), 0 * headings], axis=1)[owners]
+    return Stock(
+        offsets=offsets,
+        normals=normals[kept],
+        spreads=(across * np.einsum("ij,ij->i", across, offsets)[:, None]).astype(np.float32),
+        sway=sway[kept, 0],
+        colors={name: each[kept] for name, each in zip(mesh.colors, colors, strict=True)},
+        vertex_starts=np.searchsorted(owners, shapes),
+        triangles=corners.reshape(-1, 3).astype(np.int32),
+        uvs={name: each[order].astype(np.float32) for name, each in mesh.uvs.items()},
+        slots=mesh.slots[order].astype(np.int32),
+        triangle_starts=np.searchsorted(labels, shapes),
+        materials=mesh.materials,
+        headings=headings,
+        lengths=np.maximum(motion.spans, 1e-9),
+        wind=in_uvs(mesh, skeleton, motion, np.zeros(skeleton.count)).shader,
+    )
+
+
+def _middles(mesh: Mesh, labels: Array, count: int) -> Array:
+    areas = np.linalg.norm(area_vectors(mesh.positions[mesh.triangles]), axis=1) + 1e-30
+    return group_means(labels, mesh.positions[mesh.triangles].mean(axis=1), areas, count)
+
+
+def _headings(mesh: Mesh, skeleton: Skeleton) -> Array:
+    fronts = group_sums(skeleton.of_triangle, area_vectors(mesh.positions[mesh.triangles]), skeleton.count)
+    ahead = np.where(skeleton.axes[:, 2:] < 0.999, skeleton.axes, fronts)
+    return np.arctan2(ahead[:, 1], ahead[:, 0])
