@@ -1,7 +1,7 @@
 """Every kind of bake. To add one, add its folder and its line below."""
 
 from ..core.settings import unknown
-from . import cone_step, grass_cluster, impostor, last_lod, pivot_painter, wang_tiles
+from . import cone_step, grass_cluster, impostor, last_lod, lod_mask, pivot_painter, wang_tiles
 from .declaration import Baker
 
 BAKERS: dict[str, Baker] = {
@@ -11,6 +11,7 @@ BAKERS: dict[str, Baker] = {
         pivot_painter.BAKER,
         cone_step.BAKER,
         wang_tiles.BAKER,
+        lod_mask.BAKER,
         grass_cluster.BAKER,
         last_lod.BAKER,
     )

@@ -1,4 +1,4 @@
-"""The user's own materials, with a vertex function that moves the mesh and turns its normals."""
+"""The user's own materials, with a vertex function that moves the mesh and turns its normals, or with a cross-fade."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from ..scene.surface import editable_copy
 from .backends.nodes import Groups
 from .eevee import displace
 from .eevee_inputs import Bindings, Inputs
+from .library.cross_fade import cross_fade
 from .material import Material
 
 AXES = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0))
@@ -37,6 +38,23 @@ def moving_material(
             turned = nodes.vector("MULTIPLY_ADD", image, share, turned)
         nodes.feed(socket, inputs.world_normal(turned))
     displace(copy, output, inputs.offset_to(moved["position"][0]), reach)
+    arrange(copy.node_tree)
+    return copy
+
+
+def fading_material(
+    source: bpy.types.Material | None, material: Material, bindings: Bindings, scene: bpy.types.Scene
+) -> bpy.types.Material:
+    """A copy of `source` with the cross-fade. Nodes have no pixels, so it takes those of the scene's render."""
+    copy, output = editable_copy(source, "EEVEE")
+    assert copy.node_tree
+    nodes, size = Nodes(copy.node_tree), (scene.render.resolution_x, scene.render.resolution_y, 0.0)
+    pixel = nodes.vector("MULTIPLY", nodes.add("TexCoord").outputs["Window"], size)
+    (keeps,) = Inputs(nodes, Groups(), material, bindings).call(cross_fade, pixel=pixel)["result"]
+    # A shadow pass has no screen, and in Blender 4 not even the right eye.
+    keeps = nodes.math("MAXIMUM", keeps, nodes.add("LightPath").outputs["Is Shadow Ray"])
+    surface = output.inputs["Surface"]
+    nodes.feed(surface, nodes.value("MixShader", keeps, nodes.value("BsdfTransparent"), linked_from(surface)))
     arrange(copy.node_tree)
     return copy
 

@@ -12,9 +12,9 @@ from ...core.baked import blender_matrix
 from ...core.findings import Finding, at_least, at_most
 from ...core.groups import group_min
 from ...core.mesh import Mesh
-from ...scene.materials import exported_name
 from ...scene.merge import merged
 from ...scene.model import Model
+from ..common.kept_mesh import mesh_is_kept
 from ..common.plants.blowing import Wind
 from ..common.plants.decoding import decoded, texel_places, vertex_data
 from ..common.plants.hierarchy import keeps_objects
@@ -31,7 +31,7 @@ MOST_TRIANGLES, MOST_JOINTS = 40_000, 600
 
 def check(stored: Stored, model: Model) -> Iterator[Finding]:
     source, mesh, skeleton = merged(model), stored.mesh_in_blender("mesh"), decoded(stored)
-    yield _mesh_is_kept(source.mesh, mesh)
+    yield mesh_is_kept(source.mesh, mesh)
     yield _corners_decode(stored, mesh, skeleton)
     wind = Wind(stored)
     yield from _only_wind_moves(wind, mesh, skeleton)
@@ -39,52 +39,6 @@ def check(stored: Stored, model: Model) -> Iterator[Finding]:
     yield joints.hold(wind)
     if not keeps_objects(model, source, stored.settings.hierarchy):
         yield joints.are_at_contacts()
-
-
-def _mesh_is_kept(source: Mesh, exported: Mesh) -> Finding:
-    """An export reorders corners. So mix each one's place and value into one number, and compare those in order."""
-    if len(exported.triangles) != len(source.triangles):
-        return Finding(
-            "mesh", False, f"it has {len(exported.triangles):,} triangles, and the source {len(source.triangles):,}"
-        )
-    names = sorted({exported_name(each) for each in source.materials if each})
-
-    def layers(mesh: Mesh, materials: list[str | None]) -> dict[str, Array]:
-        assert mesh.slots is not None
-        worn = np.array([names.index(name) if name in names else -1 for name in materials])[mesh.slots]
-        return {
-            "positions": np.zeros((len(worn), 3, 1)),
-            "normals": mesh.corner_normals() / 100,
-            "materials": np.repeat(worn[:, None, None], 3, axis=1) / 100,
-            **{
-                f"UVs {name!r}": uv / (1 + abs(uv).max())
-                for name, uv in zip(source.uvs, mesh.uvs.values(), strict=False)
-            },
-            **{
-                f"colours {name!r}": each / 100 for name, each in zip(source.colors, mesh.colors.values(), strict=False)
-            },
-        }
-
-    size, mixing = float(np.abs(source.positions).max()), np.array([0.81, 0.53, 0.37, 0.29])
-    wanted, found = (
-        layers(source, [each and exported_name(each) for each in source.materials]),
-        layers(exported, list(exported.materials)),
-    )
-    places = [(mesh.positions @ mixing[:3] / size)[mesh.triangles] for mesh in (source, exported)]
-
-    def is_kept(name: str) -> bool:
-        keys = [
-            np.sort(place + each[name] @ mixing[: each[name].shape[-1]], axis=None)
-            for place, each in zip(places, (wanted, found), strict=True)
-        ]
-        return bool(np.mean(abs(keys[0] - keys[1]) > 1e-4) < 0.002)
-
-    lost = [name for name in wanted if name not in found or not is_kept(name)]
-    return Finding(
-        "mesh",
-        not lost,
-        f"its {lost[0]} differ from the source's" if lost else f"its {', '.join(wanted)} are the source's",
-    )
 
 
 def _corners_decode(stored: Stored, mesh: Mesh, skeleton: Skeleton) -> Finding:

@@ -20,6 +20,7 @@ from .pivots import wind_vertex
 from .wind import in_world
 
 KNOTS = 12
+ROWS = ("thin_near", "thin_middle", "thin_far")
 CONTROLS = {"lod_scale": Control(1.0, "Multiplies the distances of the thinning. Scale those of the switches with it.")}
 
 
@@ -98,6 +99,4 @@ def area_left(least: float) -> Array:
 def thinning_values(start: float, least: float, widening: Array | None = None) -> dict[str, Any]:
     """For `Baked.shader`, with `start` in metres. The default suits blades whose `spread` is from their spine."""
     rows = (1 / area_left(least) - 1 if widening is None else widening).reshape(3, 4)
-    return {"thin_start": Length(start), "thin_least": least} | dict(
-        zip(("thin_near", "thin_middle", "thin_far"), rows, strict=True)
-    )
+    return {"thin_start": Length(start), "thin_least": least} | dict(zip(ROWS, rows, strict=True))

@@ -26,6 +26,25 @@ LOW = STURDY / 2
 BREEZE = (0.8, 0.2, 0.0)
 
 
+class Puppet:
+    """Some triangles of a dressed mesh, to be moved in numpy. Corners that agree in everything are moved once."""
+
+    def __init__(self, mesh: Mesh, wind: Wind, chosen: Array) -> None:
+        values = [mesh.positions[mesh.triangles], mesh.corner_normals(), *map(np.atleast_3d, wind.data.values())]
+        rows = np.concatenate(values, axis=-1, dtype=np.float32)[chosen].reshape(3 * len(chosen), -1)
+        kept, triangles = distinct_rows(rows)
+        self.wind, self.corners, self.normals = wind, chosen[kept // 3] * 3 + kept % 3, rows[kept, 3:6]
+        self.mesh = replace(mesh.picked(chosen), positions=rows[kept, :3], triangles=triangles.reshape(-1, 3))
+
+    def posed(self, breeze: tuple[float, ...], time: float) -> bpy.types.Mesh:
+        mesh = self.mesh
+        moved, turned = self.wind.with_normals(mesh.positions, self.normals, self.corners, breeze, time)
+        data = meshes.to_blender(replace(mesh, positions=moved, normals=turned[mesh.triangles]), "Frame")
+        for material in mesh.materials:
+            data.materials.append(material)
+        return data
+
+
 def framed(mesh: Mesh) -> tuple[Array, float]:
     """The centre and the width of a picture that holds it."""
     center = (mesh.positions.min(axis=0) + mesh.positions.max(axis=0)) / 2
@@ -42,11 +61,7 @@ def wind_frames(stored: Stored, mesh: Mesh, scene: bpy.types.Scene, center: Arra
     """
     wind, is_low = Wind(stored), np.ptp(mesh.positions[:, 2]) < LOW
     radius, ball = min(0.5, 0.25 * size) * is_low, _ball()
-    values = [mesh.positions[mesh.triangles], mesh.corner_normals(), *map(np.atleast_3d, wind.data.values())]
-    corners, triangles = distinct_rows(
-        np.concatenate(values, axis=-1, dtype=np.float32).reshape(mesh.triangles.size, -1)
-    )
-    points, normals = (each.reshape(-1, 3)[corners] for each in values[:2])
+    puppet = Puppet(mesh, wind, np.arange(len(mesh.triangles)))
     studio, cells = sheet(scene, center, size, COLUMNS)
     frames: list[Array] = []
     while len(frames) < FRAMES:
@@ -56,12 +71,7 @@ def wind_frames(stored: Stored, mesh: Mesh, scene: bpy.types.Scene, center: Arra
                 wind.inputs["character_a"] = np.append(
                     feet @ target_matrix(stored.target), radius * stored.target.conventions.units_per_metre
                 )
-                moved, turned = wind.with_normals(points, normals, corners, BREEZE, START + index / RATE)
-                posed = replace(mesh, positions=moved, triangles=triangles.reshape(-1, 3), normals=turned[triangles])
-                data = meshes.to_blender(posed, "Frame")
-                for material in mesh.materials:
-                    data.materials.append(material)
-                studio.add_mesh("Frame", data, pose)
+                studio.add_mesh("Frame", puppet.posed(BREEZE, START + index / RATE), pose)
                 if is_low and abs(feet[0] - center[0]) < 0.6 * size:
                     studio.add_mesh("Character", ball, pose @ placed((*feet[:2], 0.5 * radius), scale=0.5 * radius))
             frames += np.split(to_bytes(on_backdrop(studio.render(COLUMNS * PIXELS, PIXELS))), COLUMNS, axis=1)

@@ -1,6 +1,6 @@
 """The empties that drive the wind in Blender, and the plant that answers to them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -47,15 +47,20 @@ def moving_mesh(
     stored: Stored, mesh: Mesh, controls: Mapping[str, Any], world_scale: float, material: Material | None = None
 ) -> bpy.types.Mesh:
     """In copies of its materials that run the wind shader, or that of `material`."""
-    made: Any = meshes.to_blender(mesh, stored.name)
-    meshes.write(made.attributes.new(REST_POSITION, "FLOAT_VECTOR", "POINT").data, "vector", mesh.positions)
     wind, groups = material or wind_material(stored.baked.channels), Groups()
     bindings = replace(
         stored.bindings(wind, controls, {"color": None}), uv_names=list(mesh.uvs), world_scale=world_scale
     )
     reach = 2 * float(np.linalg.norm(np.ptp(mesh.positions, axis=0))) / world_scale
-    for each in mesh.materials:
-        made.materials.append(moving_material(each, wind, bindings, groups, reach))
+    return at_rest(mesh, stored.name, [moving_material(each, wind, bindings, groups, reach) for each in mesh.materials])
+
+
+def at_rest(mesh: Mesh, name: str, materials: Iterable[bpy.types.Material | None]) -> bpy.types.Mesh:
+    """With the attribute from which moving materials read its stored positions."""
+    made: Any = meshes.to_blender(mesh, name)
+    meshes.write(made.attributes.new(REST_POSITION, "FLOAT_VECTOR", "POINT").data, "vector", mesh.positions)
+    for each in materials:
+        made.materials.append(each)
     return made
 
 
@@ -66,14 +71,29 @@ def add_rig(
     pose: Array,
     size: float,
     world_scale: float,
+    viewer: bpy.types.Object | None = None,
 ) -> dict[str, Callable[[Nodes], Any]]:
     """Empties for the wind and the characters, about a plant of this size. Gives the controls that follow them."""
+    driven = Driven("Wind Controls")
+    if "sway" in stored.baked.channels:
+        _add_wind(stored, collection, driven, pose, size, world_scale)
+    if not viewer:
+        viewer = add_object(collection, "Viewer", None, pose @ placed((0, -2 * size, 0.3 * size), scale=0.1 * size))
+        viewer.show_name = True
+    to_target = target_matrix(stored.target) * world_scale
+    driven.vector("viewer", viewer, [f"matrix_world[3][{axis}]" for axis in range(3)], to_target)
+    driven.number("time", None, "frame", scene.render.fps_base / scene.render.fps)
+    return driven.controls()
+
+
+def _add_wind(
+    stored: Stored, collection: bpy.types.Collection, driven: Driven, pose: Array, size: float, world_scale: float
+) -> None:
     wind: Any = add_object(collection, "Wind", None, pose @ placed((-0.15 * size, 0, 1.1 * size), scale=0.6))
     wind.empty_display_type, wind.empty_display_size = "SINGLE_ARROW", 0.5 * size / world_scale
     wind.show_name = True
     wind.rotation_euler, wind.scale = (0, np.pi / 2, 0), (0.6,) * 3
     to_target, unit = target_matrix(stored.target) * world_scale, stored.target.conventions.units_per_metre
-    driven = Driven("Wind Controls")
     driven.vector("wind", wind, [f"matrix_world[2][{axis}]" for axis in range(3)], to_target / (unit * world_scale))
     for name, key in SLIDERS.items():
         wind[key] = CONTROLS[name].default
@@ -90,8 +110,3 @@ def add_rig(
         character.empty_display_type = "SPHERE"
         driven.vector(f"character_{name}", character, [f"matrix_world[3][{axis}]" for axis in range(3)], to_target)
         driven.number(f"character_{name}", character, "scale[0]", unit * world_scale)
-    viewer = add_object(collection, "Viewer", None, pose @ placed((0, -2 * size, 0.3 * size), scale=0.1 * size))
-    viewer.show_name = True
-    driven.vector("viewer", viewer, [f"matrix_world[3][{axis}]" for axis in range(3)], to_target)
-    driven.number("time", None, "frame", scene.render.fps_base / scene.render.fps)
-    return driven.controls()

@@ -1,0 +1,17 @@
+"""LOD masks: a plant's parts are ranked, and each level is a prefix that a shader has thinned to before it is shown."""
+
+from ..declaration import Baker, Steps
+from .settings import Settings
+
+
+def _load() -> Steps:
+    from .bake import bake
+    from .checks import check
+    from .preview import preview
+    from .rig import show
+    from .shader import material
+
+    return Steps(bake, material, check, show, preview)
+
+
+BAKER = Baker("lod-mask", Settings, version=1, load=_load, passes_through=True)

@@ -1,0 +1,97 @@
+"""From a model to its levels, with the data that thins one into the next."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.baked import Baked, Length, Point
+from ...core.errors import InputError
+from ...core.mesh import Mesh
+from ...core.texture import TABLE, Texture
+from ...core.vertex_data import Coordinates
+from ...scene.merge import Merged, merged
+from ...scene.model import Model
+from ...shading.library.thinning import thinning_values
+from ..common.cut_outs import CutOuts
+from ..common.plants.storing import WindData, at_corners
+from ..declaration import Run
+from .blue_noise import blue_noise
+from .plant import plant_of, swaying
+from .ranks import ranks_for
+from .settings import Method, Settings
+from .spread import spread_of
+from .widening import widening_for
+
+PART_SIZES, PLANT_SIZES, FADE_SIZES = 40, 4, 10
+"""Thinning starts this many usual parts away, where one is some 24 pixels of 1080, or this many plants if nearer.
+A fade starts where the plant is some 100 pixels."""
+STILL = WindData(0.0, {}, {})
+
+
+def bake(model: Model, settings: Settings, run: Run) -> Baked:
+    run.progress.step(0.0, 0.1, "Merging")
+    baked = (_thinned if settings.method == Method.THIN else _whole)(model, merged(model), settings, run)
+    dither = Texture(blue_noise(settings.dither_size, run.seed)[..., None], sampling=replace(TABLE, wrap=True))
+    return replace(baked, textures=baked.textures | {"dither": dither})
+
+
+def _whole(model: Model, source: Merged, settings: Settings, run: Run) -> Baked:
+    mesh, wind = swaying(model, source.mesh, run.target)
+    wind = wind or STILL
+    return Baked(
+        wind.textures,
+        {"mesh": replace(mesh, reach=wind.reach)},
+        wind.shader | {"fade_start": Length(settings.distance or FADE_SIZES * _size(mesh))},
+        vertex_data={"mesh": wind.vertex_data} if wind.vertex_data else {},
+    )
+
+
+def _thinned(model: Model, source: Merged, settings: Settings, run: Run) -> Baked:
+    run.progress.step(0.1, 0.4, "Finding parts")
+    plant = plant_of(model, source, settings.hierarchy, run.seed, run.target)
+    mesh, skeleton, wind, least = plant.mesh, plant.skeleton, plant.wind or STILL, settings.keep[-1]
+    if len(plant.tips) < 2:
+        what = "It is one part" if plant.pieces.count == 1 else "It has no two loose parts that could go"
+        raise InputError(
+            f"{what}, so it cannot be thinned. Use --method dither for the dither mask and its cross-fade."
+        )
+    run.progress.step(0.4, 0.6, "Ranking")
+    cut_outs, labels = CutOuts(model, mesh), skeleton.of_triangle
+    areas = np.bincount(labels, plant.pieces.areas * np.maximum(cut_outs.solid_shares, 0.01))
+    usual = float(np.sqrt(np.median(np.bincount(labels, plant.pieces.areas)[plant.tips])))
+    start = settings.distance or max(min(PART_SIZES * usual, PLANT_SIZES * _size(mesh)), 0.01 * _size(mesh))
+    ranks = ranks_for(plant, areas, settings.keep, start, run.seed)
+    spread = spread_of(plant, areas, ranks, least)
+    progress = run.progress.step(0.6, 1.0, "Matching the coverage")
+    corners = mesh.positions[mesh.triangles]
+    widening = widening_for(corners, skeleton.pivots[labels], ranks[labels], spread, least, cut_outs, progress)
+    data = {"pivot": Point(at_corners(skeleton.pivots, skeleton)), **wind.vertex_data}
+    data |= {"rank": at_corners(ranks, skeleton), "spread": Point(spread)}
+    order = np.argsort(ranks[labels], kind="stable")
+    kept = {role: order[: np.sum(ranks[labels] < share)] for role, share in settings.levels.items()}
+    reach = wind.reach + float(np.linalg.norm(spread, axis=2).max() * widening.max())
+    # An engine switches by the distance of the mesh's origin, and the nearest pivot may be this much nearer.
+    radius = float(np.linalg.norm(skeleton.pivots[ranks >= least], axis=1).max(initial=0))
+    return Baked(
+        wind.textures,
+        {role: replace(mesh.picked(each), reach=reach) for role, each in kept.items()},
+        wind.shader
+        | thinning_values(start, least, widening)
+        | {"lod_distances": Length(1.001 * (2 * start / np.array(settings.keep) + radius))},
+        metrics={"parts": skeleton.count, "fixed_parts": int(plant.is_fixed.sum())}
+        | {f"{role}_triangles": len(each) for role, each in kept.items()},
+        vertex_data={
+            role: {name: _picked(values, each) for name, values in data.items()} for role, each in kept.items()
+        },
+    )
+
+
+def _size(mesh: Mesh) -> float:
+    return float(np.ptp(mesh.positions, axis=0).max())
+
+
+def _picked(values: Array | Point | Coordinates, triangles: Array) -> Array | Point | Coordinates:
+    if isinstance(values, Point):
+        return Point(values.metres[triangles])
+    return Coordinates(values.uv[triangles]) if isinstance(values, Coordinates) else values[triangles]

@@ -1,0 +1,114 @@
+"""The exported levels from afar, through the runtime shader in numpy, and as hard switches would show them."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ...core.arrays import Array, normalized
+from ...core.baked import blender_matrix, target_matrix
+from ...core.mesh import Mesh, area_vectors
+from ...scene.model import Model
+from ...shading.backends.arrays import evaluate
+from ...shading.library.thinning import ROWS, thinned
+from ...shading.material import constants
+from ..common.cut_outs import CutOuts
+from ..common.plants.decoding import vertex_data
+from ..common.plants.rig import dressed
+from ..stored import Stored
+from .watching import Window, windows_on
+
+VIEWS, SIDE, TURN = 10, 128, 1.0
+"""Not the views that the widening was fitted in."""
+LIGHT = normalized(np.array([0.4, -0.5, 0.75]))
+PIXEL = 2 * np.tan(np.pi / 6) / 1080
+"""Its width a metre away, on a screen of 1080 rows that spans 60 degrees."""
+
+
+@dataclass(frozen=True)
+class Distances:
+    """In metres."""
+
+    start: float
+    switches: Array
+
+    @classmethod
+    def of(cls, stored: Stored) -> "Distances":
+        unit, shader = stored.target.conventions.units_per_metre, stored.baked.shader
+        return cls(shader["thin_start"] / unit, np.array(shader["lod_distances"]) / unit)
+
+    def level_at(self, distance: float) -> int:
+        return int(np.sum(self.switches <= distance))
+
+    def series(self, count: int) -> Array:
+        """From before the thinning to past the last switch, each the same share farther."""
+        return np.geomspace(self.start / 1.1, self.switches[-1] * 1.1, count)
+
+
+class PullBack:
+    """Views are orthographic and fixed, so two pictures differ only by what the levels and the shader do.
+
+    Pictures are (views, rows, columns), with 0 for the sky and a lit grey for the plant.
+    """
+
+    def __init__(self, stored: Stored, model: Model) -> None:
+        self.target, self.distances, roles = stored.target, Distances.of(stored), stored.settings.levels
+        meshes, data = [dressed(stored, model, role) for role in roles], [vertex_data(stored, role) for role in roles]
+        # All levels' triangles in one list, so that their cut-outs are sampled at once, and alike.
+        mesh = _joined(meshes)
+        self.cut_outs, self.corners = CutOuts(model, mesh), mesh.positions.reshape(-1, 3, 3)
+        self.data = {name: np.concatenate([each[name] for each in data]) for name in ("pivot", "rank", "spread")}
+        self.shades = 0.5 + 0.5 * abs(normalized(area_vectors(self.corners)) @ LIGHT)
+        pivots, spread = (self.data[name] @ blender_matrix(self.target) for name in ("pivot", "spread"))
+        self.starts = np.cumsum([0, *(len(each.triangles) for each in meshes)])
+        widest = self.corners + max(max(stored.baked.shader[row]) for row in ROWS) * spread
+        self.windows = windows_on(self.corners, widest, pivots[:, 0], VIEWS, SIDE, TURN, self.starts[1])
+        self.inputs = constants(self.target, stored.baked.shader) | {"lod_scale": 1.0, "placement_origin": np.zeros(3)}
+        self.inputs |= dict(zip(("placement_x", "placement_y", "placement_z"), np.eye(3), strict=True))
+        self.hard = [self.pictures(level) for level in range(len(meshes))]
+
+    def pictures(self, level: int, distance: float = 0.0) -> Array:
+        """With no distance, the level is drawn as it is stored."""
+        to_target, to_blender = target_matrix(self.target), blender_matrix(self.target)
+
+        def picture(window: Window) -> Array:
+            chosen = window.triangles[slice(*np.searchsorted(window.triangles, self.starts[level : level + 2]))]
+            corners = self.corners[chosen]
+            if distance:
+                given = {"position": corners @ to_target, "viewer": distance * window.view.axes[0, 2] @ to_target}
+                given |= {name: each[chosen] for name, each in self.data.items()}
+                corners = evaluate(thinned, self.inputs | given)["result"] @ to_blender
+            return np.append(self.shades[chosen], 0)[self.cut_outs.drawn(chosen, corners, window.view)[0]]
+
+        return np.array(list(map(picture, self.windows)))
+
+    def masked(self, distance: float) -> Array:
+        return self.pictures(self.distances.level_at(distance), distance)
+
+    def coverage(self, pictures: Array) -> float:
+        """Against that of the whole mesh."""
+        areas = [each.pixel_area for each in self.windows]
+        own, whole = ((each > 0).sum(axis=(1, 2)) @ areas for each in (pictures, self.hard[0]))
+        return float((own + 1e-30) / (whole + 1e-30))
+
+    def change(self, first: Array, second: Array, distance: float) -> float:
+        """The summed difference, in square metres, once samples are merged into a screen's pixels at that distance."""
+        return sum(
+            float(abs(window.in_pixels(difference, PIXEL * distance)).sum()) * window.pixel_area
+            for window, difference in zip(self.windows, first - second, strict=True)
+        )
+
+    def hard_change(self) -> float:
+        """The largest that a switch makes with no shader. Less than a hundredth of the picture counts as that much."""
+        pairs = zip(pairwise(self.hard), self.distances.switches, strict=True)
+        whole = self.change(self.hard[0], 0 * self.hard[0], 0.0)
+        return max(0.01 * whole + 1e-30, *(self.change(*pair, distance) for pair, distance in pairs))
+
+
+def _joined(meshes: list[Mesh]) -> Mesh:
+    """As much of them as tells their cut-outs."""
+    corners = np.concatenate([each.positions[each.triangles.ravel()] for each in meshes])
+    materials = tuple(dict.fromkeys(material for each in meshes for material in each.materials))
+    slots = [np.array(list(map(materials.index, each.materials)))[each.slots] for each in meshes]
+    uvs = {name: np.concatenate([each.uvs[name] for each in meshes]) for name in list(meshes[0].uvs)[:1]}
+    return Mesh(corners, np.arange(len(corners)).reshape(-1, 3), uvs, materials=materials, slots=np.concatenate(slots))

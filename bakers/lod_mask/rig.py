@@ -1,0 +1,109 @@
+"""The levels in Blender, with their runtime shader, and a viewer that pulls back from them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.mesh import Mesh
+from ...core.poses import beside, placed
+from ...scene.model import Model
+from ...scene.scratch import add_object
+from ...shading.moving_materials import fading_material
+from ..common.plants.rig import add_rig, at_rest, dressed, moving_mesh
+from ..stored import Stored
+from .pull_back import Distances
+from .settings import Method
+from .shader import material
+
+KEYS = 25
+HARD = {"lod_scale": 1e9}
+"""Controls with which nothing ever thins."""
+
+
+def show(stored: Stored, model: Model, bearing: float, collection: bpy.types.Collection) -> None:
+    """Next to the source stands the mask, and beyond that a copy that switches with no shader."""
+    mesh = dressed(stored, model)
+    step = beside(mesh.positions, bearing)
+    if stored.settings.method == Method.DITHER:
+        add_fading(stored, mesh, collection, model.scene, model.place() @ step, model.scale, {})
+        return
+    viewer = add_object(collection, "Viewer", None)
+    viewer.show_name, viewer.empty_display_size = True, size_of(mesh) / model.scale
+    across = placed((0, 0, 0), bearing) @ (0, -1, 0.1, 0)
+    pull_back(viewer, model.scene, Distances.of(stored), model.place() @ step, across[:3] / np.linalg.norm(across))
+    poses = {"mask": model.place() @ step, "hard": model.place() @ step @ step}
+    add_levels(stored, model, collection, model.scene, poses, model.scale, viewer)
+
+
+def size_of(mesh: Mesh) -> float:
+    return float(np.ptp(mesh.positions, axis=0).max())
+
+
+def pull_back(viewer: bpy.types.Object, scene: bpy.types.Scene, distances: Distances, pose: Array, way: Array) -> Array:
+    """Over the scene's frames, from a pose's origin. Gives the frame and the distance of each key."""
+    keys = np.column_stack([np.linspace(scene.frame_start, scene.frame_end, KEYS), distances.series(KEYS)])
+    for frame, distance in keys[::-1]:
+        viewer.location = (pose @ (*way * distance, 1))[:3]
+        viewer.keyframe_insert("location", frame=frame)
+    return keys
+
+
+def add_levels(
+    stored: Stored,
+    model: Model,
+    collection: bpy.types.Collection,
+    scene: bpy.types.Scene,
+    poses: Mapping[str, Array],
+    scale: float,
+    viewer: bpy.types.Object,
+) -> None:
+    """At the poses `mask` and `hard`: an object for each level, which is shown between its two distances."""
+    levels = {role: dressed(stored, model, role) for role in stored.settings.levels}
+    controls = add_rig(stored, collection, scene, poses["mask"], size_of(levels["mesh"]), scale, viewer)
+    shader, limits = material(stored.settings, stored.baked), [0, *Distances.of(stored).switches / scale, 1e30]
+    for name, pose in poses.items():
+        whole = moving_mesh(stored, levels["mesh"], controls | (HARD if name == "hard" else {}), scale, shader)
+        worn = dict(zip(levels["mesh"].materials, whole.materials, strict=True))
+        for level, mesh in enumerate(levels.values()):
+            data = at_rest(mesh, stored.name, [worn[each] for each in mesh.materials]) if level else whole
+            shown = add_object(collection, f"{stored.name} {name} LOD{level}", data, pose)
+            _show_between(shown, viewer, *limits[level : level + 2])
+
+
+def add_fading(
+    stored: Stored,
+    mesh: Mesh,
+    collection: bpy.types.Collection,
+    scene: bpy.types.Scene,
+    pose: Array,
+    scale: float,
+    controls: Mapping[str, Any],
+    sways: bool = True,
+) -> None:
+    """It fades by its distance from whichever camera looks at it, in pixels of the scene's render size."""
+    shader = material(stored.settings, stored.baked)
+    if shader.vertex and sways:
+        wind = add_rig(stored, collection, scene, pose, size_of(mesh), scale)
+        data = moving_mesh(stored, mesh, wind, scale, shader)
+    else:
+        data = at_rest(mesh, stored.name, mesh.materials)
+    bindings = stored.bindings(shader, controls, {"color": None})
+    for slot, each in enumerate(data.materials):
+        data.materials[slot] = fading_material(each, shader, bindings, scene)
+    add_object(collection, f"{stored.name} preview", data, pose)
+
+
+def _show_between(shown: bpy.types.Object, viewer: bpy.types.Object, near: float, far: float) -> None:
+    """By a simple expression, which runs with scripts disabled."""
+    for hidden in ("hide_viewport", "hide_render"):
+        curve: Any = shown.driver_add(hidden)
+        # A hidden object is not evaluated, but the viewer is, and the place that it is measured from never changes.
+        for axis in "XYZ":
+            variable = curve.driver.variables.new()
+            variable.name, variable.type = axis.lower(), "TRANSFORMS"
+            variable.targets[0].id, variable.targets[0].transform_type = viewer, f"LOC_{axis}"
+        squares = (f"pow({axis}-({at:.7g}),2)" for axis, at in zip("xyz", shown.matrix_world.translation, strict=True))
+        curve.driver.expression = f"not {near:.7g} <= sqrt({'+'.join(squares)}) < {far:.7g}"
