@@ -1,7 +1,7 @@
 """Every kind of bake. To add one, add its folder and its line below."""
 
 from ..core.settings import unknown
-from . import cone_step, grass_cluster, impostor, last_lod, lod_mask, pivot_painter, wang_tiles
+from . import cone_step, grass_cluster, hlod, impostor, last_lod, lod_mask, pivot_painter, wang_tiles
 from .declaration import Baker
 
 BAKERS: dict[str, Baker] = {
@@ -14,6 +14,7 @@ BAKERS: dict[str, Baker] = {
         lod_mask.BAKER,
         grass_cluster.BAKER,
         last_lod.BAKER,
+        hlod.BAKER,
     )
 }
 

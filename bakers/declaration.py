@@ -80,6 +80,12 @@ class Steps:
     """From the source and the settings, at a bearing: what the bake would take for its parts."""
     editable_copy: Callable[[Any, Any, float, bpy.types.Collection], dict[str, Any]] | None = None
     """The same as objects for the artist to correct. Gives the settings that keep those as they are."""
+    assign_ids: Callable[[Any, Any], tuple[int, int]] | None = None
+    """From the source and the ledger: writes IDs into the user's objects. Gives how many pieces took one, of all."""
+    destroy: Callable[[str, Any, bool], int] | None = None
+    """In a job's preview: the pieces of some source objects, or with None all; or restores them. Gives how many."""
+    pick: Callable[[str, Any, Any, bool], int] | None = None
+    """The same for the first piece on a ray of the world, from its origin and direction. Gives the ID, or 0."""
 
 
 def later(module: str, name: str) -> Callable[..., Any]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, normalized
 
 
 def placed(place: Array | tuple[float, ...], turn: float = 0.0, scale: float | tuple[float, ...] = 1.0) -> Array:
@@ -18,3 +18,11 @@ def beside(points: Array, bearing: float) -> Array:
     """The pose that moves these points clear of where they are."""
     heading = np.array([np.cos(bearing), np.sin(bearing), 0])
     return placed(heading * (np.ptp(points @ heading) + 0.15 * np.ptp(points, axis=0).max()))
+
+
+def placed_normals(normals: Array, linear: Array) -> Array:
+    """(copies, normals, 3), by (copies, 3, 3) matrices. A mirrored copy's still point outwards."""
+    # The cofactors are the inverse transpose, and exist for a flattened object too.
+    cofactors = np.cross(np.roll(linear, -1, axis=1), np.roll(linear, -2, axis=1))
+    cofactors *= np.where(np.linalg.det(linear) < 0, -1, 1)[:, None, None]
+    return normalized(normals @ cofactors.transpose(0, 2, 1)).astype(np.float32)

@@ -43,7 +43,7 @@ def without_pinches(solid: Array) -> Array:
         for first, last in zip(block[:4], block[:3:-1], strict=True):
             is_pinched = (first & last & is_pair) | (~first & ~last & is_gap_pair)
             for each in block:
-                each |= is_pinched
+                each[is_pinched] = True
         for a, b, c, d in ((0, 1, 2, 3), (0, 1, 4, 5), (0, 2, 4, 6)):
             is_pinched = (block[a] == block[d]) & (block[b] == block[c]) & (block[a] != block[b])
             for each in (a, b, c, d):

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array, normalized
+from ..core.arrays import Array
 from ..core.errors import InputError
 from ..core.mesh import Mesh
+from ..core.poses import placed_normals
 from . import meshes
 from .materials import SOURCE_NAME, used_nodes
 from .model import Model
@@ -107,11 +108,7 @@ def _placed(mesh: Any, matrices: Array, uv_names: list[str], color_names: list[s
     corners = np.where(is_mirrored, loops[:, ::-1], loops)
     places = np.where(is_mirrored, 2 * starts + sizes - 1 - corners, corners)
     vertices = meshes.corner_vertices(mesh)
-    # The cofactors are the inverse transpose, and exist for a flattened object too.
-    cofactors = np.cross(np.roll(linear, -1, axis=1), np.roll(linear, -2, axis=1)) * np.where(is_mirrored, -1, 1)
-    normals = normalized(meshes.read(mesh.corner_normals, "vector", 3) @ cofactors.transpose(0, 2, 1)).astype(
-        np.float32
-    )
+    normals = placed_normals(meshes.read(mesh.corner_normals, "vector", 3), linear)
     arrays: dict[Any, Array] = {
         "triangles": vertices[corners] + copies * len(mesh.vertices),
         "normals": normals[copies, corners],

@@ -59,6 +59,10 @@ def _carrier(kind: str, name: str) -> str:
     return f"bakehouse_{zlib.crc32(f'{kind} {name}'.encode()):08x}"
 
 
+RANDOM = _carrier("INFO", "Random")
+"""The input that differs for every object."""
+
+
 def keep_generated_coordinates(evaluated: Any, copy: Any, nodes: Iterable[Any]) -> None:
     """They come from the mesh before it was deformed, which a copy forgets. So they become an attribute."""
     center, half_size = evaluated.texspace_location[:], evaluated.texspace_size[:]

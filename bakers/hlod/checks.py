@@ -1,0 +1,133 @@
+"""Holds an HLOD's files against its source: the IDs as an engine will read them, and what the shader does with them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.baked import blender_matrix
+from ...core.errors import InputError
+from ...core.findings import Finding, at_least
+from ...core.groups import group_sums
+from ...core.mesh import Mesh
+from ...core.mips import MipChain
+from ...core.texture import full_scale
+from ...scene.model import Model
+from ...shading.backends.arrays import evaluate
+from ..stored import Stored
+from .encoding import WIDTH, WITNESS, color_bytes, ids_in
+from .ledger import Entry, from_document
+from .measures import bounds_by, centers_by, outline_likeness, piece_bounds
+from .shader import collapse_destroyed
+
+ID_BITS = 16
+MISFIT = 0.5
+"""How far a last LOD's bounds may be from its source's, as a share of their diagonal."""
+ROUNDING = 1e-6
+"""As a share of the largest coordinate."""
+
+
+def check(stored: Stored, model: Model) -> Iterator[Finding]:
+    baked = stored.baked
+    if not ({"mesh", "proxy"} <= baked.meshes.keys() and "pieces" in baked.documents):
+        raise InputError("The bake lacks its mesh, its proxy or its table of pieces. Bake again.")
+    mesh, entries = stored.mesh_in_blender("mesh"), from_document(baked.documents["pieces"]).entries
+    detail = f"the mesh has {len(mesh.materials)}, and {len(mesh.triangles):,} triangles"
+    is_within = len(mesh.triangles) <= (stored.settings.triangles or len(mesh.triangles))
+    yield Finding("one material", len(mesh.materials) == 1 and is_within, detail)
+    yield (table := _table_lists_pieces(entries, model))
+    yield (colors := _colors_are_intact(mesh))
+    if table.passed and colors.passed:
+        color = next(iter(mesh.colors.values()))
+        yield _vertices_have_ids(stored, mesh, ids_in(color), entries, model)
+        yield _texels_destroy(stored, baked.meshes["mesh"], color)
+    yield from _proxy_holds(stored, mesh)
+
+
+def _table_lists_pieces(entries: list[Entry], model: Model) -> Finding:
+    ids = {each.name: each.id for each in entries}
+    copies = {each.name: each.copied_id for each in entries}
+    wrong = sorted(ids.keys() ^ {piece.name for piece in model.pieces}) or [
+        piece.name
+        for piece in model.pieces
+        if (piece.claim == 0) != (ids[piece.name] == 0)
+        or (piece.claim and piece.claim not in (ids[piece.name], copies[piece.name]))
+    ]
+    detail = f"it disagrees with the source about {_some(wrong)}" if wrong else f"it lists all {len(ids):,} pieces"
+    return Finding("table", not wrong, detail)
+
+
+def _colors_are_intact(mesh: Mesh) -> Finding:
+    if not mesh.colors:
+        return Finding("colours", False, "the mesh has no vertex colours")
+    color = next(iter(mesh.colors.values()))
+    rounded, truncated = color_bytes(color), color_bytes(color, rounding=0)
+    if len(moved := rounded[..., 2][rounded[..., 2] != WITNESS]):
+        return Finding("colours", False, f"blue is {moved[0]} and not {WITNESS}, as after a conversion to or from sRGB")
+    differing = int((rounded != truncated).any(axis=2).sum())
+    return Finding("colours", not differing, f"{differing} corners get another ID by truncation than by rounding")
+
+
+def _vertices_have_ids(stored: Stored, mesh: Mesh, ids: Array, entries: list[Entry], model: Model) -> Finding:
+    """Each ID's triangles are those that the table lists, and lie where the source has that piece."""
+    if mixed := int((ids != ids[:, :1]).any(axis=1).sum()):
+        return Finding("ids", False, f"{mixed} triangles have corners of different pieces")
+    ids, count = ids[:, 0], WIDTH**2
+    by_name, listed = {each.name: each.id for each in entries}, np.array([each.id for each in entries])
+    counts, centers = _recorded(stored.baked.documents["pieces"]["pieces"])
+    wanted = np.bincount(listed, counts, count)
+    middles = group_sums(listed, centers @ blender_matrix(stored.target) * counts[:, None], count)
+    is_wrong = np.bincount(ids, minlength=count) != wanted
+    off_center = np.abs(centers_by(ids, mesh, count) - middles / np.maximum(wanted, 1)[:, None]).max(axis=1)
+    is_wrong |= off_center > 2e-5 + ROUNDING * np.abs(mesh.positions).max()
+    owners = np.repeat([by_name[piece.name] for piece in model.pieces], 2)
+    present = np.flatnonzero((wanted > 0) & ~is_wrong)
+    source = bounds_by(owners, piece_bounds(model).reshape(-1, 3), count)[present]
+    own = bounds_by(np.repeat(ids, 3), mesh.positions[mesh.triangles].reshape(-1, 3), count)[present]
+    is_wrong[present] = np.abs(own - source).max(axis=(1, 2)) > MISFIT * np.linalg.norm(np.ptp(source, axis=1), axis=1)
+    names = {each.id: each.name for each in entries}
+    wrong = [names.get(number, f"ID {number}") for number in np.flatnonzero(is_wrong).tolist()]
+    detail = f"the triangles of {_some(wrong)} are not that piece's" if wrong else "every vertex has its piece's ID"
+    return Finding("ids", not wrong, detail)
+
+
+def _recorded(rows: list[Any]) -> tuple[Array, Array]:
+    try:
+        counts, centers = (np.array([row[key] for row in rows], float) for key in ("triangles", "center"))
+        return counts.reshape(len(rows)), centers.reshape(len(rows), 3)
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError("The table of pieces lacks a piece's triangles or its centre. Bake again.") from error
+
+
+def _texels_destroy(stored: Stored, mesh: Mesh, color: Array) -> Finding:
+    """The shader reads one texel, so blackening by each bit of the ID, set and clear, tries every ID at once."""
+    pixels = stored.baked.textures["state"].pixels
+    rows, columns = pixels.shape[:2]
+    ids, numbers = ids_in(color), np.arange(rows * columns).reshape(rows, columns, 1)
+    if columns != WIDTH or numbers.size <= ids.max() or (pixels != full_scale(pixels)).any():
+        return Finding("state", False, f"it is not all white, or not {WIDTH} wide with a texel for the ID {ids.max()}")
+    corners, is_wrong = mesh.positions[mesh.triangles].astype(np.float32), np.zeros(ids.shape, bool)
+    for bit, value in np.ndindex(ID_BITS, 2):
+        state = MipChain(pixels * ((numbers >> bit) & 1 != value), srgb=False, wrap=False)
+        moved = evaluate(collapse_destroyed, {"position": corners, "vertex_color": color[..., :3], "state": state})
+        stands = ((ids >> bit) & 1 != value) | (ids == 0)
+        is_wrong |= (moved["result"] != corners * stands[..., None]).any(axis=2)
+    wrong, tried = np.unique(ids[is_wrong]), np.count_nonzero(np.unique(ids))
+    return Finding(
+        "state", not len(wrong), f"for {tried - len(wrong):,} of {tried:,} IDs, a black texel removes just that piece"
+    )
+
+
+def _proxy_holds(stored: Stored, hlod: Mesh) -> Iterator[Finding]:
+    proxy, most = stored.mesh_in_blender("proxy"), stored.settings.proxy_triangles
+    detail = f"it has {len(proxy.triangles)} triangles of at most {most}, and {len(proxy.colors)} colour layers"
+    yield Finding("proxy", len(proxy.triangles) <= most and not proxy.colors, detail)
+    recorded = stored.baked.metrics.get("proxy_likeness")
+    if not isinstance(recorded, int | float):
+        raise InputError("The record lacks the proxy's likeness. Restore it, or bake again.")
+    yield at_least("proxy outline", "its overlap with the HLOD's is", outline_likeness(proxy, hlod), recorded - 0.01)
+
+
+def _some(names: list[str]) -> str:
+    return repr(names[0]) + f" and {len(names) - 1:,} more" * (len(names) > 1)

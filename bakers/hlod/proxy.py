@@ -1,0 +1,93 @@
+"""The far proxy: the outside of the whole building, within a count of triangles."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.arrays import Array, blocks, distinct_rows
+from ...core.groups import connected
+from ...core.mesh import Mesh
+from ...core.occupancy import unit_spaced
+from ...core.progress import Progress
+from ...core.voxels import halved, voxel_surface
+from ...scene.decimate import decimations
+from .kit import Module, placed_points
+from .pulls import Building
+from .shaping import shaped
+from .shell import closed, outer_solid, shell_of
+
+VOXELS, LONGEST = 250_000, 160
+"""In the whole grid, and along one side of it at most."""
+POINTS_PER_VOXEL = 3
+"""Along a side."""
+POINTS_AT_ONCE = 1 << 20
+RADII = (0, 1, 2, 4, 8, 16)
+"""Of the gaps to close, in voxels. The first is taken that leaves few enough holes and separate bodies."""
+TRIANGLES_PER_HOLE = 30
+HEAD_START = 3
+"""Blender's own edge collapse, which is quicker and knows no outlines, stops at this many times the count."""
+
+
+class Proxy(NamedTuple):
+    mesh: Mesh
+    shell: Array
+    """The triangles of the dense surface that it was made from."""
+
+
+def proxy_of(modules: Sequence[Module], bounds: Array, most: int, progress: Progress) -> Proxy:
+    """`bounds` is the building's lowest and highest corner."""
+    size = bounds[1] - bounds[0]
+    cell = max(float(size.prod() / VOXELS) ** (1 / 3), float(size.max()) / LONGEST)
+    shape = tuple(((size / cell).astype(int) + 2).tolist())
+    corner = (
+        bounds.mean(axis=0) - np.array(shape) * cell / 2 - 0.25 * cell
+    )  # No side of the bounds lies between voxels.
+    points = _surface_points(modules, corner, cell, shape)
+    solid = outer_solid(points, shape)
+    progress.report(0.2)
+    finest = shell_of(solid, points)
+    building, mesh = Building(points, finest), None
+    for radius in RADII:
+        shell = shell_of(closed(solid, radius), points) if radius else finest
+        if _holes(shell) * TRIANGLES_PER_HOLE <= most:
+            start = decimations(shell, [min(HEAD_START * most, most + 2000)])[0]
+            mesh = shaped(Mesh(start.positions.astype(np.float64), start.triangles), most, building)
+            if len(mesh.triangles) <= most:
+                break
+    else:
+        corners, quads = voxel_surface(np.ones((1, 1, 1), bool))
+        mesh = shaped(Mesh(0.25 + corners * (np.array(shape) - 0.5), halved(quads)), most, building)
+    return Proxy(
+        replace(mesh, positions=mesh.positions * cell + corner), finest.positions[finest.triangles] * cell + corner
+    )
+
+
+def _holes(shell: Mesh) -> int:
+    """Handles, by Euler's formula, and a third for each body past the first, which needs fewer triangles."""
+    bodies = (
+        int(connected(len(shell.positions), shell.triangles[:, :2].ravel(), shell.triangles[:, 1:].ravel()).max()) + 1
+    )
+    return bodies - (len(shell.positions) - len(shell.triangles) // 2) // 2 + (bodies - 1) // 3
+
+
+def _surface_points(modules: Sequence[Module], corner: Array, cell: float, shape: tuple[int, ...]) -> Array:
+    """In voxels, and a third of one apart. A module is sampled once, however often it is placed."""
+    spacing, fine = cell / POINTS_PER_VOXEL, tuple(POINTS_PER_VOXEL * side for side in shape)
+    is_taken, found = np.zeros(np.prod(fine), bool), []
+    for module in modules:
+        own = spacing / np.linalg.norm(module.placements[:, :3, :3], 2, axis=(1, 2)).max()
+        low = module.triangles.min(axis=(0, 1))
+        batches = unit_spaced(((module.triangles - low) / own).astype(np.float32))
+        samples = _one_in_each_cell(np.concatenate([_one_in_each_cell(each) for each in batches if len(each)]))
+        for some in blocks(len(module.parts), max(POINTS_AT_ONCE // len(samples), 1)):
+            points = (placed_points(samples * own + low, module.placements[some]).reshape(-1, 3) - corner) / spacing
+            cells = np.ravel_multi_index(tuple(points.astype(np.intp).T), fine, mode="clip")
+            found.append(points[~is_taken[cells]].astype(np.float32))
+            is_taken[cells] = True
+    return np.concatenate(found) / np.float32(POINTS_PER_VOXEL)
+
+
+def _one_in_each_cell(points: Array) -> Array:
+    return points[distinct_rows(points.astype(np.int32))[0]]

@@ -1,0 +1,101 @@
+"""The outside of a building, as one dense closed surface.
+
+A kit is open and overlaps itself, so it has no inside to fill. Here a voxel is outside if enough of the sky sees it.
+A room behind a window is not, and a court or the space under a balcony is. All is in voxels.
+"""
+
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.groups import connected, group_means, group_sums
+from ...core.mesh import Mesh, area_vectors
+from ...core.padding import grown
+from ...core.views import axes_toward, spread_directions
+from ...core.voxels import halved, relaxed, voxel_surface
+
+_LEVEL = np.arange(12) * np.pi / 6
+SKY = np.vstack(
+    [np.stack([np.cos(_LEVEL), np.sin(_LEVEL), 0 * _LEVEL], axis=1), spread_directions(23, 0.15), (0, 0, 1)]
+)
+"""None looks up, since many buildings have no underside."""
+LEAST_VIEWS = 4
+GATE = 2
+"""One view is enough where it passes clear through, with this many pixels to spare all round."""
+PIXEL = 1.25
+"""Wide enough that a slanted wall's voxels leave no pinholes."""
+THICKNESS = 0.15
+"""The share of its distance that a vertex keeps from the source, so that the sides of a sheet do not meet."""
+SMALLEST = 0.001
+"""A separate body with less than this share of the surface is left out."""
+
+
+def outer_solid(points: Array, shape: tuple[int, ...]) -> Array:
+    """The voxels that hold a point, and those that the sky hardly sees."""
+    touched = np.zeros(shape, bool)
+    touched[tuple(points.astype(np.intp).T)] = True
+    walls, air = (np.array(np.nonzero(mask), np.float32) for mask in (touched, ~touched))
+    views = np.zeros(air.shape[1], np.int16)
+    for axes in axes_toward(SKY):
+        views += _sightings(air, walls, (axes / [[PIXEL], [PIXEL], [1]]).astype(np.float32), shape)
+    solid = touched.copy()
+    solid[~touched] = views < LEAST_VIEWS
+    return solid
+
+
+def closed(solid: Array, radius: int) -> Array:
+    """With the gaps filled that are no wider than twice the radius."""
+    inner = (slice(radius, -radius or None),) * 3
+    return ~_grown(~_grown(np.pad(solid, radius), radius), radius)[inner] | solid
+
+
+def shell_of(solid: Array, points: Array) -> Mesh:
+    """The solid's surface, drawn in to the points that lie by it. Hollows and specks are left out."""
+    corners, quads = voxel_surface(solid)
+    positions = _drawn_in(corners, relaxed(corners, quads), points, tuple(np.add(solid.shape, 1)))
+    triangles = halved(quads)
+    body = connected(len(corners), quads[:, :3].ravel(), quads[:, 1:].ravel())[triangles[:, 0]]
+    lattice = corners[triangles].astype(np.float64)
+    volumes = group_sums(body, np.einsum("ij,ij->i", lattice[:, 0], area_vectors(lattice)), body.max() + 1)
+    sizes = np.bincount(body)
+    is_kept = (volumes > 0) & (sizes >= min(SMALLEST * len(body), sizes.max()))
+    used, triangles = np.unique(triangles[is_kept[body]], return_inverse=True)
+    return Mesh(positions[used], triangles.reshape(-1, 3))
+
+
+def _sightings(air: Array, walls: Array, matrix: Array, shape: tuple[int, ...]) -> Array:
+    """Both are (3, count)."""
+    reach = matrix[:2] * np.float32(shape)
+    low, side = np.minimum(reach, 0).sum(axis=1, keepdims=True) - 0.5, int(np.abs(reach).sum(axis=1).max()) + 2
+
+    def pixels(places: Array) -> Array:
+        x, y = (matrix[:2] @ places - low).astype(np.int32)
+        return y * side + x
+
+    depths = np.full(side * side, -np.inf, np.float32)
+    np.maximum.at(depths, pixels(walls), matrix[2] @ walls)
+    is_clear = grown(~grown(np.isfinite(depths).reshape(side, side), GATE), GATE)
+    at = pixels(air)
+    return (matrix[2] @ air > depths.take(at) - 1) + is_clear.take(at) * np.int16(LEAST_VIEWS)
+
+
+def _grown(solid: Array, steps: int) -> Array:
+    for axis in np.repeat(range(3), steps):
+        before, solid = np.moveaxis(solid, axis, 0), solid.copy()
+        after = np.moveaxis(solid, axis, 0)
+        after[1:] |= before[:-1]
+        after[:-1] |= before[1:]
+    return solid
+
+
+def _drawn_in(corners: Array, smooth: Array, points: Array, shape: tuple[int, ...]) -> Array:
+    """Each corner goes to the points of its eight voxels, and mostly to the nearest: those behind them are hidden."""
+    numbers = np.full(shape, -1, np.int32)
+    numbers[tuple(corners.T)] = np.arange(len(corners))
+    cells = np.ravel_multi_index(tuple(points.astype(np.intp).T), shape)
+    steps = np.ravel_multi_index(tuple(np.indices((2, 2, 2)).reshape(3, -1)), shape)
+    around = numbers.take(cells[:, None] + steps)
+    point, which = np.nonzero(around >= 0)
+    corner = around[point, which]
+    offsets = points[point] - smooth[corner]
+    weights = np.exp(-6 * np.einsum("ij,ij->i", offsets, offsets))
+    return smooth + (1 - THICKNESS) * group_means(corner, offsets, weights, len(corners))
