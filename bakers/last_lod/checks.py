@@ -23,7 +23,7 @@ from ...shading.backends.arrays import evaluate
 from ...shading.material import constants
 from ..common.fitting.gauge import Gauge
 from ..common.fitting.low import welded
-from ..common.fitting.maps import CHANNELS, SAMPLES, piece_of
+from ..common.fitting.maps import CHANNELS, SAMPLES, SHALLOW, piece_of
 from ..common.fitting.pictures import both_sides
 from ..common.fitting.subject import thinned
 from ..common.fitting.texels import Points
@@ -121,11 +121,11 @@ def _maps_match(stored: Stored, mesh: Mesh, source: Array, model: Model) -> Iter
     rays = Rays(piece.rays.origins[chosen], piece.rays.directions[chosen], piece.rays.across[chosen])
     capture = Capture(model, CHANNELS, SEED)
     first, second, drawn = capture.shoot(rays, SAMPLES), capture.shoot(rays, SAMPLES), shaded(stored, points)
-    is_hit = (first.coverage > 0.99) & (second.coverage > 0.99)
-    is_upright = is_hit & (rays.directions[:, 2] < 0.95)
-    if is_upright.any():
+    is_near = np.linalg.norm(first.values[Channel.POSITION] - points.positions, axis=1) < 0.9 * SHALLOW * piece.size
+    is_hit = (first.coverage > 0.99) & (second.coverage > 0.99) & is_near
+    if is_hit.any():
         yield at_least(
-            "alpha", "the share of the surface that is drawn is", (drawn["alpha"][is_upright] >= ALPHA_CUT).mean(), 0.97
+            "alpha", "the share of the surface that is drawn is", (drawn["alpha"][is_hit] >= ALPHA_CUT).mean(), 0.97
         )
     truth, again = _comparable(first), _comparable(second)
     own = {

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ....core.arrays import Array, normalized
+from ....core.mesh import area_vectors
 from ....core.padding import grown
 from ....core.raster import projection, silhouettes
 from ....core.views import Views
@@ -12,6 +13,23 @@ from .texels import Points
 SIDE, MOST_VIEWS = 128, 16
 KEPT_OPEN = 0.5
 """An opening of which the mesh leaves this much free is there already, and its rim stays whole."""
+SLAB, FAR = 0.15, 9
+"""A slab is thinner than this share of its diagonal. A far overhang reaches this many pixels from the source."""
+
+
+def overhangs_of_slab(points: Points, source: Array) -> Array:
+    """Where a thin mesh reaches far past its source, as round the pole of a sign. Its rim goes too."""
+    corners = points.mesh.positions[points.mesh.triangles]
+    vectors = area_vectors(corners)
+    axis = np.linalg.eigh(normalized(vectors).T @ vectors)[1][:, 2:].T
+    views = Views.around(np.concatenate([corners, source]).reshape(-1, 3), axis, SIDE)
+    if np.ptp(corners @ axis[0]) > SLAB * 2 * views.sphere.radius:
+        return np.zeros(len(points.triangle), bool)
+    filled = grown(enclosed(silhouettes(source, views), views))
+    labels = regions(silhouettes(corners, views) & ~filled)
+    is_far = np.bincount(labels.ravel(), ~grown(filled, FAR).ravel()) > 0
+    cut = grown((labels > 0) & is_far[labels], 2) & ~filled
+    return _read(cut, views, 0 * points.triangle, points.positions)
 
 
 def holes(points: Points, is_missed: Array, source: Array) -> Array:
@@ -33,8 +51,12 @@ def holes(points: Points, is_missed: Array, source: Array) -> Array:
     labels = regions(filled & ~solid)
     is_closed = np.bincount(labels.ravel(), own.ravel()) > KEPT_OPEN * np.bincount(labels.ravel())
     cut = grown((labels > 0) & is_closed[labels]) | ~grown(~solid)
-    matrices, offsets = projection(views)
-    flat = np.einsum("nij,nj->ni", matrices[view, :2], points.positions[missed]) + offsets[view, :2]
-    column, row = np.round(flat).astype(int).clip(0, SIDE - 1).T
-    is_hole[missed] = cut[view, row, column]
+    is_hole[missed] = _read(cut, views, view, points.positions[missed])
     return is_hole
+
+
+def _read(pictures: Array, views: Views, view: Array, positions: Array) -> Array:
+    matrices, offsets = projection(views)
+    flat = np.einsum("nij,nj->ni", matrices[view, :2], positions) + offsets[view, :2]
+    column, row = np.round(flat).astype(int).clip(0, SIDE - 1).T
+    return pictures[view, row, column]

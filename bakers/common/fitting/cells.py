@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import product
 from typing import Any
 
 import bpy
@@ -10,15 +9,16 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.channels import Channel
+from ....core.mesh import Mesh
 from ....core.poses import placed
 from ....core.rays import Hits, Rays
-from ....scene import versions
+from ....scene import meshes, versions
 from ....scene.capture import Capture
 from ....scene.model import Model
 from ....scene.nodes import Nodes
 from ....scene.scratch import add_object
-
-SIDES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
+from .low import Shape, joined
+from .sweeps import box
 
 
 class Cells:
@@ -41,9 +41,9 @@ class Cells:
         ]
         self.capture = Capture(replace(first, parts=parts), channels, seed)
         if len(models) > 1:
-            corners = first.to_world(middles[:, None] + np.array(list(product((-0.48, 0.48), repeat=3))) * pitch)
-            add_object(self.capture.scene.collection, "Cells", _walls(corners))
-            self.capture.top = float(corners[..., 2].max())
+            walls = joined([box(*first.to_world(middle + np.outer((-0.48, 0.48), pitch))) for middle in middles])
+            add_object(self.capture.scene.collection, "Cells", _black(walls))
+            self.capture.top = float(walls.positions[:, 2].max())
 
     def shoot(self, bundles: Sequence[Rays], samples: int, sources: Sequence[int] | None = None) -> list[Hits]:
         """Some rays for each source, or for each of those that are listed."""
@@ -63,11 +63,9 @@ class Cells:
         return found
 
 
-def _walls(corners: Array) -> bpy.types.Mesh:
-    """Black boxes that report nothing, so that a ray which meets one has missed."""
-    walls: Any = bpy.data.meshes.new("Cells")
-    faces = np.arange(len(corners))[:, None, None] * 8 + SIDES
-    walls.from_pydata(corners.reshape(-1, 3).tolist(), [], faces.reshape(-1, 4).tolist())
+def _black(shape: Shape) -> bpy.types.Mesh:
+    """It reports nothing, so that a ray which meets it has missed."""
+    walls: Any = meshes.to_blender(Mesh(*shape), "Cells")
     walls.materials.append(bpy.data.materials.new("Cells"))
     nodes = Nodes(versions.empty_tree(walls.materials[0]))
     nodes.add("OutputMaterial", nodes.value("Emission", 0.0, 0.0))

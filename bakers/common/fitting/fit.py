@@ -13,7 +13,7 @@ from ....core.errors import InputError
 from ....core.mesh import Mesh
 from .gauge import Gauge
 from .low import UV, Low
-from .measure import Judged
+from .measure import Judged, is_sound, keeps_flat_sides
 from .pool import Pool
 from .refine import refined
 from .seams import Surface
@@ -22,13 +22,16 @@ from .unwrap import NO_CAP, Unwrapped, within
 
 STRETCH_COST, BENT_COST, VERTEX_COST = 0.01, 0.002, 5e-5
 """Added to the measure: for stretch in the charts, for bent normals on large flat faces, and for each vertex."""
-ROUNDS = ((7, 2, 0.02), (4, 2, 0.008), (2, 4, 0.004))
+ROUNDS = ((8, 2, 0.02), (4, 2, 0.008), (2, 4, 0.004))
 """How many candidates are refined, for how many steps, and how softly."""
 FINALISTS = 3
 HELD_ERROR, HELD_SILHOUETTE = 0.065, 0.87
 """A shape holds if its error is within this share of the diagonal, and its silhouettes overlap this much."""
-RUNGS = ((4, 6, 8, 10, 12, 16, 20, 26, 34, 44), (56, 72, 96, 128, 170))
-"""Counts of corners, in the batches in which they are made."""
+RUNGS, FINE_RUNGS = [4, 6, 8, 10, 12, 16, 20, 26, 34, 44], [56, 72, 96, 128, 170]
+"""Counts of corners. The fine ones are tried only for an error that was asked for."""
+BENT_PRICE = 1.8
+"""A shape that bends the source's large flat faces counts as this many times its vertices."""
+WORTH_A_CORNER = 0.003
 
 
 @dataclass(frozen=True)
@@ -55,8 +58,9 @@ def ladder(triangles: Array, most_vertices: int) -> list[Low]:
     for rung in fitter.rungs(
         [count for count in (6, 8, 12, 18, 28, 44, 72, 128) if count <= max(0.7 * most_vertices, 8)]
     ):
-        for family, each in (each for each in rung if each[1].loss < 0.9 * best):
-            if found := fitter.candidate(family, refined(each, fitter.subject, 2, 0.01), most_vertices):
+        for family, each in [each for each in rung[:3] if each[1].promise < best]:
+            better = refined(each, fitter.subject, 2, 0.01)
+            if better.loss < 0.9 * best and (found := fitter.candidate(family, better, most_vertices)):
                 low, best = fitter.low(found), found.judged.loss
                 lows = [*(other for other in lows if len(other.mesh.triangles) < len(low.mesh.triangles)), low]
                 break
@@ -72,21 +76,24 @@ class Fitter:
         """From the best. With both a cap and an error, the cap comes first."""
         if vertices and not error:
             return self._under(vertices)
-        held, nearest = self._fewest(error / self.subject.size, vertices or NO_CAP)
+        held, tried = self._fewest(error / self.subject.size, vertices or NO_CAP)
         if held or vertices:
             return held or self._under(vertices)
+        # Nothing holds, as for a tree. More vertices are then taken only while each gains something.
+        tried.sort(key=lambda each: each[1].loss + (0 if error else WORTH_A_CORNER * len(each[1].shape.positions)))
+        nearest = next(filter(None, (self.candidate(*each, NO_CAP) for each in tried)), None) or self._under(72)[0]
         if error:
-            low = self.low(nearest or self._under(NO_CAP)[0])
+            low = self.low(nearest)
             raise InputError(
-                f"No shape comes within --error {error:g}. The nearest is {low.error:.3g} m off, with {low.vertices} "
-                "vertices. Allow more, or give --vertices too."
+                f"No shape comes within --error {error:g}. One of {low.vertices} vertices is {low.error:.3g} m off. "
+                "Allow that, or give --vertices too."
             )
-        return [nearest] if nearest else self._under(2 * RUNGS[0][-1])
+        return [nearest]
 
     def candidate(self, family: str, judged: Judged, cap: int) -> Candidate | None:
         surface = Surface(self.pool.opened(judged.shape))
         unwrapped = within(surface, cap, is_exact=True) or within(surface, cap, is_exact=False)
-        return unwrapped and Candidate(family, judged, unwrapped)
+        return Candidate(family, judged, unwrapped) if unwrapped and is_sound(judged.shape, self.subject) else None
 
     def rungs(self, counts: list[int], above: int = 0) -> Iterator[list[tuple[str, Judged]]]:
         """For each count of corners, each family's largest shape since the count before, from the best."""
@@ -99,7 +106,7 @@ class Fitter:
                 if least < len(shape.positions) <= most
             }
             tried = [(family, self.pool.tried(shape)) for family, shape in largest.items()]
-            yield sorted(tried, key=lambda each: each[1].loss)
+            yield sorted(tried, key=lambda each: each[1].promise)
 
     def mesh(self, candidate: Candidate) -> Mesh:
         """In the source's own axes and unit."""
@@ -124,18 +131,25 @@ class Fitter:
 
     def _best_under(self, cap: int) -> list[Candidate]:
         found, earlier = self._affordable(cap), []
+        if not found:
+            return []
         for count, steps, softness in ROUNDS:
-            found = sorted(found, key=lambda each: each[1].loss)[:count]
+            found = sorted(found, key=lambda each: each[1].promise)
+            # The best as it stands goes on too, in case the faults of the rest cannot be mended.
+            safest = min(found, key=lambda each: each[1].loss)
+            found = [safest, *(each for each in found if each is not safest)][:count]
             earlier += found
             found = [(family, refined(each, self.subject, steps, softness)) for family, each in found]
         # Refining can make a shape dearer to unwrap, so its earlier states stay in the running.
         ranked = sorted({id(each[1]): each for each in earlier + found}.values(), key=lambda each: each[1].loss)
         finalists: dict[str, Candidate] = {}
         for family, each in ranked:
-            if len(finalists) == FINALISTS or (finalists and each.loss > ranked[0][1].loss + 0.01):
+            if len(finalists) == FINALISTS or any(each.loss > other.cost + 0.01 for other in finalists.values()):
                 break
             if family not in finalists and (candidate := self.candidate(family, each, cap)):
                 finalists[family] = candidate
+        if not finalists and (plain := self.candidate("box", self.pool.box, cap)):
+            return [plain]
         return sorted(finalists.values(), key=lambda each: each.cost)
 
     def _affordable(self, cap: int) -> list[tuple[str, Judged]]:
@@ -148,46 +162,50 @@ class Fitter:
         def offer(family: str) -> None:
             for shape in itertools.islice(families[family], 1):
                 tried = self.pool.tried(shape)
-                heapq.heappush(offers, (tried.loss, family, tried))
+                heapq.heappush(offers, (tried.promise, family, tried))
 
         for family in families:
             offer(family)
-        while offers and len(found) < ROUNDS[0][0]:
+        while offers and (len(found) < ROUNDS[0][0] or all(each.cracks for _, each in found)):
             _, family, tried = heapq.heappop(offers)
-            if within(Surface(self.pool.opened(tried.shape)), cap, is_exact=False):
+            if len(found) >= ROUNDS[0][0] and tried.cracks:
+                continue
+            surface = Surface(self.pool.opened(tried.shape))
+            if within(surface, cap, is_exact=False) or within(surface, cap, is_exact=True):
                 found.append((family, tried))
-            else:
+                next(families[family], None)  # The next is too like it.
+            if sum(name == family for name, _ in found) < 2:
                 offer(family)
         return found
 
-    def _fewest(self, error: float, cap: int) -> tuple[list[Candidate], Candidate | None]:
-        """The closed shapes with exact normals that hold, and have the fewest vertices. Else the nearest."""
-        held: list[Candidate] = []
-        missed: list[tuple[str, Judged]] = []
-        batches = RUNGS if error else RUNGS[:1]
-        for rung in itertools.chain.from_iterable(map(self.rungs, map(list, batches), (0, RUNGS[0][-1]))):
-            if rung and min(len(each.shape.positions) for _, each in rung) >= cap:
+    def _fewest(self, error: float, cap: int) -> tuple[list[Candidate], list[tuple[str, Judged]]]:
+        """The closed shapes with exact normals that hold and have the fewest vertices, and all that were tried."""
+        held: list[tuple[float, Candidate]] = []
+        tried: list[tuple[str, Judged]] = []
+        most = cap
+        for rung in itertools.chain(self.rungs(RUNGS), self.rungs(FINE_RUNGS, RUNGS[-1]) if error else ()):
+            for family, start in _with_a_sweep(rung):
+                if not within(Surface(start.shape), most, is_exact=True):
+                    continue
+                tried.append((family, better := refined(start, self.subject, 4, 0.015)))
+                if self._holds(better, error) and (unwrapped := within(Surface(better.shape), most, is_exact=True)):
+                    price = unwrapped.low.vertices * (
+                        1 if keeps_flat_sides(unwrapped.low.mesh, self.subject) else BENT_PRICE
+                    )
+                    held.append((price, Candidate(family, better, unwrapped)))
+                    most = min(most, int(price))
+            if any(len(each.shape.positions) > 0.75 * most for _, each in rung):
                 break
-            for family, start in rung[:3]:
-                if not within(Surface(start.shape), cap, is_exact=True):
-                    continue
-                better = refined(start, self.subject, 4, 0.015)
-                missed.append((family, better))
-                if not self._holds(better, error):
-                    continue
-                if unwrapped := within(Surface(better.shape), cap, is_exact=True):
-                    held.append(Candidate(family, better, unwrapped))
-                    cap = unwrapped.low.vertices
-        if held:
-            return sorted(
-                (each for each in held if each.unwrapped.low.vertices == cap), key=lambda each: each.cost
-            ), None
-        ranked = sorted(
-            missed, key=lambda each: each[1].loss + 10 * VERTEX_COST * len(each[1].shape.positions) * (not error)
-        )
-        return [], next(filter(None, (self.candidate(*each, cap) for each in ranked)), None)
+        least = min((price for price, _ in held), default=0)
+        return sorted((each for price, each in held if price == least), key=lambda each: each.cost), tried
 
     def _holds(self, judged: Judged, error: float) -> bool:
         if judged.blocked or judged.cracks or (not error and judged.silhouette > 1 - HELD_SILHOUETTE):
             return False
-        return self._gauge.error(judged.shape.corners) <= (error or HELD_ERROR)
+        return self._gauge.error(judged.shape.corners) <= (error or HELD_ERROR) and is_sound(judged.shape, self.subject)
+
+
+def _with_a_sweep(rung: list[tuple[str, Judged]]) -> list[tuple[str, Judged]]:
+    """The best two, and the best of those with straight walls, whose faces are flat."""
+    straight = [each for each in rung[2:] if each[0].startswith(("box", "extrusion", "pierced"))]
+    return rung[:2] + straight[:1]

@@ -6,7 +6,7 @@ from ....core.arrays import Array, distinct_rows, normalized
 from ....core.mesh import area_vectors
 
 WORTH_TURNING = 0.93
-"""Other axes must shrink the bounding box's surface to this share."""
+"""Other axes must have more flat ends, or shrink the bounding box's surface to this share."""
 
 
 def natural_axes(triangles: Array) -> Array:
@@ -17,13 +17,24 @@ def natural_axes(triangles: Array) -> Array:
         extents = np.ptp(axes @ points.T, axis=1)
         return float(extents @ np.roll(extents, 1))
 
-    best = np.eye(3)
+    best, ends = np.eye(3), _flat_ends(points)
     for axes in (_of_flat_faces(triangles), np.linalg.eigh(np.cov(points.T))[1].T):
-        if surface(axes) < WORTH_TURNING * surface(best):
-            best = axes
+        # A curved wall has a smaller box at 45 degrees, but meets its neighbours along the grid.
+        own = _flat_ends(points @ axes.T)
+        if own > ends + 1 or (own >= ends and surface(axes) < WORTH_TURNING * surface(best)):
+            best, ends = axes, own
     x, _, z = np.roll(best, 2 - int(np.abs(best[:, 2]).argmax()), axis=0)
     z = z * np.sign(z[2])
     return np.array([x, np.cross(z, x), z])
+
+
+def _flat_ends(points: Array) -> int:
+    """How many sides of the bounds the points touch over an area, and not just along a line."""
+    size, count = float(np.linalg.norm(np.ptp(points, axis=0))), 0
+    for heights in (*points.T, *-points.T):
+        touching = points[heights >= heights.max() - 1e-4 * size]
+        count += int(np.linalg.eigvalsh(np.cov(touching.T, bias=True))[1] > (0.005 * size) ** 2)
+    return count
 
 
 def _of_flat_faces(triangles: Array) -> Array:

@@ -15,8 +15,6 @@ UV = "UVMap"
 class Shape(NamedTuple):
     positions: Array
     triangles: Array
-    held: Array | None = None
-    """(vertices, 3): the coordinates that must stay, because two parts of a union meet there."""
 
     @property
     def corners(self) -> Array:
@@ -29,7 +27,7 @@ class Shape(NamedTuple):
     def picked(self, chosen: Array) -> "Shape":
         """Only these triangles, and their vertices."""
         used, triangles = np.unique(self.triangles[chosen], return_inverse=True)
-        return Shape(self.positions[used], triangles.reshape(-1, 3), None if self.held is None else self.held[used])
+        return Shape(self.positions[used], triangles.reshape(-1, 3))
 
 
 @dataclass(frozen=True)
@@ -44,6 +42,12 @@ class Low:
     """How far it is from its source, in metres; see `Gauge`."""
     unlikeness: float = 0.0
     """What the fitting makes small: the silhouettes' mismatch, the error in depth over the diagonal, and faults."""
+
+
+def joined(shapes: list[Shape]) -> Shape:
+    starts = np.cumsum([0, *(len(shape.positions) for shape in shapes)])
+    triangles = [shape.triangles + start for shape, start in zip(shapes, starts, strict=False)]
+    return Shape(np.concatenate([shape.positions for shape in shapes]), np.concatenate(triangles))
 
 
 def welded(corners: Array) -> Shape:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....core.arrays import Array, blocks, normalized
+from ....core.arrays import Array, distinct_rows, normalized
 from ....core.channels import ALPHA_CUT, Channel
 from ....core.errors import InputError
 from ....core.mesh import Mesh, area_vectors
@@ -19,15 +19,18 @@ from ....core.texture import Content, Texture, to_bytes, to_srgb
 from ....core.views import Views, spread_directions
 from ....scene.model import Model
 from ...declaration import Run
-from .alpha_cut import holes
+from .alpha_cut import holes, overhangs_of_slab
 from .cage import rays_onto, sampled
 from .cells import Cells
+from .gauge import tree_of
 from .subject import thinned
 from .texels import Points, texels_of
 
 CHANNELS = (Channel.COLOR, Channel.NORMAL, Channel.POSITION, Channel.ROUGHNESS, Channel.METALLIC)
 SAMPLES = 4
 OCCLUSION_VIEWS, OCCLUSION_SIDE = 32, 56
+SHALLOW = 0.07
+"""As a share of the diagonal. A hit this near is the texel's own surface."""
 DEEP = 0.2
 """As a share of the diagonal. Under a doorway, a face looks up at an arch that is at least this far."""
 
@@ -39,8 +42,11 @@ class Piece:
     points: Points
     places: Array
     source: Array
-    samples: Array
     rays: Rays
+
+    @property
+    def size(self) -> float:
+        return float(np.linalg.norm(np.ptp(self.source, axis=(0, 1))))
 
     @property
     def bounds(self) -> Array:
@@ -61,8 +67,8 @@ def baked_maps(pairs: Sequence[tuple[Mesh, Model]], size: int, run: Run, cut_out
 def piece_of(mesh: Mesh, source: Array, size: int) -> Piece:
     points, places = texels_of(mesh, size)
     area = np.linalg.norm(area_vectors(mesh.positions[mesh.triangles]), axis=1).sum()
-    width, samples = np.sqrt(area / np.abs(uv_areas(next(iter(mesh.uvs.values())))).sum()) / size, sampled(source)
-    return Piece(points, places, source, samples, rays_onto(points, samples, width))
+    width = np.sqrt(area / np.abs(uv_areas(next(iter(mesh.uvs.values())))).sum()) / size
+    return Piece(points, places, source, rays_onto(points, sampled(source), width))
 
 
 def maps_of(pieces: Sequence[Piece], cells: Cells, size: int, run: Run, cut_out: bool) -> dict[str, Texture]:
@@ -75,11 +81,11 @@ def maps_of(pieces: Sequence[Piece], cells: Cells, size: int, run: Run, cut_out:
         _alpha(piece, each) if cut_out else np.ones_like(each.coverage)
         for piece, each in zip(pieces, hits, strict=True)
     ]
-    overhangs = [np.flatnonzero((each.coverage == 0) & (alpha > 0)) for each, alpha in zip(hits, alphas, strict=True)]
-    seconds = cells.shoot([_toward_source(piece, chosen) for piece, chosen in zip(pieces, overhangs, strict=True)], 1)
+    overhangs = [_overhangs(*each) for each in zip(pieces, hits, alphas, strict=True)]
+    seconds = cells.shoot([rays for _, rays in overhangs], 1)
     values, weights = np.zeros((size * size, 9), np.float32), np.zeros(size * size, np.float32)
     opacity, is_mapped = np.ones(size * size, np.float32), np.zeros(size * size, np.float32)
-    for piece, first, alpha, chosen, second in zip(pieces, hits, alphas, overhangs, seconds, strict=True):
+    for piece, first, alpha, (chosen, _), second in zip(pieces, hits, alphas, overhangs, seconds, strict=True):
         first.coverage[chosen] = second.coverage
         for channel in CHANNELS:
             first.values[channel][chosen] = second.values[channel]
@@ -99,21 +105,37 @@ def maps_of(pieces: Sequence[Piece], cells: Cells, size: int, run: Run, cut_out:
 
 def _alpha(piece: Piece, hits: Hits) -> Array:
     alpha = np.where(holes(piece.points, hits.coverage < 0.99, piece.source), hits.coverage, 1)
+    alpha[overhangs_of_slab(piece.points, piece.source)] = 0
     if (alpha < ALPHA_CUT).sum() < 0.002 * len(alpha):  # A few specks are not worth an alpha test.
         return np.ones_like(alpha)
     # A face across the foot of a doorway would flicker against the floor.
     rise = hits.values[Channel.POSITION][:, 2] - piece.points.positions[:, 2]
-    is_deep = (hits.coverage > 0) & (rise > DEEP * np.linalg.norm(np.ptp(piece.samples, axis=0)))
+    is_deep = (hits.coverage > 0) & (rise > DEEP * piece.size)
     return np.where(is_deep & (piece.rays.directions[:, 2] > 0.95), 0, alpha)
 
 
-def _toward_source(piece: Piece, chosen: Array) -> Rays:
-    """From texels that overhang the source, to the nearest of it."""
-    origins, samples = piece.rays.origins[chosen], piece.samples.astype(np.float32)
-    nearest, squares = np.empty(len(chosen), np.intp), (samples**2).sum(axis=1) / 2
-    for some in blocks(len(chosen), 2048):
-        nearest[some] = (origins[some] @ samples.T - squares).argmax(axis=1)
-    return Rays(origins, normalized(samples[nearest] - origins), 0 * origins)
+def _overhangs(piece: Piece, hits: Hits, alpha: Array) -> tuple[Array, Rays]:
+    """The texels whose rays pass the source by, or graze it far along, and rays from them to the nearest of it."""
+    size, positions = piece.size, piece.points.positions
+    depths = np.where(hits.coverage > 0, np.linalg.norm(hits.values[Channel.POSITION] - positions, axis=1), np.inf)
+    doubtful = np.flatnonzero((depths > SHALLOW * size) & (alpha > 0))
+    if not len(doubtful):
+        return doubtful, piece.rays[:0]
+    tree = tree_of(piece.source)
+    # One search serves all the texels in a small cube.
+    firsts, cube = distinct_rows(np.round(positions[doubtful] / size * 200).astype(np.int32))
+    found = [tree.find_nearest(point)[0] for point in positions[doubtful[firsts]].tolist()]
+    offsets = np.array(found)[cube] - positions[doubtful]
+    is_beside = np.linalg.norm(offsets, axis=1) < 0.2 * depths[doubtful]
+    chosen = doubtful[is_beside]
+    # A little past the nearest point, which is often on an edge.
+    aims = (
+        positions[chosen]
+        + offsets[is_beside]
+        + 0.01 * size * (normalized(offsets[is_beside]) + piece.rays.directions[chosen])
+    )
+    origins = positions[chosen] - 0.002 * size * piece.rays.directions[chosen]
+    return chosen, Rays(origins, normalized(aims - origins), 0 * origins)
 
 
 def _encoded(piece: Piece, hits: Hits, target: Target) -> Array:

@@ -5,17 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....core.arrays import Array
+from ....core.mesh import Mesh, area_vectors
+from ....core.padding import grown
 from ....core.raster import silhouettes
 from .low import Shape
 from .pictures import both_sides
-from .subject import Subject, contact_tolerance
+from .subject import SECTION_DEPTH, Subject, contact_tolerance
 
-DEPTH_WEIGHT = 1.0
+DEPTH_WEIGHT, LOST_WEIGHT = 1.0, 3.0
+NEAR = 5
+"""In pixels."""
 FARTHEST = 0.25
 """A greater difference in depth is another surface, and counts as this much."""
-BLOCKED_WEIGHT, CRACK_WEIGHT, FOLD_WEIGHT = 0.15, 0.15, 5.0
+BLOCKED_WEIGHT, CRACK_WEIGHT, FOLD_WEIGHT = 0.15, 0.3, 15.0
+ANY_CRACK = 0.1
+"""What even the least crack costs, so that a box would rather be taken."""
 ROUNDED_OFF = 0.35
 """The share of an opening that may be covered, or of a contact that may be missed, at no cost."""
+SLIT = 0.15
+"""The share of a contact that the shape may come near without reaching it."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +34,8 @@ class Judged:
     silhouette: float
     """One minus the mean intersection over union."""
     depth: float
+    lost: float
+    """The share of the subject's silhouettes that is nowhere near the shape's, as a leg that was left out is."""
     blocked: float
     """0 if every opening is open, up to 1 for each that is closed."""
     cracks: float
@@ -35,16 +45,30 @@ class Judged:
 
     @property
     def loss(self) -> float:
-        faults = BLOCKED_WEIGHT * min(self.blocked, 2) + CRACK_WEIGHT * self.cracks + FOLD_WEIGHT * self.folded
-        return self.silhouette + DEPTH_WEIGHT * self.depth + faults
+        cracks = ANY_CRACK * (self.cracks > 0) + CRACK_WEIGHT * self.cracks
+        return self.mismatch + cracks + FOLD_WEIGHT * self.folded
+
+    @property
+    def promise(self) -> float:
+        """The loss that refining may leave, since it mends most cracks and folds."""
+        return self.mismatch + 0.1 * (self.loss - self.mismatch)
+
+    @property
+    def mismatch(self) -> float:
+        return (
+            self.silhouette
+            + DEPTH_WEIGHT * self.depth
+            + LOST_WEIGHT * self.lost
+            + BLOCKED_WEIGHT * min(self.blocked, 2)
+        )
 
 
 def judged(shape: Shape, subject: Subject) -> Judged:
     corners = shape.corners
     masks = silhouettes(corners, subject.views)
     depths, shows_back = both_sides(corners, subject.depth_views)
-    shared = np.array([np.count_nonzero(each) for each in masks & subject.masks])
-    either = np.array([np.count_nonzero(each) for each in masks]) + subject.pixels - shared
+    shared = _counts(masks & subject.masks)
+    either = _counts(masks) + subject.pixels - shared
     is_shown = np.isfinite(depths)
     both = is_shown & np.isfinite(subject.depths)
     gaps = np.minimum(np.abs(np.subtract(depths, subject.depths, out=np.zeros_like(depths), where=both)), FARTHEST)
@@ -53,21 +77,45 @@ def judged(shape: Shape, subject: Subject) -> Judged:
     if subject.openings.any():
         labels = subject.openings.ravel()
         covered = np.bincount(labels, masks[:3].ravel())[1:] / np.bincount(labels)[1:]
-    missed = [
-        (depths[side, axis][pixels] < subject.half[axis] - contact_tolerance(subject.half[axis])).mean()
-        for axis, side, pixels, _ in subject.contacts
-    ]
+    cracks = 0.0
+    for axis, side, pixels, _ in subject.contacts:
+        short = subject.half[axis] - depths[side, axis][pixels]
+        is_missed = short > contact_tolerance(subject.half[axis])
+        cracks += max(
+            _beyond(is_missed.mean(), ROUNDED_OFF), _beyond((is_missed & (short < SECTION_DEPTH)).mean(), SLIT)
+        )
     return Judged(
         shape,
         masks,
         depths,
         float(subject.weights @ (1 - shared / np.maximum(either, 1))),
         float(subject.weights @ by_view),
-        _beyond_rounding(covered),
-        _beyond_rounding(np.array(missed)),
+        float(subject.weights @ (_counts(subject.masks & ~grown(masks, NEAR)) / np.maximum(subject.pixels, 1))),
+        _beyond(covered, ROUNDED_OFF),
+        cracks,
         0.0 if subject.is_sheet else np.count_nonzero(shows_back) / max(np.count_nonzero(is_shown), 1),
     )
 
 
-def _beyond_rounding(shares: Array) -> float:
-    return float(np.maximum(shares - ROUNDED_OFF, 0).sum() / (1 - ROUNDED_OFF))
+def is_sound(shape: Shape, subject: Subject) -> bool:
+    """No face shows its back, even in the fine pictures. One that does has folded over, or passes through another."""
+    depths, shows_back = both_sides(shape.corners, subject.views)
+    return subject.is_sheet or np.count_nonzero(shows_back) <= 5e-5 * np.count_nonzero(np.isfinite(depths))
+
+
+def keeps_flat_sides(mesh: Mesh, subject: Subject) -> bool:
+    """The subject's large flat faces are flat on the mesh too, and shade so."""
+    vectors, normals = area_vectors(mesh.positions[mesh.triangles]), mesh.corner_normals()
+    for normal, share in subject.flat_sides():
+        shown = np.maximum(vectors @ normal, 0)
+        if shown[(normals @ normal > 0.9999).all(axis=1)].sum() < 0.8 * share * shown.sum():
+            return False
+    return True
+
+
+def _counts(masks: Array) -> Array:
+    return np.array([np.count_nonzero(each) for each in masks])
+
+
+def _beyond(shares: Array, free: float) -> float:
+    return float(np.maximum(shares - free, 0).sum() / (1 - free))

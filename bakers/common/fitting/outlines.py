@@ -11,6 +11,8 @@ from ....core.arrays import Array
 
 Outline = list[Array]
 MOST_LOOPS = 7
+WORTH_A_CORNER = 0.001
+"""An outline is offered only if one corner less would cost it this share of its area."""
 HOLE_WORTH = 6.0
 """Closing an opening costs this many times its area."""
 
@@ -22,12 +24,12 @@ def outlines(mask: Array, most: int) -> list[Outline]:
     while sum(map(len, rough := [_straightened(loop, tolerance) for loop in loops])) > max(2 * most, 48):
         tolerance *= 1.5
     loops, found = [loop for loop in rough if len(loop) > 2], []
-    corner = complex(*mask.shape[::-1])
+    corner, pixels = complex(*mask.shape[::-1]), np.count_nonzero(mask)
     steps = [_cheapest_step(loop, corner) for loop in loops]
     while loops:
-        if sum(map(len, loops)) <= most:
-            found.append(list(loops))
         index = min(range(len(loops)), key=lambda at: steps[at][0])
+        if sum(map(len, loops)) <= most and steps[index][0] > WORTH_A_CORNER * pixels:
+            found.append(list(loops))
         loops[index] = steps[index][1]
         if len(loops[index]):
             steps[index] = _cheapest_step(loops[index], corner)

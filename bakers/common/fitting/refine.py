@@ -12,6 +12,7 @@ from ....core.arrays import Array, normalized
 from ....core.edges import following, twins_of
 from ....core.groups import connected
 from ....core.mesh import area_vectors
+from ....core.padding import grown
 from ....core.raster import runs
 from .low import Shape
 from .measure import DEPTH_WEIGHT, FARTHEST, Judged, judged
@@ -20,8 +21,8 @@ from .subject import SIDE, Subject
 
 LEVEL_SLOPE, LEVEL_STEP = 0.05, 0.022
 """An edge is level if it rises by less than this share of its length, and than this share of the bounds."""
-SNAP = 0.05
-"""A vertex this near a contact, as a share of the bounds, goes there and stays."""
+SNAP, FAR_SNAP = 0.05, 0.12
+"""A vertex that faces a contact from this near, as a share of the bounds, goes there. The far is for cracks."""
 PROBES = np.array([0.25, 0.75, 1.5, 2.5, 4, 6, 9])
 """How far from an outline the subject's own is looked for, in pixels."""
 PROBE_STEPS = np.diff(PROBES, prepend=0.0)
@@ -40,26 +41,31 @@ class Pulls(NamedTuple):
     weights: Array
 
 
-def snapped(shape: Shape, subject: Subject) -> Shape:
+def snapped(shape: Shape, subject: Subject, reach: float = SNAP) -> Shape:
     """Within the bounds, with nearly level edges made level, and the vertices near a contact on it."""
     positions = np.clip(shape.positions, -subject.half, subject.half)
     groups = _ties(positions, shape.triangles, LEVEL_SLOPE, LEVEL_STEP * 2 * subject.half)
     level = (np.bincount(groups, positions.ravel()) / np.bincount(groups))[groups].reshape(-1, 3)
-    for axis, side, *_ in subject.contacts:
-        end = subject.half[axis] * SIDES[side]
-        level[np.abs(level[:, axis] - end) <= SNAP * 2 * subject.half[axis], axis] = end
-    if shape.held is not None:
-        level = np.where(shape.held, positions, level)
-    return shape._replace(positions=_unfolded(positions, level, shape.triangles, groups, _normals(shape)))
+    normals = _normals(shape)
+    for axis, side, pixels, _ in subject.contacts:
+        matrix, offset = (each[axis, :2] for each in subject.depth_projection)
+        column, row = np.round(positions @ matrix.T + offset).astype(int).clip(0, len(pixels) - 1).T
+        faces_it = np.bincount(shape.triangles.ravel(), np.repeat(normals[:, axis] * SIDES[side] > 0.8, 3)) > 0
+        gaps = 0.5 - level[:, axis] * SIDES[side] / (2 * subject.half[axis])
+        is_on = (gaps < LEVEL_STEP) | (faces_it & (gaps < reach) & grown(pixels, 2)[row, column])
+        level[np.isin(groups[axis::3], groups[axis::3][is_on]), axis] = subject.half[axis] * SIDES[side]
+    return shape._replace(positions=_unfolded(positions, level, shape.triangles, groups, normals))
 
 
 def refined(start: Judged, subject: Subject, steps: int, softness: float) -> Judged:
     """The best shape on the way. Distances under `softness` pull as springs, and greater ones all alike."""
     if subject.is_sheet:
         return start
+    if start.cracks:
+        start = min(start, judged(snapped(start.shape, subject, FAR_SNAP), subject), key=lambda each: each.loss)
     shape = start.shape
     groups = _ties(shape.positions, shape.triangles, 1.0, np.full(3, 1e-9))
-    is_held = np.zeros(shape.positions.shape, bool) if shape.held is None else shape.held.copy()
+    is_held = np.zeros(shape.positions.shape, bool)
     for axis, side, *_ in subject.contacts:
         is_held[:, axis] |= shape.positions[:, axis] * SIDES[side] >= subject.half[axis] - 1e-9
     is_free = np.bincount(groups, is_held.ravel()) == 0
@@ -105,7 +111,7 @@ def _unfolded(before: Array, after: Array, triangles: Array, groups: Array, norm
 
 
 def _outline_pulls(now: Judged, twins: Array, subject: Subject) -> Pulls:
-    (positions, triangles, _), (matrices, offsets) = now.shape, subject.projection
+    (positions, triangles), (matrices, offsets) = now.shape, subject.projection
     # Faces along a view's line count as turned away, so that a box has its outline from an axis too.
     faces = subject.views.axes[:, 2] @ _normals(now.shape).T > 1e-6
     view, edge = np.nonzero(np.repeat(faces, 3, axis=1) & ~faces[:, twins // 3] & (subject.weights > 0)[:, None])

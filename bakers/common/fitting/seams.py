@@ -10,13 +10,15 @@ from functools import cached_property
 import numpy as np
 
 from ....core.arrays import Array, normalized
-from ....core.edges import fans, patches, twins_of
+from ....core.edges import fans, following, patches, twins_of
 from ....core.mesh import area_vectors, corner_angles, edge_vectors
 from .low import Shape
 
 FLAT = np.cos(np.radians(4))
 LARGE_OF_ALL, LARGE_OF_LARGEST = 0.08, 0.55
 """A large flat face has these shares of the whole area, and of the largest face's."""
+SADDLE = 0.4
+"""The excess of angle round a vertex, in radians."""
 EVEN_ENOUGH = 0.07
 """The root mean square of the scale's logarithm at which more seams gain nothing."""
 
@@ -61,6 +63,16 @@ class Surface:
         areas *= summed > FLAT * areas
         is_large = areas >= max(LARGE_OF_ALL * self.areas.sum(), LARGE_OF_LARGEST * areas.max())
         return (face + 1) * is_large[face]
+
+    @property
+    def rims(self) -> Array:
+        """The sharp edges between saddles, as round a window."""
+        is_saddle = (self._curvatures < -SADDLE) & ~self._on(self.is_open)
+        runs_between = is_saddle[self.starts] & is_saddle[self.ends] & (self.bends < 0.6)
+        # An edge through the wall has such edges at both its ends too, but turns inwards.
+        opposite = self.shape.positions[self.ends[following(self.twins)]] - self.shape.positions[self.starts]
+        is_rim = runs_between & (np.einsum("ij,ij->i", np.repeat(self.normals, 3, axis=0), opposite) < 0)
+        return is_rim & is_rim[self.twins]
 
     def ever_more_seams(self, forced: Array, whole: Array, most: int) -> Iterator[Array]:
         """While they make at most this many vertices. `whole` marks triangles that are flat as they are."""

@@ -3,13 +3,15 @@
 import numpy as np
 
 from ....core.arrays import Array
+from ....core.groups import connected
 from ....core.raster import pixel_points
 from ....core.voxels import halved, relaxed, voxel_surface
 from .low import Shape
-from .pictures import enclosed
 from .subject import SIDE, Subject
 
 LONGEST, SHORTEST = 32, 8
+CRUMB = 0.004
+"""A lump with less than this share of the voxels is dropped."""
 
 
 def carved(subject: Subject) -> Array:
@@ -31,26 +33,41 @@ def carved(subject: Subject) -> Array:
     view, row, column = np.nonzero(subject.masks[:3] & (near + far < cell[:, None, None]))
     points = pixel_points(subject.views, view, row, column, near[view, row, column])
     solid[tuple(((points + subject.half) / cell).astype(int).clip(0, counts - 1).T)] = True
-    return _with_grates_filled(solid, subject)
+    return solid
 
 
 def surface(solid: Array, subject: Subject) -> Shape:
-    points, quads = voxel_surface(solid)
+    """Narrow tunnels are closed first. Each would keep vertices that no edge collapse can take away."""
+    points, quads, handles = _net(_closed(solid, 1))
+    if handles > subject.openings.max():
+        points, quads, _ = _net(_closed(solid, 2))
     return Shape((relaxed(points, quads) / solid.shape * 2 - 1) * subject.half, halved(quads))
 
 
-def _with_grates_filled(solid: Array, subject: Subject) -> Array:
-    """Each small hole would keep vertices that no edge collapse can take away."""
-    small = enclosed(subject.masks[:3], subject.views[:3]) & ~subject.masks[:3] & (subject.openings == 0)
-    for axis in np.flatnonzero(small.any(axis=(1, 2))):
-        rows, columns = np.nonzero(small[axis])
-        points = pixel_points(subject.views, 0 * rows + axis, rows, columns, 0.0 * rows)
-        cells = ((points / subject.half + 1) / 2 * solid.shape).astype(int).clip(0, np.array(solid.shape) - 1)
-        layers = np.moveaxis(solid, axis, -1)
-        holes = np.zeros(layers.shape[:2], bool)
-        holes[tuple(np.delete(cells, axis, axis=1).T)] = True
-        for _ in range(LONGEST // 8):
-            wide = np.pad(layers, ((1, 1), (1, 1), (0, 0)))
-            around = wide[:-2, 1:-1] | wide[2:, 1:-1] | wide[1:-1, :-2] | wide[1:-1, 2:]
-            layers |= around & (holes & ~layers.any(axis=2))[..., None]
-    return solid
+def _net(solid: Array) -> tuple[Array, Array, int]:
+    """The surface of all but the crumbs, and how many handles it has."""
+    labels = lumps(solid)
+    sizes = np.bincount(labels[solid], minlength=1)
+    is_kept = sizes >= min(CRUMB * sizes.sum(), sizes.max())
+    points, quads = voxel_surface(is_kept[labels])
+    return points, quads, int(is_kept.sum()) - (len(points) - len(quads)) // 2
+
+
+def lumps(solid: Array) -> Array:
+    """A label from 1 for each set of voxels that touch by their faces, and 0 elsewhere."""
+    numbers = np.cumsum(solid).reshape(solid.shape) * solid
+    pairs = [(along[1:], along[:-1]) for along in (np.moveaxis(numbers, axis, 0) for axis in range(3))]
+    first, second = np.hstack([np.stack([a, b])[:, (a > 0) & (b > 0)] for a, b in pairs])
+    return connected(int(numbers.max()) + 1, first, second)[numbers]
+
+
+def _closed(solid: Array, reach: int) -> Array:
+    """Grown by a cube, and shrunk by it again."""
+    wide = np.pad(solid, reach)
+    for _ in range(2):
+        for axis in (0, 1, 2) * reach:
+            along = np.moveaxis(wide, axis, 0)
+            along[1:] |= along[:-1].copy()
+            along[:-1] |= along[1:].copy()
+        wide = ~wide
+    return wide[(slice(reach, -reach),) * 3]

@@ -3,6 +3,7 @@
 All of it is in the source's natural axes, about the centre of its bounds, whose diagonal is 1.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from ....core.arrays import Array, distinct_rows, normalized
 from ....core.errors import InputError
 from ....core.groups import group_means
 from ....core.mesh import area_vectors
-from ....core.raster import projection
+from ....core.raster import pixel_points, projection
 from ....core.views import Views
 from .frame import natural_axes
 from .pictures import SIDES, Sides, both_sides, enclosed, regions
@@ -28,8 +29,8 @@ MOST_TRIANGLES, CELLS = 40_000, 110
 """A denser source has its vertices merged on a grid, about as fine as the pictures."""
 FLAT = 2e-3
 SECTION_DEPTH = 0.07
-SMALLEST_OPENING = 0.015
-"""As a share of the silhouette. Smaller holes, as in a grate, are left to the alpha cut."""
+SMALLEST_OPENING, NARROWEST_OPENING = 0.015, 0.075
+"""As shares of the silhouette and of the diagonal. Smaller holes, as in a grate, are left to the alpha cut."""
 
 
 class Contact(NamedTuple):
@@ -80,6 +81,14 @@ class Subject:
     def is_sheet(self) -> bool:
         return bool(self.half.min() < FLAT / 2)
 
+    def flat_sides(self) -> Iterator[tuple[Array, float]]:
+        """The large sides that are mostly one plane: the normal of each, and that plane's share."""
+        for axis, side in product(np.flatnonzero(self.areas[:3] > 0.55 * self.areas[:3].max()), range(2)):
+            depths = np.sort(self.depths[side, axis][np.isfinite(self.depths[side, axis])])
+            level = np.searchsorted(depths, depths + 0.004) - np.arange(len(depths))
+            if (share := level.max(initial=0) * THINNING**2 / self.pixels[axis]) > 0.45:
+                yield np.eye(3)[axis] * SIDES[side], float(share)
+
     def to_source(self, points: Array) -> Array:
         return (points * self.size + self.center) @ self.axes
 
@@ -90,6 +99,10 @@ class Subject:
         labels = regions(enclosed(self.masks[:3], self.views[:3]) & ~self.masks[:3])
         shares = np.bincount(labels.ravel(), np.repeat(1 / np.maximum(self.pixels[:3], 1), SIDE**2))
         is_kept = (shares >= SMALLEST_OPENING) & (np.arange(len(shares)) > 0)
+        for label in np.flatnonzero(is_kept):
+            places = np.nonzero(labels == label)
+            extents = np.sort(np.ptp(pixel_points(self.views, *places, 0.0 * places[0]), axis=0))
+            is_kept[label] = extents[1] >= NARROWEST_OPENING
         return (np.cumsum(is_kept) * is_kept)[labels]
 
     def _contact(self, axis: int, side: int, coarse: Sides) -> Contact | None:
@@ -107,7 +120,7 @@ class Subject:
         is_cut_end = pixels.sum() >= 0.5 * (pixels | (gaps < SECTION_DEPTH)).sum()
         # A floor ends in a strip from corner to corner, whatever hangs under it.
         is_slab_edge = axis < 2 and self.half[1 - axis] > 2 * self.half[2] and pixels.any(axis=0).mean() > 0.9
-        least = 0.3 if (axis, side) == (2, 0) else 0.03  # Nothing stands on a merlon.
+        least = ((0.03, 0.03), (0.03, 0.03), (0.3, 0.2))[axis][side]  # Nothing stands on a merlon, or hangs on a leg.
         if pixels.sum() <= least * whole or not (is_cut_end or is_slab_edge):
             return None
         return Contact(axis, side, pixels, bool(hollow.sum() > 0.7 * pixels.sum()))

@@ -1,6 +1,7 @@
 """Shapes that sweep an outline along an axis: sheets, boxes, wedges, extrusions with their openings, and lofts."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import bpy  # noqa: F401 (mathutils exists only after it)
 import numpy as np
@@ -8,15 +9,19 @@ from mathutils.geometry import delaunay_2d_cdt
 
 from ....core.arrays import Array
 from ....core.raster import pixel_points
+from ....core.voxels import halved
 from .low import Shape, welded
 from .outlines import Outline, cross, outlines
 from .pictures import enclosed
 from .subject import SIDE, Subject
 
 MOST_RINGS = 12
+WORTH_A_RING = 1e-3
+"""The mean squared error, in halves of the bounds, that is left alone."""
 PLAN_CORNERS = (5, 6, 8, 10, 12)
 POINTED = 0.14
 """An end ring narrower than this share of the bounds becomes a ridge or a tip."""
+BOX_SIDES = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
 RECTANGLE = [np.array([0, 1, 1 + 1j, 1j]) * (SIDE - 2) + 0.5 + 0.5j]
 
 
@@ -30,13 +35,14 @@ def sweeps(subject: Subject, most: int) -> Iterator[tuple[str, Shape]]:
             if (cap := _cap(outline)) is not None:
                 yield "sheet", Shape(_in_space(outline, axis, subject), cap if facing else cap[:, ::-1])
         return
+    yield "box", box(-subject.half, subject.half)
     for axis in range(3):
         plans, ends = outlines(solid[axis], most // 2), np.array([-subject.half, subject.half])
         straight = np.stack([ends, ends])
         straight[:, :, axis] = ends[:, axis, None]
-        for outline in [RECTANGLE] * (axis == 0) + plans:
+        for outline in plans:
             if shape := swept(outline, axis, straight, subject):
-                yield "box" if outline is RECTANGLE else f"extrusion {axis}", shape
+                yield f"extrusion {axis}", shape
         profiles = _profiles(axis, subject)
         for outline in (RECTANGLE, *(each for each in plans if len(each) == 1 and len(each[0]) in PLAN_CORNERS)):
             for rings in profiles:
@@ -44,6 +50,10 @@ def sweeps(subject: Subject, most: int) -> Iterator[tuple[str, Shape]]:
                     continue
                 if (shape := swept(outline, axis, rings, subject)) and len(shape.positions) <= most:
                     yield f"loft {axis} {len(outline[0])}", shape
+
+
+def box(low: Array, high: Array) -> Shape:
+    return Shape(np.array(list(product(*zip(low, high, strict=True)))), halved(BOX_SIDES))
 
 
 def swept(outline: Outline, axis: int, rings: Array, subject: Subject) -> Shape | None:
@@ -128,7 +138,7 @@ def _knots(curve: Array) -> Iterator[list[int]]:
     best, paths = costs[0], [[0, last] for last in range(count)]
     for _ in range(min(MOST_RINGS, count) - 1):
         yield paths[-1]
-        if best[-1] < 2e-4 * count:
+        if best[-1] < WORTH_A_RING * count:
             return
         through = best[:, None] + costs
         best, paths = through.min(axis=0), [[*paths[via], last] for last, via in enumerate(through.argmin(axis=0))]

@@ -49,6 +49,13 @@ def within(surface: Surface, most: int, is_exact: bool) -> Unwrapped | None:
     """With at most this many exported vertices, if that can be done."""
     faces = surface.large_faces * is_exact
     forced = surface.borders(faces) | (surface.bends < SHARP)
+    found = _cut_along(surface, forced, faces, most)
+    if not found and (rims := surface.rims & ~forced).any():
+        found = _cut_along(surface, forced | rims, faces, most)
+    return found and Unwrapped(*found, is_exact or not surface.large_faces.any())
+
+
+def _cut_along(surface: Surface, forced: Array, faces: Array, most: int) -> tuple[Low, float] | None:
     for _ in range(3):
         tries = list(surface.ever_more_seams(forced, faces > 0, most))
         if not tries:
@@ -60,21 +67,19 @@ def within(surface: Surface, most: int, is_exact: bool) -> Unwrapped | None:
         sharpest = surface.bends <= group_min(fan, np.where(tries[-1], 2, surface.bends), len(is_steep))[fan] + 0.1
         forced = forced | (is_steep[fan] & sharpest)
         forced[surface.twins[forced & ~surface.is_open]] = True
-    for seams in tries[:-3:-1]:
-        if found := _laid_flat(surface, seams, most):
-            return Unwrapped(*found, is_exact or not surface.large_faces.any())
-    return None
+    return _laid_flat(surface, tries[-1], most)
 
 
 def _laid_flat(surface: Surface, seams: Array, most: int) -> tuple[Low, float] | None:
     while surface.vertices(seams) <= most:
-        fan, charts = fans(surface.twins, ~seams), patches(surface.twins, ~seams)
+        fan = fans(surface.twins, ~seams)
         normals, leans = _shared_normals(surface, fan)
-        if leans.min() < WORST_LEAN or not (flat := flattened(surface, fan, charts)) or flat[1] > MOST_STRETCH:
+        if leans.min() < WORST_LEAN or not (flat := flattened(surface, seams, MOST_STRETCH)):
             break
-        if not (crossing := overlap(flat[0], seams, charts)):
-            return _low(surface.shape, flat[0], normals[fan], charts, len(normals)), flat[1]
-        seams = surface.parted(seams, *crossing)
+        if not flat.crossing:
+            charts = patches(surface.twins, ~seams)
+            return _low(surface.shape, flat.places, normals[fan], charts, len(normals)), flat.stretch
+        seams = surface.parted(seams, *flat.crossing)
     return None
 
 
