@@ -119,18 +119,16 @@ def _added(look: dict[str, Any], key: str, item: Any) -> int:
 def _reading(maps: MapFiles, look: dict[str, Any]) -> dict[str, Any]:
     """The fields of a material that reads these files."""
     sampler = _added(look, "samplers", CLAMPED_WITH_MIPS)
-    color, normal, mask = (
-        {
-            "index": _added(
-                look, "textures", {"sampler": sampler, "source": _added(look, "images", {"uri": quote(name)})}
-            )
-        }
-        for name in (maps.color.name, maps.normal.name, maps.mask.name)
-    )
+
+    def texture(path: Path) -> dict[str, int]:
+        image = _added(look, "images", {"uri": quote(path.name)})
+        return {"index": _added(look, "textures", {"sampler": sampler, "source": image})}
+
+    color, mask = {"baseColorTexture": texture(maps.color)}, maps.mask and texture(maps.mask)
     return {
-        "pbrMetallicRoughness": {"baseColorTexture": color, "metallicRoughnessTexture": mask},
-        "normalTexture": normal,
-        "occlusionTexture": mask,
+        "pbrMetallicRoughness": color | ({"metallicRoughnessTexture": mask} if mask else {"metallicFactor": 0}),
+        **({"normalTexture": texture(maps.normal)} if maps.normal else {}),
+        **({"occlusionTexture": mask} if mask else {}),
         **({"alphaMode": "MASK"} if maps.cuts_out else {}),
     }
 

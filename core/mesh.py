@@ -33,7 +33,7 @@ class Mesh:
     has_tangents: bool = False
     """Its file holds MikkTSpace tangents for the first UVs, because a normal map was baked against them."""
     maps: tuple[str, ...] = ()
-    """The roles of its colour, normal and mask maps. With no materials, it gets one that reads their files."""
+    """The roles of its colour map, then any normal and mask maps. With no materials, it gets one that reads them."""
 
     def transformed(self, matrix: Array) -> "Mesh":
         """By a rotation or reflection and a uniform scale, applied to row vectors. Triangles keep their order."""
@@ -75,10 +75,10 @@ class MapFiles(NamedTuple):
     """They lie beside the mesh's file."""
 
     color: Path
-    normal: Path
-    mask: Path
-    """Occlusion, roughness and metallic."""
     cuts_out: bool
+    normal: Path | None = None
+    mask: Path | None = None
+    """Occlusion, roughness and metallic."""
 
 
 def level_name(name: str, level: int) -> str:

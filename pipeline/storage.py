@@ -116,8 +116,8 @@ def _is_numbers(value: Any, width: int) -> bool:
 def _map_files(mesh: Mesh, baked: Baked, paths: dict[str, Path]) -> MapFiles | None:
     if not mesh.maps:
         return None
-    color, normal, mask = mesh.maps
-    return MapFiles(paths[color], paths[normal], paths[mask], baked.textures[color].pixels.shape[2] == 4)
+    color, *others = mesh.maps
+    return MapFiles(paths[color], baked.textures[color].pixels.shape[2] == 4, *(paths[role] for role in others))
 
 
 def _write_mesh(path: Path, mesh: Mesh, name: str, target: Target, maps: MapFiles | None) -> None:

@@ -106,9 +106,11 @@ def _reading(maps: MapFiles) -> bpy.types.Material:
     """FBX has no place for a packed mask."""
     material = bpy.data.materials.new("Export")
     nodes = Nodes(versions.empty_tree(material))
-    color, normal = (nodes.add("TexImage", image=bpy.data.images.load(str(path))) for path in (maps.color, maps.normal))
+    color = nodes.add("TexImage", image=bpy.data.images.load(str(maps.color)))
     surface = nodes.add("BsdfPrincipled", color.outputs["Color"])
-    nodes.feed(socket_by_id(surface.inputs, "Normal"), nodes.value("NormalMap", None, normal.outputs["Color"]))
+    if maps.normal:
+        normal = nodes.value("TexImage", image=bpy.data.images.load(str(maps.normal)))
+        nodes.feed(socket_by_id(surface.inputs, "Normal"), nodes.value("NormalMap", None, normal))
     if maps.cuts_out:
         nodes.feed(socket_by_id(surface.inputs, "Alpha"), color.outputs["Alpha"])
     nodes.add("OutputMaterial", surface.outputs[0])

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....core.arrays import Array
+from ....core.arrays import Array, normalized
+from ....core.edges import twins_of
 from ....core.mesh import Mesh, area_vectors
 from ....core.padding import grown
 from ....core.raster import silhouettes
@@ -22,6 +23,8 @@ ANY_CRACK = 0.1
 """What even the least crack costs, so that a box would rather be taken."""
 ROUNDED_OFF = 0.35
 """The share of an opening that may be covered, or of a contact that may be missed, at no cost."""
+FIN = -0.999
+"""The cosine between two faces that lie on each other, and would flicker."""
 SLIT = 0.15
 """The share of a contact that the shape may come near without reaching it."""
 
@@ -99,8 +102,12 @@ def judged(shape: Shape, subject: Subject) -> Judged:
 
 def is_sound(shape: Shape, subject: Subject) -> bool:
     """No face shows its back, even in the fine pictures. One that does has folded over, or passes through another."""
+    if subject.is_sheet:
+        return True
+    normals = normalized(area_vectors(shape.corners))
+    bends = np.einsum("ij,ij->i", np.repeat(normals, 3, axis=0), normals[twins_of(shape.triangles) // 3])
     depths, shows_back = both_sides(shape.corners, subject.views)
-    return subject.is_sheet or np.count_nonzero(shows_back) <= 5e-5 * np.count_nonzero(np.isfinite(depths))
+    return bends.min() > FIN and np.count_nonzero(shows_back) <= 5e-5 * np.count_nonzero(np.isfinite(depths))
 
 
 def keeps_flat_sides(mesh: Mesh, subject: Subject) -> bool:
