@@ -25,7 +25,7 @@ from .rig import HARD, add_fading, add_levels, pull_back, size_of
 from .settings import Method
 from .shader import FADE, material
 
-FRAMES, RATE, AT_ONCE, PIXELS = 40, 10, 5, 384
+FRAMES, RATE, AT_ONCE, PIXELS = 30, 8, 5, 336
 ZOOM = 0.8
 """The lens follows the distance by this power, so that the plant stays large enough to judge."""
 PATCH, LEAST_SHOWN = 2.5, 15_000

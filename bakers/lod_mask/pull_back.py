@@ -60,6 +60,8 @@ class PullBack:
         self.data = {name: np.concatenate([each[name] for each in data]) for name in ("pivot", "rank", "spread")}
         self.shades = 0.5 + 0.5 * abs(normalized(area_vectors(self.corners)) @ LIGHT)
         pivots, spread = (self.data[name] @ blender_matrix(self.target) for name in ("pivot", "spread"))
+        self.data |= {name: self.data[name][:, :1].copy() for name in ("pivot", "rank")}
+        self.data["position"] = (self.corners @ target_matrix(self.target)).astype(np.float32)
         self.starts = np.cumsum([0, *(len(each.triangles) for each in meshes)])
         widest = self.corners + max(max(stored.baked.shader[row]) for row in ROWS) * spread
         self.windows = windows_on(self.corners, widest, pivots[:, 0], VIEWS, SIDE, TURN, self.starts[1])
@@ -73,11 +75,10 @@ class PullBack:
 
         def picture(window: Window) -> Array:
             chosen = window.triangles[slice(*np.searchsorted(window.triangles, self.starts[level : level + 2]))]
-            corners = self.corners[chosen]
-            if distance:
-                given = {"position": corners @ to_target, "viewer": distance * window.view.axes[0, 2] @ to_target}
-                given |= {name: each[chosen] for name, each in self.data.items()}
-                corners = evaluate(thinned, self.inputs | given)["result"] @ to_blender
+            given = {name: each.take(chosen, axis=0) for name, each in self.data.items()}
+            given["viewer"] = distance * window.view.axes[0, 2] @ to_target
+            moved = evaluate(thinned, self.inputs | given)["result"] if distance else given["position"]
+            corners = (moved.reshape(-1, 3) @ to_blender).reshape(-1, 3, 3)
             return np.append(self.shades[chosen], 0)[self.cut_outs.drawn(chosen, corners, window.view)[0]]
 
         return np.array(list(map(picture, self.windows)))

@@ -47,7 +47,9 @@ def windows_on(
     axes = axes_toward(_directions(count, turn))
     axes[:, :2] = np.array([[np.cos(ROLL), np.sin(ROLL)], [-np.sin(ROLL), np.cos(ROLL)]]) @ axes[:, :2]
     share, steps = MOST_TRIANGLES / drawn, (np.arange(side) + 0.5) / side - 0.5
-    reaches = np.maximum(*(np.linalg.norm(each - pivots[:, None], axis=2).max(axis=1) for each in (corners, widest)))
+    states = np.concatenate([pivots[:, None], corners, widest], axis=1, dtype=np.float32)
+    offsets = states[:, 1:] - states[:, :1]
+    reaches = np.sqrt(np.einsum("tcj,tcj->ct", offsets, offsets).max(axis=0))
 
     def window(frame: Array, place: float) -> Window:
         flat = points @ frame[:2].T
@@ -55,7 +57,9 @@ def windows_on(
         if share < 1:
             x, width = np.quantile(flat[:, 0], place), width * share
         view = Views(METRES, frame[None], x + width * steps[None], y - height * steps[None])
-        return Window(view, np.flatnonzero(abs(pivots @ frame[0] - x) < width / 2 + reaches))
+        near = np.flatnonzero(abs(pivots @ frame[0] - x) < width / 2 + reaches)
+        across = (states[near].reshape(-1, 3) @ frame[0].astype(np.float32)).reshape(-1, 7).T.copy() - x
+        return Window(view, near[(across.min(axis=0) < width / 2) & (across.max(axis=0) > -width / 2)])
 
     return list(map(window, axes, (random.permutation(count) + 0.5) / count))
 

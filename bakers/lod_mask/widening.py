@@ -1,6 +1,7 @@
 """How far the parts must widen at each distance, found by drawing the plant until it covers what it did."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -17,30 +18,40 @@ WIDEST = 3.0
 TOLERANCE, TRIES = 0.006, 6
 
 
+class _Sight:
+    """What one window can show, in the order of the ranks, and with each component's numbers together."""
+
+    def __init__(self, window: Window, ranks: Array, vectors: dict[str, Array]) -> None:
+        self.window, self.triangles = window, window.triangles[np.argsort(ranks[window.triangles], kind="stable")]
+        self.ranks = ranks[self.triangles]
+        self.given = {name: np.asfortranarray(each[self.triangles], np.float32) for name, each in vectors.items()}
+        self.given["rank"] = self.ranks[:, None].astype(np.float32)
+
+    def covered(self, cut_outs: CutOuts, least: float, octaves: float, widening: float) -> float:
+        left = slice(np.searchsorted(self.ranks, max(2 ** (1 - octaves), least)))
+        values = thinning_values(0.0, least, np.full(KNOTS, widening)) | {"thin_start": 0.0, "octaves": octaves}
+        moved = evaluate(thinned_at, values | {name: each[left] for name, each in self.given.items()})["result"]
+        return cut_outs.silhouettes(self.triangles[left], moved, self.window.view).sum() * self.window.pixel_area
+
+
 def widening_for(
     corners: Array, pivots: Array, ranks: Array, spread: Array, least: float, cut_outs: CutOuts, progress: Progress
 ) -> Array:
     """A multiple of the spread at each knot. Pivots and ranks are the triangles'."""
-    given = {"position": corners, "pivot": pivots[:, None], "rank": ranks[:, None], "spread": spread}
-    given = {name: each.astype(np.float32) for name, each in given.items()}
-
-    def coverage(windows: list[Window], octaves: float, widening: float) -> float:
-        values = thinning_values(0.0, least, np.full(KNOTS, widening)) | {"thin_start": 0.0, "octaves": octaves}
-
-        def covered(window: Window) -> float:
-            left = window.triangles[ranks[window.triangles] < max(2 ** (1 - octaves), least)]
-            moved = evaluate(thinned_at, values | {name: each[left] for name, each in given.items()})["result"]
-            return cut_outs.silhouettes(left, moved, window.view).sum() * window.pixel_area
-
-        return sum(map(covered, windows)) + 1e-30
+    vectors = {"position": corners, "pivot": pivots[:, None], "spread": spread}
 
     def solved(widest: float, views: int, series: Array) -> Array:
         windows = windows_on(corners, corners + widest * spread, pivots, views, SIDE, 0.0, len(corners))
-        whole, found, slope = coverage(windows, 0.0, 0.0), [0.0, 0.0], 1.0
+        sights = [_Sight(window, ranks, vectors) for window in windows]
+
+        def coverage(octaves: float, widening: float) -> float:
+            return sum(each.covered(cut_outs, least, octaves, widening) for each in sights) + 1e-30
+
+        whole, found, slope = coverage(0.0, 0.0), [0.0, 0.0], 1.0
         for index, octaves in enumerate(series):
             progress.report(index / KNOTS)
             guess = float(np.clip(2 * found[-1] - found[-2], 0, WIDEST))
-            widening, slope = _root(lambda each, at=octaves: coverage(windows, at, each) / whole - 1, guess, slope)
+            widening, slope = _reaching(whole, partial(coverage, octaves), guess, slope)
             found.append(widening)
         return np.array(found[2:])
 
@@ -48,13 +59,13 @@ def widening_for(
     return solved(1.2 * solved(1.0, VIEWS // 4, knots(least)[-1:])[0], VIEWS, knots(least))
 
 
-def _root(error_at: Callable[[float], float], guess: float, slope: float) -> tuple[float, float]:
-    """By secants, of an error that rises. Gives the last slope too, since the next knot's is much the same."""
-    error = error_at(guess)
+def _reaching(wanted: float, rising: Callable[[float], float], guess: float, slope: float) -> tuple[float, float]:
+    """By secants. Gives the last slope too, since the next knot's is much the same."""
+    error = rising(guess) / wanted - 1
     for _ in range(TRIES):
         step = float(np.clip(guess - np.clip(error / slope, -0.5, 0.5), 0, WIDEST)) - guess
         if abs(error) < TOLERANCE or not step:
             return guess + step, slope
-        following = error_at(guess + step)
+        following = rising(guess + step) / wanted - 1
         guess, error, slope = guess + step, following, max((following - error) / step, 0.05)
     return guess, slope
