@@ -98,6 +98,8 @@ def _draw_actions(context: bpy.types.Context, layout: Any, job: Any) -> None:
         row = layout.row(align=True)
         row.operator("bakehouse.show_parts", icon="OUTLINER_DATA_ARMATURE")
         row.operator("bakehouse.editable_copy", icon="OUTLINER")
+    if BAKERS[job.kind].ledger:
+        layout.operator("bakehouse.assign_ids", icon="LINENUMBERS_ON")
     row = layout.row(align=True)
     row.scale_y = 1.4
     if running := ACTIVITY.running:
@@ -109,10 +111,20 @@ def _draw_actions(context: bpy.types.Context, layout: Any, job: Any) -> None:
     row = layout.row(align=True)
     row.operator("bakehouse.preview", icon="SHADING_TEXTURE")
     row.operator("bakehouse.clear_preview", text="", icon="TRASH")
+    if BAKERS[job.kind].ledger:
+        _draw_destruction(layout.column(align=True))
     if problem:
         _paragraph(context, layout, problem, "ERROR")
     elif outcome and not running:
         _paragraph(context, layout, outcome[1], "CHECKMARK" if outcome[0] else "ERROR")
+
+
+def _draw_destruction(column: Any) -> None:
+    column.operator("bakehouse.pick_pieces", icon="EYEDROPPER")
+    row = column.row(align=True)
+    for place, text in ((row, "Destroy Selected"), (row, "Restore Selected"), (column, "Restore All")):
+        button = place.operator("bakehouse.destroy_pieces", text=text)
+        button.restore, button.all = text.startswith("Restore"), text.endswith("All")
 
 
 def _paragraph(context: Any, layout: Any, text: str, icon: str) -> None:

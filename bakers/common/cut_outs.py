@@ -8,6 +8,7 @@ import numpy as np
 from ...core.arrays import Array, distinct_rows, normalized
 from ...core.channels import Channel
 from ...core.groups import group_argmax
+from ...core.mapped_fragments import mapped_fragments
 from ...core.mesh import Mesh
 from ...core.raster import fragments, silhouettes
 from ...core.rays import Rays
@@ -60,15 +61,14 @@ class CutOuts:
         if len(self.patterns) == 1:
             yield from fragments(corners, views)
             return
-        side, (_, rows, columns) = self.patterns.shape[1], views.shape
-        starts, cells = self.of_triangle[chosen] * side**2, _cell_maps(corners, views) * np.float32(side)
-        xs, ys = views.xs.astype(np.float32).ravel(), views.ys.astype(np.float32).ravel()
-        for triangle, pixel, depth in fragments(corners, views):
-            row, column = np.divmod(pixel, columns)
-            view = row // rows
-            maps, x, y = cells.take(view * len(corners) + triangle, axis=1), xs[view * columns + column], ys[row]
-            first = (maps[0] * x + maps[1] * y + maps[2]).clip(0, side - 1).astype(np.intp)
-            second = (maps[3] * x + maps[4] * y + maps[5]).clip(0, side - 1 - first).astype(np.intp)
+        side = self.patterns.shape[1]
+        starts, cells = (
+            self.of_triangle[chosen] * side**2,
+            np.broadcast_to(np.eye(3, 2, -1) * side, (len(chosen), 3, 2)),
+        )
+        for triangle, pixel, depth, across, along in mapped_fragments(corners, cells, views):
+            first = across.clip(0, side - 1).astype(np.intp)
+            second = along.clip(0, side - 1 - first).astype(np.intp)
             solid = np.flatnonzero(self.patterns.take(starts[triangle] + first * side + second))
             yield triangle[solid], pixel[solid], depth[solid]
 
@@ -85,12 +85,3 @@ def _solid(model: Model, corners: Array, weights: Array) -> Array:
         hits = Capture(model, [Channel.POSITION]).shoot(Rays(points + normals * gap, -normals, normals * 0), 1)
     is_there = np.linalg.norm(hits.values[Channel.POSITION] - points, axis=1) < 2 * gap
     return (is_there & (hits.coverage > 0.5)).reshape(len(corners), -1)
-
-
-def _cell_maps(corners: Array, views: Views) -> Array:
-    """(6, views * triangles): the weights of the second and the third corner, each as a x + b y + c in a picture."""
-    flat = np.einsum("vaj,tcj->acvt", views.axes[:, :2], (corners - views.sphere.center) / views.sphere.radius)
-    (x0, x1, x2), (y0, y1, y2) = flat.reshape(2, 3, -1)
-    area = (x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0)
-    maps = np.stack([y2 - y0, x0 - x2, x2 * y0 - x0 * y2, y0 - y1, x1 - x0, x0 * y1 - x1 * y0])
-    return (maps / np.where(abs(area) < 1e-20, np.inf, area)).astype(np.float32)

@@ -19,6 +19,12 @@ def nearest_of(centers: Array, points: Array) -> Array:
     return np.array([hit[1] for hit in map(_tree(points).find, centers.tolist())], np.intp)
 
 
+def several_nearest(centers: Array, points: Array, count: int) -> Array:
+    """(centres, count): indices of the nearest points. There must be as many."""
+    tree = _tree(points)
+    return np.array([[hit[1] for hit in tree.find_n(center, count)] for center in centers.tolist()], np.intp)
+
+
 def pairs_within(centers: Array, radii: Array, points: Array) -> tuple[Array, Array, Array]:
     """Each centre's index with that of every point within its radius, and their distance."""
     found = map(_tree(points).find_range, centers.tolist(), radii.tolist())
