@@ -28,7 +28,7 @@ from .tinting import tinted
 MOST_TRIANGLES = 2_000_000
 PANELS = 8
 """Along each card, so that gusts can travel down it and its foot can follow the ground."""
-GUTTER, SAMPLES = 8, 8
+GUTTER, SAMPLES = 8, 4
 
 
 @dataclass(frozen=True)

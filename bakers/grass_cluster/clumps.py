@@ -11,7 +11,7 @@ from ..common.point_grid import nearest_sites
 from ..common.ranking import even_order, ranks_of
 from .scatter import scattered
 
-MOST_CLUMPS = 1_000_000
+MOST_CLUMPS = 500_000
 MOST_EVENED = 2500
 """A tile with more clumps than this is too wide for its repeats to be seen."""
 
@@ -56,7 +56,9 @@ def clumps_on(center: Array, side: float, size: float, seed: int) -> Clumps:
             f"Clumps of {size:g} m over {side:,.0f} m would be {count:,}, and the limit is {MOST_CLUMPS:,}. "
             "Raise --clump-size, or bake a smaller area."
         )
-    sites = scattered(count, random) * side
+    # A cell far larger than the rest would show as a bare spot in every tile.
+    candidates = scattered(2 * count, random) * side
+    sites = candidates[even_order(candidates, seed, period=side)[:count]]
     height, lean, facing, color, wind = (ranks_of(random.permutation(count)) for _ in Traits._fields)
     if count <= MOST_EVENED:
         # Neighbours that happen to be alike would make a blotch, and a blotch in every tile makes a grid.

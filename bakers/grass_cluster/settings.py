@@ -48,7 +48,7 @@ class Settings:
         6.0, "The distance at which blades begin to thin, in metres", least=0.1, most=10_000.0, advanced=True
     )
     map_size: int = setting(512, "The side of the clump maps", least=16, most=4096, advanced=True)
-    card_size: int = setting(1024, "The width of the cards' texture", least=32, most=4096, advanced=True)
+    card_size: int = setting(512, "The width of the cards' texture", least=32, most=4096, advanced=True)
 
     def __post_init__(self) -> None:
         if self.flowers + self.seed_heads > 1:

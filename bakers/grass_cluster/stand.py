@@ -105,7 +105,7 @@ def _clumped(
     """`ways` lead from each root to the middle of its clump."""
     own, shared = start.own, Traits(*(each[labels] for each in clumps.traits))
     # Some go all the way that the setting allows and some stay, so that no bare lanes open between the clumps.
-    drawn = ways * (settings.pull * np.minimum(1.5 * random.random(len(ways)), 1))[:, None]
+    drawn = ways * (settings.pull * (2 * random.random(len(ways)) - 0.5).clip(0, 1))[:, None]
     roots, slopes = _moved(start.roots, drawn, ground, random)
     height = _mixed(own.height, shared.height, settings.share_height)
     scales = np.exp2(2 * settings.height_range * (height - start.built_height))
