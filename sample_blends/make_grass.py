@@ -9,6 +9,7 @@ import bpy
 import numpy as np
 
 import bakehouse
+from bakehouse.bakers.grass_cluster.ribbons import ribbon
 from bakehouse.core.arrays import Array, normalized
 from bakehouse.scene import meshes, versions
 from bakehouse.scene.nodes import Nodes
@@ -28,11 +29,10 @@ class Meadow(Builder):
         self.colors: list[Array] = []
 
     def add_ribbon(self, spine: Array, widths: Array, across: Array) -> None:
-        start = len(self.points)
-        self.points += list((spine[:, None] + across * widths[:, None, None] * [[-0.5], [0.5]]).reshape(-1, 3))
-        for row in range(len(spine) - 1):
-            self.quads.append([start + 2 * row + corner for corner in (0, 1, 3, 2)])
-            self.uvs.append([(u, (row + v) / (len(spine) - 1)) for u, v in ((0, 0), (1, 0), (1, 1), (0, 1))])
+        points, quads, uvs = ribbon(spine, widths, across)
+        self.quads += (quads + len(self.points)).tolist()
+        self.uvs += uvs[quads].tolist()
+        self.points += list(points)
 
     def paint(self, first: tuple[float, ...], last: tuple[float, ...] | Array) -> None:
         """All that is new, from one colour to another."""

@@ -99,7 +99,9 @@ def _farthest_first(grid: PointGrid, squares: Array) -> Array:
     by_color = [np.flatnonzero(colors == color) for color in range(1 << len(grid.points))]
     for threshold in THRESHOLDS:
         for places in by_color:
-            best = _best_of_cells(places[squares[places] > (threshold * grid.reach) ** 2], grid.cells, squares)
+            if not len(far := places[squares[places] > (threshold * grid.reach) ** 2]):
+                continue
+            best = _best_of_cells(far, grid.cells, squares)
             found[best] = squares[best]
             for _, place, square in grid.near(grid.points.take(best, axis=1)):
                 np.minimum.at(squares, place, square)

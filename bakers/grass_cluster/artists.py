@@ -1,6 +1,7 @@
 """The user's own model: a few blades to scatter, or a field that is grown already."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,13 +10,15 @@ from ...core.errors import InputError
 from ...core.groups import followed, group_max, group_means, group_min
 from ...core.mesh import Mesh
 from ...core.targets import Target
-from ...scene.merge import Merged, merged
+from ...scene.merge import merged
 from ...scene.model import Model
 from ..common.parts import Parts, loose_parts
 from ..common.plants.carrying import carried
 from ..common.plants.finding import found_skeleton
-from ..common.plants.shapes import shapes_of
+from ..common.plants.shapes import Shapes, shapes_of
+from ..common.plants.spines import off_spines
 from ..common.plants.storing import for_uvs
+from ..declaration import Sources
 from .settings import SourceIs
 from .stock import Stock, standing_at, stock_of
 
@@ -24,6 +27,8 @@ WEIGHT = "weight"
 TINT = "Tint"
 FEW = 32
 """More objects than this are a field, and fewer loose parts are not."""
+TALLEST = 5.0
+"""In metres. A blade that is longer, and longer than its patch is wide, is in the wrong unit."""
 FOOT = 0.02
 """The lowest share of a blade, whose middle is its root."""
 
@@ -36,77 +41,101 @@ class Field:
     """Whatever in it is no plant: its own ground, and stones."""
 
 
-def source_mesh(model: Model, target: Target) -> Merged:
-    """Its first colours are there to be tinted: a copy of the artist's first, or white."""
-    source = merged(model)
-    mesh, _ = carried(model, source.mesh, target)
-    white = np.broadcast_to(np.float32(1), (len(mesh.triangles), 3, 4))
-    (name, first), *others = (mesh.colors or {TINT: white}).items()
-    kept = {f"{name[:48]} untinted": first} if mesh.colors else {}
-    return replace(source, mesh=replace(mesh, colors={name: first, **dict(others), **kept}))
+class Artwork:
+    """The main source, about the origin that the bake has."""
+
+    def __init__(self, sources: Sources, target: Target) -> None:
+        main, ground = sources.main, sources.named.get("ground")
+        self.model: Model = replace(main, origin=ground.origin * ground.scale / main.scale) if ground else main
+        source = merged(self.model)
+        mesh, self.owners = carried(self.model, source.mesh, target)[0], source.owners
+        white = np.broadcast_to(np.float32(1), (len(mesh.triangles), 3, 4))
+        name, first = next(iter(mesh.colors.items()), (TINT, white))
+        self.mesh = replace(mesh, colors=mesh.colors | {f"{name[:48]} untinted" if mesh.colors else name: first})
+        """Its first colours are there to be tinted. If they are the artist's, a copy comes last."""
+
+    @cached_property
+    def pieces(self) -> Parts:
+        return loose_parts(self.mesh, self.owners)
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        return shapes_of(self.pieces)
+
+    def is_field(self, choice: SourceIs) -> bool:
+        """Under `auto`, a field has many objects; or no weights, and many pieces spread wider than a tuft's."""
+        if choice != SourceIs.AUTO:
+            return choice == SourceIs.FIELD
+        parts = self.model.parts
+        has_weights = any(WEIGHT in part.properties for part in parts)
+        if len(parts) > FEW and (not has_weights or any(part.is_instance for part in parts)):
+            return True
+        if has_weights or self.pieces.count <= FEW:
+            return False
+        owners = np.empty(self.pieces.count, np.intp)
+        owners[self.pieces.of_triangle] = self.owners
+        widths = [
+            group_max(owners, each, len(parts)) - group_min(owners, each, len(parts))
+            for each in self.pieces.centers.T[:2]
+        ]
+        return bool(np.max(widths) > 2 * np.quantile(self.shapes.rises, 0.9))
+
+    def as_blades(self, room: float) -> tuple[Stock, Array]:
+        """Each object is one shape, together with its children. Also gives their weights. `room` is the patch's width."""
+        objects, mesh = self.model.parts, self.mesh
+        parents = np.array([index if part.parent < 0 else part.parent for index, part in enumerate(objects)])
+        tops, of_part = np.unique(followed(parents), return_inverse=True)
+        wholes = Parts.labelled(mesh.positions, mesh.triangles, of_part[self.owners])
+        shapes, weights = shapes_of(wholes), np.array([objects[top].properties.get(WEIGHT, 1.0) for top in tops])
+        for top, weight, rise, length in zip(tops, weights, shapes.rises, shapes.lengths, strict=True):
+            _require_blade(objects[top].name, weight, rise, length, room)
+        if not weights.any():
+            raise InputError("Every blade has a bakehouse_weight of 0. Give one of them more.")
+        feet, origins = _feet(wholes, shapes), self._origins()[tops]
+        # An origin a little above the foot is the artist's way of saying how deep the blade is planted.
+        is_meant = np.linalg.norm(origins - feet, axis=1) < 0.2 * shapes.rises
+        roots = np.where(is_meant[:, None], origins, feet)
+        skeleton = standing_at(wholes, roots, shapes.is_slender | shapes.is_stem)
+        return stock_of(mesh, skeleton, self._spreads()), weights
+
+    def as_field(self) -> Field:
+        """Its plants are found as Pivot Painter finds them, unless all are plainly blades on level ground."""
+        mesh, shapes = self.mesh, self.shapes
+        is_level = abs(shapes.lowest - np.median(shapes.lowest)) < FOOT * shapes.lengths
+        if (is_level & shapes.is_slender & (shapes.rises > 0.2 * shapes.lengths)).all():
+            skeleton = standing_at(self.pieces, _feet(self.pieces, shapes), shapes.is_slender)
+        else:
+            skeleton = for_uvs(mesh, found_skeleton(mesh, self.owners, self._origins())).limited(1)
+        is_soil = skeleton.is_still[skeleton.of_triangle]
+        if is_soil.all():
+            raise InputError("Nothing in it stands up like a blade. If it is the ground, give it as --ground.")
+        if not is_soil.any():
+            return Field(stock_of(mesh, skeleton, self._spreads()), skeleton.pivots, None)
+        plants, labels = np.unique(skeleton.of_triangle[~is_soil], return_inverse=True)
+        grass = mesh.picked(~is_soil)
+        parts = Parts.labelled(grass.positions, grass.triangles, labels)
+        standing = standing_at(parts, skeleton.pivots[plants], skeleton.is_slender[plants])
+        return Field(stock_of(grass, standing, self._spreads()[~is_soil]), standing.pivots, mesh.picked(is_soil))
+
+    def _spreads(self) -> Array:
+        return off_spines(self.pieces, self.shapes, self.shapes.is_upright).astype(np.float32)[self.pieces.triangles]
+
+    def _origins(self) -> Array:
+        return (np.array([part.matrix[:3, 3] for part in self.model.parts]) - self.model.origin) * self.model.scale
 
 
-def is_field(model: Model, source: Merged, choice: SourceIs) -> bool:
-    """Under `auto`, a field has no weights, and many parts that are spread wider than a tuft's."""
-    if choice != SourceIs.AUTO:
-        return choice == SourceIs.FIELD
-    if len(model.parts) > FEW:
-        return any(part.is_instance for part in model.parts) or not _has_weights(model)
-    if _has_weights(model):
-        return False
-    parts = loose_parts(source.mesh, source.owners)
-    owners = np.empty(parts.count, np.intp)
-    owners[parts.of_triangle] = source.owners
-    heights = _ranges(parts.of_point, parts.points[:, 2], parts.count)
-    widths = np.maximum(*(_ranges(owners, each, len(model.parts)) for each in parts.centers.T[:2]))
-    return parts.count > FEW and bool(widths.max() > 2 * np.quantile(heights, 0.9))
-
-
-def blades_of(model: Model, source: Merged) -> tuple[Stock, Array]:
-    """Each object is one shape, together with its children. Also gives their weights."""
-    parents = np.array([index if part.parent < 0 else part.parent for index, part in enumerate(model.parts)])
-    tops, of_part = np.unique(followed(parents), return_inverse=True)
-    mesh, labels = source.mesh, of_part[source.owners]
-    parts = Parts.labelled(mesh.positions, mesh.triangles, labels)
-    shapes = shapes_of(parts)
-    weights = np.array([model.parts[top].properties.get(WEIGHT, 1.0) for top in tops])
-    for top, weight, rise, length in zip(tops, weights, shapes.rises, shapes.lengths, strict=True):
-        name = model.parts[top].name
-        if not 0 <= weight < np.inf:
-            raise InputError(f"Object {name!r} has a bakehouse_{WEIGHT} of {weight:g}. Give it 0 or more.")
-        if weight and rise <= 1e-3 * length:
-            raise InputError(f"Object {name!r} lies flat. Stand it up along Z, or give it as --ground.")
-    if not weights.any():
-        raise InputError(f"Every blade has a bakehouse_{WEIGHT} of 0. Give one of them more.")
+def _feet(parts: Parts, shapes: Shapes) -> Array:
     is_foot = parts.points[:, 2] <= (shapes.lowest + FOOT * shapes.rises)[parts.of_point]
-    feet = group_means(parts.of_point, parts.points, is_foot * 1.0, len(tops))
-    origins = _origins(model)[tops]
-    # An origin a little above the foot is the artist's way of saying how deep the blade is planted.
-    is_meant = np.linalg.norm(origins - feet, axis=1) < 0.2 * shapes.rises
-    roots = np.where(is_meant[:, None], origins, feet)
-    return stock_of(mesh, standing_at(mesh, labels, roots, shapes.is_slender | shapes.is_stem)), weights
+    return group_means(parts.of_point, parts.points, is_foot * 1.0, parts.count)
 
 
-def field_of(model: Model, source: Merged) -> Field:
-    """Its plants are found as Pivot Painter finds them. A flower's petals ride on its stalk."""
-    skeleton = for_uvs(source.mesh, found_skeleton(source.mesh, source.owners, _origins(model))).limited(1)
-    if skeleton.is_still.all():
-        raise InputError("Nothing in it stands up like a blade. If it is the ground, give it as --ground.")
-    if not skeleton.is_still.any():
-        return Field(stock_of(source.mesh, skeleton), skeleton.pivots, None)
-    is_soil, plants = skeleton.is_still[skeleton.of_triangle], ~skeleton.is_still
-    mesh, labels = source.picked(~is_soil).mesh, (np.cumsum(plants) - 1)[skeleton.of_triangle[~is_soil]]
-    standing = standing_at(mesh, labels, skeleton.pivots[plants], skeleton.is_slender[plants])
-    return Field(stock_of(mesh, standing), standing.pivots, source.picked(is_soil).mesh)
-
-
-def _has_weights(model: Model) -> bool:
-    return any(WEIGHT in part.properties for part in model.parts)
-
-
-def _origins(model: Model) -> Array:
-    return (np.array([part.matrix[:3, 3] for part in model.parts]) - model.origin) * model.scale
-
-
-def _ranges(labels: Array, values: Array, count: int) -> Array:
-    return group_max(labels, values, count) - group_min(labels, values, count)
+def _require_blade(name: str, weight: float, rise: float, length: float, room: float) -> None:
+    if not 0 <= weight < np.inf:
+        raise InputError(f"Object {name!r} has a bakehouse_weight of {weight:g}. Give it 0 or more.")
+    if weight and (rise <= 1e-3 * length or (length > room and rise < 0.25 * length)):
+        raise InputError(f"Object {name!r} lies flat, unlike a blade. Stand it up along Z, or give it as --ground.")
+    if weight and length > max(TALLEST, room):
+        raise InputError(
+            f"Object {name!r} is {length:,.3g} m long, on a patch of {room:,.3g} m. "
+            f"Bring it to its real size with --scale; {0.5 / length:.2g} would make it half a metre."
+        )

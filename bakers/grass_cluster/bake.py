@@ -10,14 +10,14 @@ from ...core.errors import InputError
 from ...shading.library.thinning import thinning_values
 from ..common.plants.storing import height_of, reach_at
 from ..declaration import Run, Sources
-from .artists import blades_of, field_of, is_field, source_mesh
+from .artists import Artwork
 from .built_in import built_in
 from .cards import cards_of, require_cards
 from .clump_maps import REACH, clump_maps
 from .clumps import Clumps
 from .ground import Square, Terrain
 from .growing import grown, require_triangles
-from .painting import ground_of, on_ground
+from .painting import ground_of
 from .settings import Settings
 from .stand import Stand, field_stand, scattered_stand
 from .stock import Stock
@@ -65,18 +65,17 @@ def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
 
 def _planted(sources: Sources, settings: Settings, run: Run) -> tuple[Stock, Stand, Clumps, bool]:
     """Also tells whether the patch tiles."""
-    model, ground = on_ground(sources), ground_of(sources, settings)
-    source = model and source_mesh(model, run.target)
-    if model and source and is_field(model, source, settings.source_is):
+    ground, artwork = ground_of(sources, settings), sources.main and Artwork(sources, run.target)
+    if artwork and artwork.is_field(settings.source_is):
         if "density" in sources.named or settings.weight:
             raise InputError(
                 "A field keeps all its blades. Leave --density and --weight out, or use --source-is blades."
             )
-        require_cards(len(source.mesh.triangles), settings)
-        field = field_of(model, source)
+        require_cards(len(artwork.mesh.triangles), settings)
+        field = artwork.as_field()
         under = ground if isinstance(ground, Terrain) else field.soil and Terrain(field.soil)
         return field.stock, *field_stand(field.stock, field.roots, under, settings, run.seed), False
-    stock, weights = blades_of(model, source) if model and source else built_in(settings)
+    stock, weights = artwork.as_blades(float(np.ptp(ground.bounds, axis=0).max())) if artwork else built_in(settings)
     triangles = round(settings.blades * np.average(np.diff(stock.triangle_starts), weights=weights))
     require_triangles(triangles)
     require_cards(triangles, settings)

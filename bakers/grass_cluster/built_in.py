@@ -2,21 +2,17 @@
 
 from typing import NamedTuple
 
-import bpy
 import numpy as np
 
 from ...core.arrays import Array, normalized
 from ...core.mesh import Mesh
-from ...scene import versions
-from ...scene.materials import SOURCE_NAME
-from ...scene.nodes import Nodes, socket_by_id
+from ..common.parts import Parts
+from .materials import grass_material
 from .ribbons import arch, ribbon
 from .settings import Settings
-from .shader import ROUGHNESS
 from .stock import Stock, standing_at, stock_of
 
 Color = tuple[float, float, float]
-MATERIAL = "Bakehouse grass"
 LEAVES, SEED_HEADS = 48, 6
 GREEN = ((0.012, 0.035, 0.004), (0.10, 0.21, 0.016), (0.33, 0.44, 0.055))
 WITHERED = ((0.04, 0.04, 0.01), (0.28, 0.24, 0.06), (0.52, 0.43, 0.16))
@@ -60,21 +56,13 @@ def built_in(settings: Settings) -> tuple[Stock, Array]:
     )
     shapes = [shape for _, kind in kinds for shape in kind]
     mesh = _joined([strip for shape in shapes for strip in shape])
+    spreads = mesh.positions - mesh.positions.reshape(-1, 2, 3).mean(axis=1).repeat(2, axis=0)
     labels = np.repeat(np.arange(len(shapes)), [sum(len(strip.triangles) for strip in shape) for shape in shapes])
-    skeleton = standing_at(mesh, labels, np.zeros((len(shapes), 3)), np.ones(len(shapes), bool))
-    return stock_of(mesh, skeleton), np.array([max(share, 0) / len(kind) for share, kind in kinds for _ in kind])
-
-
-def grass_material() -> bpy.types.Material:
-    material = bpy.data.materials.new(MATERIAL)
-    material[SOURCE_NAME] = MATERIAL  # The open file may have one of that name already.
-    material.diffuse_color = (*GREEN[1], 1.0)
-    nodes = Nodes(versions.empty_tree(material))
-    surface = nodes.add("BsdfPrincipled", nodes.value("VertexColor"), 0.0, ROUGHNESS)
-    # Softened normals all catch the sky at once, which at the usual strength lies on the grass like a haze.
-    nodes.feed(socket_by_id(surface.inputs, "Specular IOR Level"), 0.15)
-    nodes.add("OutputMaterial", surface.outputs[0])
-    return material
+    parts = Parts.labelled(mesh.positions, mesh.triangles, labels)
+    stock = stock_of(
+        mesh, standing_at(parts, np.zeros((len(shapes), 3)), np.ones(len(shapes), bool)), spreads[mesh.triangles]
+    )
+    return stock, np.array([max(share, 0) / len(kind) for share, kind in kinds for _ in kind])
 
 
 def _leaf(settings: Settings, random: np.random.Generator, number: int) -> list[Strip]:

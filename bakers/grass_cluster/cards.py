@@ -1,6 +1,6 @@
 """Upright cards in two directions, each with a picture of the blades in its own strip of the patch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import bpy
 import numpy as np
@@ -19,11 +19,12 @@ from ...scene import meshes
 from ...scene.capture import Capture
 from ...scene.model import Model, Part
 from ...scene.scratch import scratch_data
+from ...shading.images import texture_image
 from ..common.plants.storing import reach_at
 from .growing import VertexData
+from .materials import card_material, tinted
 from .ribbons import ribbon
 from .settings import Settings
-from .tinting import tinted
 
 MOST_TRIANGLES = 2_000_000
 PANELS = 8
@@ -75,7 +76,9 @@ def cards_of(
     with scratch_data():
         pixels = _pictures(_laid_out(mesh, strips, start, lifts, length * tiles, scene), ends[-1], width, texel, seed)
     card, data = _card_mesh(strips, start, length, lifts, ends[-1] * texel)
-    return Cards(card, data, Texture(pixels, Content.COLOR, Sampling(wrap=tiles)))
+    color = Texture(pixels, Content.COLOR, Sampling(wrap=tiles))
+    material = card_material(texture_image("Grass cards", color))
+    return Cards(replace(card, materials=(material,), slots=np.zeros(len(card.triangles), int)), data, color)
 
 
 def _strips(mesh: Mesh, roots: Array, count: int, start: Array, length: float, tiles: bool) -> list[_Strip]:
@@ -142,7 +145,8 @@ def _card_mesh(strips: list[_Strip], start: Array, length: float, lifts: Array, 
         pivots.append(own[::2].repeat(2, axis=0))
         uvs.append(np.stack([along.repeat(2), (own[:, 2] + lift) / top], axis=1))
         triangles.append(quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3) + number * len(own))
-    corners = np.concatenate(triangles)
+    # Each has a back of its own, which a plain material would otherwise light from below.
+    corners = np.concatenate([*triangles, *(each[:, ::-1] for each in triangles)])
     zeros, reach = np.zeros((*corners.shape, 3)), reach_at(max((each.tops - each.feet).max() for each in strips))
     data = {
         "pivot": Point(np.concatenate(pivots)[corners]),

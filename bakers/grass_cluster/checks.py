@@ -17,10 +17,10 @@ from ..common.plants.decoding import vertex_data
 from ..common.point_grid import nearest_sites
 from ..declaration import Sources
 from ..stored import Stored
-from .artists import is_field, source_mesh
+from .artists import Artwork
 from .card_check import cards_show_the_blades
 from .ground import Ground, Square
-from .painting import ground_of, on_ground
+from .painting import ground_of
 from .shader import material
 
 SAMPLE = 3000
@@ -46,9 +46,9 @@ class Blades:
 
 
 def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
-    settings, mesh, blades, model = stored.settings, stored.mesh_in_blender("mesh"), Blades.read(stored), sources.main
-    ground, source = ground_of(sources, settings), model and source_mesh(on_ground(sources) or model, stored.target)
-    is_grown = not (model and source and is_field(model, source, settings.source_is))
+    settings, mesh, blades = stored.settings, stored.mesh_in_blender("mesh"), Blades.read(stored)
+    ground = ground_of(sources, settings)
+    is_grown = not (sources.main and Artwork(sources, stored.target).is_field(settings.source_is))
     period = settings.extent * (is_grown and isinstance(ground, Square))
     yield _blades_decode(stored, mesh, blades, settings.blades if is_grown else len(blades.roots))
     if is_grown:

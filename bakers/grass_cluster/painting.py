@@ -1,6 +1,5 @@
 """The ground that a job's inputs describe, with its painted weight and its image."""
 
-from dataclasses import replace
 
 import numpy as np
 
@@ -26,14 +25,6 @@ def ground_of(sources: Sources, settings: Settings) -> Ground:
             raise InputError("--weight is painted on the ground. Give --ground too.")
         return Square(settings.extent, image)
     return Terrain(merged(model).mesh, _weights(model, settings.weight) if settings.weight else None, image)
-
-
-def on_ground(sources: Sources) -> Model | None:
-    """The main source, about the origin that the bake has."""
-    ground = sources.named.get("ground")
-    if not (sources.main and ground):
-        return sources.main
-    return replace(sources.main, origin=ground.origin * ground.scale / sources.main.scale)
 
 
 def _densities(maps: Maps) -> Array:

@@ -11,7 +11,6 @@ import numpy as np
 from ...core.apng import write_animation
 from ...core.arrays import Array
 from ...core.baked import blender_matrix
-from ...core.channels import ALPHA_CUT
 from ...core.images import write_image
 from ...core.mesh import Mesh
 from ...core.poses import beside, placed
@@ -29,11 +28,9 @@ from ..common.plants.filming import RATE, framed, wind_frames
 from ..common.plants.rig import add_rig, dressed, moving_mesh
 from ..declaration import Sources
 from ..stored import Stored
-from .artists import is_field, source_mesh
-from .built_in import grass_material
-from .painting import on_ground
-from .shader import ROUGHNESS, material
-from .tinting import tinted
+from .artists import Artwork
+from .materials import card_material, grass_material, tinted
+from .shader import material
 
 WIDTH, HEIGHT = 896, 504
 TO_SUN = (-0.6, -0.25, 0.7)
@@ -44,27 +41,27 @@ FILMED = 700
 
 def show(stored: Stored, sources: Sources, bearing: float, collection: bpy.types.Collection) -> None:
     """Grown grass stands on its ground. Without any model, it is at the 3D cursor."""
-    model, mesh = on_ground(sources) or sources.named.get("ground"), _dressed(stored, sources)
+    artwork, ground = sources.main and Artwork(sources, stored.target), sources.named.get("ground")
+    model, mesh = ground or sources.main, _dressed(stored, artwork)
     scene: Any = model.scene if model else bpy.context.scene
     scale = model.scale if model else scene.unit_settings.scale_length
     pose = model.place() if model else placed(scene.cursor.location[:], scale=1 / scale)
-    if model and sources.main:
-        source = source_mesh(model, stored.target)
-        if "ground" not in sources.named or is_field(model, source, stored.settings.source_is):
-            pose = pose @ beside(np.concatenate([mesh.positions, source.mesh.positions]), bearing)
+    if artwork and (not ground or artwork.is_field(stored.settings.source_is)):
+        pose = pose @ beside(np.concatenate([mesh.positions, artwork.mesh.positions]), bearing)
     _add_grass(stored, mesh, collection, scene, [pose], scale, pose @ np.append(_middle(stored), 1))
 
 
 def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
     names = ("meadow.png", "clumps.png", "distance.png", "wind.png", "preview.blend")
-    paths, mesh = [out / f"{stored.name}_{name}" for name in names], _dressed(stored, sources)
+    paths = [out / f"{stored.name}_{name}" for name in names]
+    mesh = _dressed(stored, sources.main and Artwork(sources, stored.target))
     side, middle = _side(stored, mesh), _middle(stored)
     tiles = _tiles(stored, (-0.5, 0.5))
     near = min(side, 9 * stored.baked.shader["blade_length"])
     eye = middle + np.array([0.1, -1.0, 0.36]) * near
     write_image(paths[0], _picture(_studio(sources, mesh, True), mesh, tiles, eye, middle))
     write_image(paths[1], _from_above(stored, sources, mesh))
-    write_image(paths[2], _far_away(stored, sources, mesh))
+    write_image(paths[2], _far_away(stored, mesh))
     write_animation(paths[3], _frames(stored, mesh), RATE)
     outdoors = _studio(sources, mesh, True)
     scene, eye = outdoors.scene, middle + np.array([0.1, -1.3, 0.45]) * near
@@ -75,29 +72,18 @@ def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
     return paths
 
 
-def _dressed(stored: Stored, sources: Sources) -> Mesh:
-    if sources.main:
-        mesh = dressed(stored, sources.main)
-        colors = zip(
-            source_mesh(sources.main, stored.target).mesh.colors,
-            stored.baked.meshes["mesh"].colors.values(),
-            strict=False,
-        )
-        mesh = replace(mesh, colors=dict(colors))
+def _dressed(stored: Stored, artwork: Artwork | None) -> Mesh:
+    if artwork:
+        colors = zip(artwork.mesh.colors, stored.baked.meshes["mesh"].colors.values(), strict=False)
+        mesh = replace(dressed(stored, artwork.model), colors=dict(colors))
     else:
         mesh = replace(stored.mesh_in_blender("mesh"), materials=(grass_material(),))
     return replace(mesh, materials=tuple(tinted(each, bool(stored.settings.soften)) for each in mesh.materials))
 
 
 def _cards(stored: Stored) -> Mesh:
-    made = bpy.data.materials.new("Cards")
-    nodes = Nodes(versions.empty_tree(made))
     image = file_image(stored.paths["cards_color"], stored.baked.textures["cards_color"])
-    color, alpha = nodes.add("TexImage", image=image).outputs
-    surface = nodes.value("BsdfDiffuse", color, ROUGHNESS)
-    cut = nodes.value("MixShader", nodes.math("LESS_THAN", alpha, ALPHA_CUT), surface, nodes.value("BsdfTransparent"))
-    nodes.add("OutputMaterial", cut)
-    return replace(stored.mesh_in_blender("cards"), materials=(tinted(made, True),))
+    return replace(stored.mesh_in_blender("cards"), materials=(card_material(image),))
 
 
 def _add_grass(
@@ -189,7 +175,7 @@ def _from_above(stored: Stored, sources: Sources, mesh: Mesh) -> Array:
     return np.hstack([studio.render(HEIGHT, HEIGHT)[..., :3], to_bytes(hues * shades)])
 
 
-def _far_away(stored: Stored, sources: Sources, mesh: Mesh) -> Array:
+def _far_away(stored: Stored, mesh: Mesh) -> Array:
     """From left to right: every blade, the quarter that the shader leaves, and any cards."""
     wind = Wind(stored, material=material(stored.settings, stored.baked))
     wind.inputs["lod_scale"] = 1e-9

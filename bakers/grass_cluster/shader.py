@@ -41,7 +41,7 @@ def material(settings: Settings, baked: Baked) -> Material:
     surface = {name: replace(each, default=defaults.get(name, each.default)) for name, each in SURFACE_CONTROLS.items()}
     return Material(
         thinning.thinned_before(clumps_vertex),
-        grass_surface if settings.soften else foliage_surface,
+        grass_surface if settings.soften or settings.cards else foliage_surface,
         wind.CONTROLS | thinning.CONTROLS | surface,
         {"color": OwnMap()},
     )

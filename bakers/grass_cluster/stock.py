@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Array, distinct_rows
-from ...core.groups import group_means, group_sums
-from ...core.mesh import Mesh, area_vectors
+from ...core.arrays import Array, distinct_rows, normalized
+from ...core.mesh import Mesh
+from ..common.parts import Parts
 from ..common.plants.motion import motion_of
 from ..common.plants.skeleton import Skeleton, frames_along
 from ..common.plants.storing import in_uvs
@@ -38,16 +38,15 @@ class Stock:
     """The wind shader's constants."""
 
 
-def standing_at(mesh: Mesh, labels: Array, roots: Array, is_slender: Array) -> Skeleton:
-    """Labelled triangles as plants of one element each."""
-    count = len(roots)
-    axes = _middles(mesh, labels, count) - roots
-    frames, is_held = frames_along(axes, np.zeros_like(axes)), np.zeros(mesh.triangles.shape, bool)
-    return Skeleton(labels, is_held, np.arange(count), roots, frames, is_slender, np.full(count, np.inf))
+def standing_at(parts: Parts, roots: Array, is_slender: Array) -> Skeleton:
+    """Each part as a plant of one element, whose Z is the way that it faces."""
+    frames = frames_along(parts.centers - roots, normalized(parts.sums(parts.area_vectors)))
+    is_held, orders = np.zeros(parts.triangles.shape, bool), np.full(parts.count, np.inf)
+    return Skeleton(parts.of_triangle, is_held, np.arange(parts.count), roots, frames, is_slender, orders)
 
 
-def stock_of(mesh: Mesh, skeleton: Skeleton) -> Stock:
-    """Each element of a skeleton with no parents becomes a shape."""
+def stock_of(mesh: Mesh, skeleton: Skeleton, spreads: Array) -> Stock:
+    """Each element of a skeleton with no parents becomes a shape. `spreads` are at the corners."""
     assert mesh.slots is not None
     motion, order = motion_of(mesh, skeleton), np.argsort(skeleton.of_triangle, kind="stable")
     labels = skeleton.of_triangle[order]
@@ -60,12 +59,11 @@ def stock_of(mesh: Mesh, skeleton: Skeleton) -> Stock:
     kept, corners = distinct_rows(np.hstack([numbers, normals, sway, *colors]))
     owners, shapes = owners[kept], np.arange(skeleton.count + 1)
     offsets = (mesh.positions[points[kept]] - skeleton.pivots[owners]).astype(np.float32)
-    headings = _headings(mesh, skeleton)
-    across = np.stack([-np.sin(headings), np.cos(headings), 0 * headings], axis=1)[owners]
+    ahead = np.where(skeleton.axes[:, 2:] < 0.999, skeleton.axes, skeleton.frames[:, 2])
     return Stock(
         offsets=offsets,
         normals=normals[kept],
-        spreads=(across * np.einsum("ij,ij->i", across, offsets)[:, None]).astype(np.float32),
+        spreads=spreads[order[kept // 3], kept % 3].astype(np.float32),
         sway=sway[kept, 0],
         colors={name: each[kept] for name, each in zip(mesh.colors, colors, strict=True)},
         vertex_starts=np.searchsorted(owners, shapes),
@@ -74,18 +72,7 @@ def stock_of(mesh: Mesh, skeleton: Skeleton) -> Stock:
         slots=mesh.slots[order].astype(np.int32),
         triangle_starts=np.searchsorted(labels, shapes),
         materials=mesh.materials,
-        headings=headings,
+        headings=np.arctan2(ahead[:, 1], ahead[:, 0]),
         lengths=np.maximum(motion.spans, 1e-9),
         wind=in_uvs(mesh, skeleton, motion, np.zeros(skeleton.count)).shader,
     )
-
-
-def _middles(mesh: Mesh, labels: Array, count: int) -> Array:
-    areas = np.linalg.norm(area_vectors(mesh.positions[mesh.triangles]), axis=1) + 1e-30
-    return group_means(labels, mesh.positions[mesh.triangles].mean(axis=1), areas, count)
-
-
-def _headings(mesh: Mesh, skeleton: Skeleton) -> Array:
-    fronts = group_sums(skeleton.of_triangle, area_vectors(mesh.positions[mesh.triangles]), skeleton.count)
-    ahead = np.where(skeleton.axes[:, 2:] < 0.999, skeleton.axes, fronts)
-    return np.arctan2(ahead[:, 1], ahead[:, 0])
