@@ -36,7 +36,8 @@ def from_open_file(job: Job, source: Source, takes: Takes) -> Model | Maps:
     if Takes.MODEL in takes:
         if source is job.source and (others := [name for each in job.inputs.values() for name in each.objects]):
             taken = set(pick_objects(scene, others))
-            objects = [each for each in objects if each not in taken or each.name in source.objects]
+            named = set(source.objects) - set(others)
+            objects = [each for each in objects if each not in taken or each.name in named] or objects
         return extract(scene, objects, _placement(job), as_pieces=bool(baker_of(job.kind).ledger))
     return material_maps(_only_material(objects, engine_of(scene)), engine_of(scene))
 

@@ -16,6 +16,7 @@ from ..common.parts import Parts, loose_parts
 from ..common.plants.carrying import carried
 from ..common.plants.finding import found_skeleton
 from ..common.plants.shapes import Shapes, shapes_of
+from ..common.plants.skeleton import Skeleton
 from ..common.plants.spines import off_spines
 from ..common.plants.storing import for_uvs
 from ..declaration import Sources
@@ -26,7 +27,7 @@ WEIGHT = "weight"
 """A custom property of an object, after `bakehouse_`."""
 TINT = "Tint"
 FEW = 32
-"""More objects than this are a field, and fewer loose parts are not."""
+"""A field has more plants than this."""
 TALLEST = 5.0
 """In metres. A blade that is longer, and longer than its patch is wide, is in the wrong unit."""
 FOOT = 0.02
@@ -62,15 +63,27 @@ class Artwork:
     def shapes(self) -> Shapes:
         return shapes_of(self.pieces)
 
+    @cached_property
+    def plants(self) -> Skeleton:
+        """As Pivot Painter finds them, unless all are plainly blades on level ground."""
+        mesh, shapes = self.mesh, self.shapes
+        is_level = abs(shapes.lowest - np.median(shapes.lowest)) < FOOT * shapes.lengths
+        if (is_level & shapes.is_slender & (shapes.rises > 0.2 * shapes.lengths)).all():
+            return standing_at(self.pieces, _feet(self.pieces, shapes), shapes.is_slender)
+        return for_uvs(mesh, found_skeleton(mesh, self.owners, self._origins())).limited(1)
+
+    @property
+    def count(self) -> int:
+        """Of the plants that it has as a field."""
+        return int(np.sum(~self.plants.is_still))
+
     def is_field(self, choice: SourceIs) -> bool:
-        """Under `auto`, a field has many objects; or no weights, and many pieces spread wider than a tuft's."""
+        """Under `auto`, a field has no weights, and many plants: as objects, or spread wider than a tuft's blades."""
         if choice != SourceIs.AUTO:
             return choice == SourceIs.FIELD
         parts = self.model.parts
         has_weights = any(WEIGHT in part.properties for part in parts)
-        if len(parts) > FEW and (not has_weights or any(part.is_instance for part in parts)):
-            return True
-        if has_weights or self.pieces.count <= FEW:
+        if (has_weights and not any(part.is_instance for part in parts)) or self.pieces.count <= FEW:
             return False
         owners = np.empty(self.pieces.count, np.intp)
         owners[self.pieces.of_triangle] = self.owners
@@ -78,7 +91,7 @@ class Artwork:
             group_max(owners, each, len(parts)) - group_min(owners, each, len(parts))
             for each in self.pieces.centers.T[:2]
         ]
-        return bool(np.max(widths) > 2 * np.quantile(self.shapes.rises, 0.9))
+        return bool(len(parts) > FEW or np.max(widths) > 2 * np.quantile(self.shapes.rises, 0.9)) and self.count > FEW
 
     def as_blades(self, room: float) -> tuple[Stock, Array]:
         """Each object is one shape, together with its children. Also gives their weights. `room` is the patch's width."""
@@ -99,13 +112,7 @@ class Artwork:
         return stock_of(mesh, skeleton, self._spreads()), weights
 
     def as_field(self) -> Field:
-        """Its plants are found as Pivot Painter finds them, unless all are plainly blades on level ground."""
-        mesh, shapes = self.mesh, self.shapes
-        is_level = abs(shapes.lowest - np.median(shapes.lowest)) < FOOT * shapes.lengths
-        if (is_level & shapes.is_slender & (shapes.rises > 0.2 * shapes.lengths)).all():
-            skeleton = standing_at(self.pieces, _feet(self.pieces, shapes), shapes.is_slender)
-        else:
-            skeleton = for_uvs(mesh, found_skeleton(mesh, self.owners, self._origins())).limited(1)
+        mesh, skeleton = self.mesh, self.plants
         is_soil = skeleton.is_still[skeleton.of_triangle]
         if is_soil.all():
             raise InputError("Nothing in it stands up like a blade. If it is the ground, give it as --ground.")
@@ -122,6 +129,18 @@ class Artwork:
 
     def _origins(self) -> Array:
         return (np.array([part.matrix[:3, 3] for part in self.model.parts]) - self.model.origin) * self.model.scale
+
+
+def artwork_of(sources: Sources, target: Target) -> Artwork | None:
+    """A source that is only the ground again, as when that was selected, is none."""
+    ground = sources.named.get("ground")
+    if not sources.main or (ground and _names(ground) == _names(sources.main)):
+        return None
+    return Artwork(sources, target)
+
+
+def _names(model: Model) -> list[tuple[str, int]]:
+    return [(part.name, len(part.mesh.vertices)) for part in model.parts]
 
 
 def _feet(parts: Parts, shapes: Shapes) -> Array:

@@ -10,7 +10,7 @@ from ...core.errors import InputError
 from ...shading.library.thinning import thinning_values
 from ..common.plants.storing import height_of, reach_at
 from ..declaration import Run, Sources
-from .artists import Artwork
+from .artists import artwork_of
 from .built_in import built_in
 from .cards import cards_of, require_cards
 from .clump_maps import REACH, clump_maps
@@ -65,7 +65,7 @@ def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
 
 def _planted(sources: Sources, settings: Settings, run: Run) -> tuple[Stock, Stand, Clumps, bool]:
     """Also tells whether the patch tiles."""
-    ground, artwork = ground_of(sources, settings), sources.main and Artwork(sources, run.target)
+    ground, artwork = ground_of(sources, settings), artwork_of(sources, run.target)
     if artwork and artwork.is_field(settings.source_is):
         if "density" in sources.named or settings.weight:
             raise InputError(

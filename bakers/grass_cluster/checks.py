@@ -17,10 +17,10 @@ from ..common.plants.decoding import vertex_data
 from ..common.point_grid import nearest_sites
 from ..declaration import Sources
 from ..stored import Stored
-from .artists import Artwork
+from .artists import artwork_of
 from .card_check import cards_show_the_blades
 from .ground import Ground, Square
-from .painting import ground_of
+from .painting import bare, ground_of
 from .shader import material
 
 SAMPLE = 3000
@@ -47,10 +47,10 @@ class Blades:
 
 def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
     settings, mesh, blades = stored.settings, stored.mesh_in_blender("mesh"), Blades.read(stored)
-    ground = ground_of(sources, settings)
-    is_grown = not (sources.main and Artwork(sources, stored.target).is_field(settings.source_is))
+    ground, artwork = ground_of(sources, settings), artwork_of(sources, stored.target)
+    is_grown = not (artwork and artwork.is_field(settings.source_is))
     period = settings.extent * (is_grown and isinstance(ground, Square))
-    yield _blades_decode(stored, mesh, blades, settings.blades if is_grown else len(blades.roots))
+    yield _blades_decode(stored, mesh, blades, artwork.count if artwork and not is_grown else settings.blades)
     if is_grown:
         yield _roots_are_grounded(blades, ground, sources)
     yield from _map_fits(stored, blades)
@@ -88,7 +88,7 @@ def _roots_are_grounded(blades: Blades, ground: Ground, sources: Sources) -> Fin
     if isinstance(ground, Square):
         is_off = (abs(roots) > np.array([0.5, 0.5, 0]) * ground.extent + slack).any(axis=1)
     else:
-        mesh = merged(sources.named["ground"]).mesh
+        mesh = merged(bare(sources.named["ground"])).mesh
         tree = BVHTree.FromPolygons(mesh.positions.tolist(), mesh.triangles.tolist(), all_triangles=True)
         is_off = np.array([tree.find_nearest(root, 10 * slack)[0] is None for root in roots.tolist()])
     is_off |= ground.at(roots[:, :2]).densities <= 0

@@ -1,5 +1,6 @@
 """The ground that a job's inputs describe, with its painted weight and its image."""
 
+from dataclasses import replace
 
 import numpy as np
 
@@ -24,7 +25,13 @@ def ground_of(sources: Sources, settings: Settings) -> Ground:
         if settings.weight:
             raise InputError("--weight is painted on the ground. Give --ground too.")
         return Square(settings.extent, image)
+    model = bare(model)
     return Terrain(merged(model).mesh, _weights(model, settings.weight) if settings.weight else None, image)
+
+
+def bare(ground: Model) -> Model:
+    """Without what is scattered over it, unless it is made of instances alone."""
+    return replace(ground, parts=[part for part in ground.parts if not part.is_instance] or ground.parts)
 
 
 def _densities(maps: Maps) -> Array:

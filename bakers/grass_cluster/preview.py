@@ -28,8 +28,9 @@ from ..common.plants.filming import RATE, framed, wind_frames
 from ..common.plants.rig import add_rig, dressed, moving_mesh
 from ..declaration import Sources
 from ..stored import Stored
-from .artists import Artwork
+from .artists import Artwork, artwork_of
 from .materials import card_material, grass_material, tinted
+from .painting import bare
 from .shader import material
 
 WIDTH, HEIGHT = 896, 504
@@ -41,7 +42,7 @@ FILMED = 700
 
 def show(stored: Stored, sources: Sources, bearing: float, collection: bpy.types.Collection) -> None:
     """Grown grass stands on its ground. Without any model, it is at the 3D cursor."""
-    artwork, ground = sources.main and Artwork(sources, stored.target), sources.named.get("ground")
+    artwork, ground = artwork_of(sources, stored.target), sources.named.get("ground")
     model, mesh = ground or sources.main, _dressed(stored, artwork)
     scene: Any = model.scene if model else bpy.context.scene
     scale = model.scale if model else scene.unit_settings.scale_length
@@ -54,7 +55,7 @@ def show(stored: Stored, sources: Sources, bearing: float, collection: bpy.types
 def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
     names = ("meadow.png", "clumps.png", "distance.png", "wind.png", "preview.blend")
     paths = [out / f"{stored.name}_{name}" for name in names]
-    mesh = _dressed(stored, sources.main and Artwork(sources, stored.target))
+    mesh = _dressed(stored, artwork_of(sources, stored.target))
     side, middle = _side(stored, mesh), _middle(stored)
     tiles = _tiles(stored, (-0.5, 0.5))
     near = min(side, 9 * stored.baked.shader["blade_length"])
@@ -135,7 +136,7 @@ def _studio(sources: Sources, mesh: Mesh, shadows: bool) -> Studio:
     nodes = Nodes(versions.empty_tree(soil))
     nodes.add("OutputMaterial", nodes.value("BsdfDiffuse", SOIL))
     if "ground" in sources.named:
-        ground = merged(sources.named["ground"]).mesh
+        ground = merged(bare(sources.named["ground"])).mesh
     else:
         corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * 50 * np.ptp(mesh.positions)
         lowest = np.array([0, 0, np.quantile(mesh.positions[:, 2], 0.02)])
