@@ -1,4 +1,4 @@
-"""Makes grass.blend: a patch of blades and flowers as one mesh, and a pivot job for each way of storing them.
+"""Makes grass.blend: a patch of blades and flowers as one mesh, with pivot jobs and a LOD mask.
 
 Run it with bpy 4.5, since Blender 4.3 cannot open what 5.x saves: `python -m sample_blends.make_grass`.
 """
@@ -89,6 +89,8 @@ def main() -> None:
         bpy.ops.bakehouse.add_job(kind="pivot-painter")
         job = bpy.context.scene.bakehouse.jobs[-1]
         job.name, job.pivot_painter.storage = f"grass_{storage}", storage
+    bpy.ops.bakehouse.add_job(kind="lod-mask")
+    bpy.context.scene.bakehouse.jobs[-1].name = "grass_lods"
     save_sample(Path(__file__).with_name("grass.blend"), (0.4, 0.9, 0.3), 5)
 
 

@@ -52,6 +52,7 @@ class Artwork:
         mesh, self.owners = carried(self.model, source.mesh, target)[0], source.owners
         white = np.broadcast_to(np.float32(1), (len(mesh.triangles), 3, 4))
         name, first = next(iter(mesh.colors.items()), (TINT, white))
+        self.has_colors = bool(mesh.colors)
         self.mesh = replace(mesh, colors=mesh.colors | {f"{name[:48]} untinted" if mesh.colors else name: first})
         """Its first colours are there to be tinted. If they are the artist's, a copy comes last."""
 
@@ -94,7 +95,7 @@ class Artwork:
         return bool(len(parts) > FEW or np.max(widths) > 2 * np.quantile(self.shapes.rises, 0.9)) and self.count > FEW
 
     def as_blades(self, room: float) -> tuple[Stock, Array]:
-        """Each object is one shape, together with its children. Also gives their weights. `room` is the patch's width."""
+        """Each object is one shape, together with its children. Also gives their weights."""
         objects, mesh = self.model.parts, self.mesh
         parents = np.array([index if part.parent < 0 else part.parent for index, part in enumerate(objects)])
         tops, of_part = np.unique(followed(parents), return_inverse=True)

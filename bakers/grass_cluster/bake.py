@@ -10,17 +10,17 @@ from ...core.errors import InputError
 from ...shading.library.thinning import thinning_values
 from ..common.plants.storing import height_of, reach_at
 from ..declaration import Run, Sources
-from .artists import artwork_of
+from .artists import Artwork, artwork_of
 from .built_in import built_in
 from .cards import cards_of, require_cards
 from .clump_maps import REACH, clump_maps
 from .clumps import Clumps
-from .ground import Square, Terrain
+from .ground import Ground, Square, Terrain
 from .growing import grown, require_triangles
 from .painting import ground_of
 from .settings import Settings
 from .stand import Stand, field_stand, scattered_stand
-from .stock import Stock
+from .stock import Stock, with_dark_roots
 
 LAST_SHARE = 0.25
 """The blades that the shader never thins away."""
@@ -28,7 +28,17 @@ LAST_SHARE = 0.25
 
 def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
     run.progress.step(0.0, 0.5, "Clustering")
-    stock, stand, clumps, tiles = _planted(sources, settings, run)
+    ground, artwork = ground_of(sources, settings), artwork_of(sources, run.target)
+    if artwork and artwork.is_field(settings.source_is):
+        if "density" in sources.named or settings.weight:
+            raise InputError(
+                "A field keeps all its blades. Leave --density and --weight out, or use --source-is blades."
+            )
+        tiles, (stock, stand, clumps) = False, _of_field(artwork, ground, settings, run.seed)
+    else:
+        tiles, (stock, stand, clumps) = isinstance(ground, Square), _scattered(artwork, ground, settings, run.seed)
+    if artwork and not artwork.has_colors:
+        stock = with_dark_roots(stock, settings.color_range)
     run.progress.step(0.5, 0.7, "Growing")
     mesh, data = grown(stock, stand, clumps.spacing, settings.soften)
     lengths = stock.lengths[stand.shapes] * stand.scales
@@ -63,20 +73,16 @@ def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
     )
 
 
-def _planted(sources: Sources, settings: Settings, run: Run) -> tuple[Stock, Stand, Clumps, bool]:
-    """Also tells whether the patch tiles."""
-    ground, artwork = ground_of(sources, settings), artwork_of(sources, run.target)
-    if artwork and artwork.is_field(settings.source_is):
-        if "density" in sources.named or settings.weight:
-            raise InputError(
-                "A field keeps all its blades. Leave --density and --weight out, or use --source-is blades."
-            )
-        require_cards(len(artwork.mesh.triangles), settings)
-        field = artwork.as_field()
-        under = ground if isinstance(ground, Terrain) else field.soil and Terrain(field.soil)
-        return field.stock, *field_stand(field.stock, field.roots, under, settings, run.seed), False
+def _of_field(artwork: Artwork, ground: Ground, settings: Settings, seed: int) -> tuple[Stock, Stand, Clumps]:
+    require_cards(len(artwork.mesh.triangles), settings)
+    field = artwork.as_field()
+    under = ground if isinstance(ground, Terrain) else field.soil and Terrain(field.soil)
+    return field.stock, *field_stand(field.stock, field.roots, under, settings, seed)
+
+
+def _scattered(artwork: Artwork | None, ground: Ground, settings: Settings, seed: int) -> tuple[Stock, Stand, Clumps]:
     stock, weights = artwork.as_blades(float(np.ptp(ground.bounds, axis=0).max())) if artwork else built_in(settings)
     triangles = round(settings.blades * np.average(np.diff(stock.triangle_starts), weights=weights))
     require_triangles(triangles)
     require_cards(triangles, settings)
-    return stock, *scattered_stand(stock, weights, ground, settings, run.seed), isinstance(ground, Square)
+    return stock, *scattered_stand(stock, weights, ground, settings, seed)

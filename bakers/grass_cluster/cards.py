@@ -69,7 +69,7 @@ def cards_of(
     strips = _strips(mesh, np.repeat(roots, counts, axis=0), settings.cards, start, length, tiles)
     heights, width = np.array([strip.tops.max() - strip.feet.min() for strip in strips]), settings.card_size
     # Tall grass on a narrow patch gets fewer texels a metre, so that the texture stays in bounds.
-    width = max(min(width, int(2 * width * length / heights.sum()) // 4 * 4), 4)
+    width = max(min(width, int(2 * width * length / heights.sum())) // 4 * 4, 4)
     texel = length / width
     ends = np.cumsum((np.ceil(heights / texel / GUTTER).astype(int) + 1) * GUTTER)
     lifts = (np.append(0, ends[:-1]) + GUTTER / 2) * texel - [strip.feet.min() for strip in strips]

@@ -9,7 +9,7 @@ from mathutils.bvhtree import BVHTree
 from ...core.arrays import Array
 from ...core.baked import blender_matrix
 from ...core.findings import Finding, at_least, at_most
-from ...core.groups import group_min
+from ...core.groups import group_max, group_min
 from ...core.mesh import Mesh
 from ...scene.merge import merged
 from ..common.plants.blowing import Wind
@@ -54,7 +54,7 @@ def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
     if is_grown:
         yield _roots_are_grounded(blades, ground, sources)
     yield from _map_fits(stored, blades)
-    if period and "density" not in sources.named:
+    if period > 3 * settings.clump_size and "density" not in sources.named:
         yield _has_no_seam(blades, period, settings.clump_size)
     if len(blades.roots) >= LEAST_RANKED:
         yield _thins_evenly(blades, period)
@@ -64,7 +64,7 @@ def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
 
 
 def _blades_decode(stored: Stored, mesh: Mesh, blades: Blades, wanted: int) -> Finding:
-    """Each has its own rank, one pivot and one clump, and sways least where it is nearest to that pivot."""
+    """Each has its own rank, one clump, and one pivot that lies at it. Its sway grows with the distance from there."""
     data, labels, count = vertex_data(stored), blades.of_triangle, len(blades.roots)
     if count != wanted:
         return Finding("blades", False, f"it has {count:,} ranks for {wanted:,} blades")
@@ -72,11 +72,13 @@ def _blades_decode(stored: Stored, mesh: Mesh, blades: Blades, wanted: int) -> F
     is_wrong = (data["clump"] != blades.clumps[labels, None]) | ~((sway > -1e-6) & (sway < 1 + 1e-6))
     is_wrong |= abs(data["rank"] - (labels[:, None] + 0.5) / count) > 1e-6
     is_wrong |= abs(data["pivot"] @ blender_matrix(stored.target) - roots).max(axis=-1) > 1e-5
-    distances = np.linalg.norm(mesh.positions[mesh.triangles] - roots, axis=-1)
+    offsets = mesh.positions[mesh.triangles] - roots
+    distances = np.linalg.norm(offsets, axis=-1)
     tips = group_min(np.repeat(labels, 3), np.where(sway > 0.99, distances, np.inf).ravel(), count)[labels, None]
     is_wrong |= distances < 0.3 * (sway - 0.01) * np.where(np.isfinite(tips), tips, 0)
-    feet = group_min(labels, distances.min(axis=1), count)[labels, None]
-    is_wrong |= feet > 0.98 * tips
+    sides = np.concatenate([offsets.min(axis=1), -offsets.max(axis=1)], axis=1)
+    outside = np.max([group_min(labels, each, count) for each in sides.T], axis=0)
+    is_wrong |= (outside > 0.3 * group_max(labels, distances.max(axis=1), count))[labels, None]
     detail = f"{is_wrong.sum():,} of {is_wrong.size:,} corners do not decode to their own blade, of {count:,}"
     return Finding("blades", not is_wrong.any(), detail)
 
@@ -115,11 +117,9 @@ def _map_fits(stored: Stored, blades: Blades) -> Iterator[Finding]:
     # One texel on, the way to the same site is one texel shorter.
     steps = [abs(np.roll(ways, -1, axis=1 - axis) - ways + np.eye(2)[axis]).max(axis=-1) for axis in (0, 1)]
     across, down = (each < 0.01 + 2.1 * reach / 255 for each in steps)
-    joined = np.concatenate([across.mean(axis=0), down.mean(axis=1)])
-    edges = float(joined[[size - 1, -1]].mean())
-    yield at_least(
-        "map", "the share of its edge at which a clump runs on is", edges, min(0.5, float(joined.min()) + 0.3)
-    )
+    if reach < size / 2:  # With only a few clumps, a border between two may happen to run along the whole edge.
+        joined = float(min(across[:, -1].mean(), down[-1].mean()))
+        yield at_least("map", "along its worse edge, the share of texels whose clump runs on is", joined, 0.25)
 
 
 def _has_no_seam(blades: Blades, extent: float, clump_size: float) -> Finding:
@@ -130,7 +130,7 @@ def _has_no_seam(blades: Blades, extent: float, clump_size: float) -> Finding:
     usual = len(blades.roots) / bands
     odd = abs(counts[:, 0] - usual).max() / np.sqrt(np.mean((counts[:, 1:] - usual) ** 2) + usual)
     what = "the count of roots along the tile's edge differs from the usual by this many standard deviations:"
-    return at_most("seam", what, float(odd), 5.0 if extent > 3 * clump_size else np.inf)
+    return at_most("seam", what, float(odd), 5.0)
 
 
 def _thins_evenly(blades: Blades, period: float) -> Finding:

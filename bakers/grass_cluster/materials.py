@@ -8,7 +8,8 @@ from ...scene import versions
 from ...scene.materials import SOURCE_NAME
 from ...scene.nodes import Nodes, available, linked_from, socket_by_id, upstream
 from ...scene.surface import editable_copy
-from .shader import ROUGHNESS
+from ...shading.backends.nodes import Groups
+from ...shading.library.grass import ROUGHNESS, seen_normal
 
 ENGINE = "EEVEE"
 SPECULAR = 0.1
@@ -30,7 +31,7 @@ def card_material(image: bpy.types.Image) -> bpy.types.Material:
     return material
 
 
-def tinted(material: bpy.types.Material | None, both_sides_alike: bool = False) -> bpy.types.Material:
+def tinted(material: bpy.types.Material | None, is_softened: bool = False) -> bpy.types.Material:
     """A copy whose colour is multiplied by the vertex colour, unless it reads that already."""
     copy, output = editable_copy(material, ENGINE)
     assert copy.node_tree
@@ -45,10 +46,10 @@ def tinted(material: bpy.types.Material | None, both_sides_alike: bool = False) 
             color: Any = node.inputs[0]
             own = linked_from(color) or tuple(color.default_value)[:3]
             nodes.feed(color, nodes.vector("MULTIPLY", own, nodes.value("VertexColor")))
-        for normal in (each for each in available(node.inputs) if each.identifier == "Normal" and both_sides_alike):
+        for normal in (each for each in available(node.inputs) if each.identifier == "Normal" and is_softened):
             geometry = nodes.add("NewGeometry").outputs
-            sign = nodes.math("MULTIPLY_ADD", geometry["Backfacing"], -2.0, 1.0)
-            nodes.feed(normal, nodes.vector("SCALE", linked_from(normal) or geometry["Normal"], sign))
+            given = [linked_from(normal) or geometry["Normal"], (0.0, 0.0, 1.0), geometry["Incoming"]]
+            nodes.feed(normal, Groups().call_with(nodes, seen_normal, given)["result"][0])
     return copy
 
 

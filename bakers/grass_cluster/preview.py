@@ -15,7 +15,7 @@ from ...core.images import write_image
 from ...core.mesh import Mesh
 from ...core.poses import beside, placed
 from ...core.texture import to_bytes
-from ...scene import meshes, versions
+from ...scene import versions
 from ...scene.merge import merged
 from ...scene.nodes import Nodes
 from ...scene.scratch import add_object
@@ -24,8 +24,8 @@ from ...shading.library.wind import PERIOD
 from ...shading.studio import Studio
 from ..common.plants.blowing import Wind
 from ..common.plants.decoding import vertex_data
-from ..common.plants.filming import RATE, framed, wind_frames
-from ..common.plants.rig import add_rig, dressed, moving_mesh
+from ..common.plants.filming import RATE, Puppet, framed, wind_frames
+from ..common.plants.rig import add_rig, at_rest, dressed, moving_mesh
 from ..declaration import Sources
 from ..stored import Stored
 from .artists import Artwork, artwork_of
@@ -49,25 +49,28 @@ def show(stored: Stored, sources: Sources, bearing: float, collection: bpy.types
     pose = model.place() if model else placed(scene.cursor.location[:], scale=1 / scale)
     if artwork and (not ground or artwork.is_field(stored.settings.source_is)):
         pose = pose @ beside(np.concatenate([mesh.positions, artwork.mesh.positions]), bearing)
-    _add_grass(stored, mesh, collection, scene, [pose], scale, pose @ np.append(_middle(stored), 1))
+    viewer = add_object(collection, "Viewer", None, pose @ placed(_middle(stored) + np.array([0, 0, 1.7]), scale=0.3))
+    viewer.show_name = True
+    _add_grass(stored, mesh, collection, scene, [pose], scale, viewer)
 
 
 def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
     names = ("meadow.png", "clumps.png", "distance.png", "wind.png", "preview.blend")
     paths = [out / f"{stored.name}_{name}" for name in names]
     mesh = _dressed(stored, artwork_of(sources, stored.target))
-    side, middle = _side(stored, mesh), _middle(stored)
-    tiles = _tiles(stored, (-0.5, 0.5))
-    near = min(side, 9 * stored.baked.shader["blade_length"])
-    eye = middle + np.array([0.1, -1.0, 0.36]) * near
-    write_image(paths[0], _picture(_studio(sources, mesh, True), mesh, tiles, eye, middle))
+    side, middle = _side(stored, mesh), _middle(stored) + np.array([0, 0, 0.5 * stored.baked.shader["blade_length"]])
+    near, studio = min(1.8 * side, 11 * stored.baked.shader["blade_length"]), _studio(sources, mesh, True)
+    eye = tuple(middle + np.array([0.1, -1.0, 0.34]) * near)
+    _add(studio, mesh, _tiles(stored, (-0.5, 0.5)))
+    studio.aim(eye, tuple(middle))
+    write_image(paths[0], studio.render(WIDTH, HEIGHT))
     write_image(paths[1], _from_above(stored, sources, mesh))
     write_image(paths[2], _far_away(stored, mesh))
     write_animation(paths[3], _frames(stored, mesh), RATE)
     outdoors = _studio(sources, mesh, True)
-    scene, eye = outdoors.scene, middle + np.array([0.1, -1.3, 0.45]) * near
-    _add_grass(stored, mesh, scene.collection, scene, _tiles(stored, (0, -1, 1)), 1.0, eye)
-    outdoors.aim(tuple(eye), tuple(middle))
+    scene = outdoors.scene
+    _add_grass(stored, mesh, scene.collection, scene, _tiles(stored, (0, -1, 1)), 1.0, scene.camera)
+    outdoors.aim(eye, tuple(middle))
     scene.frame_end = round(PERIOD * scene.render.fps / scene.render.fps_base)
     outdoors.save(paths[4])
     return paths
@@ -94,12 +97,11 @@ def _add_grass(
     scene: bpy.types.Scene,
     poses: list[Array],
     scale: float,
-    viewer: Array,
+    viewer: bpy.types.Object,
 ) -> None:
     """With the wind's empties about the first pose, and any cards behind the last."""
     side, shader = _side(stored, mesh), material(stored.settings, stored.baked)
-    controls = add_rig(stored, collection, scene, poses[0], side, scale)
-    next(each for each in collection.objects if each.name.startswith("Viewer")).location = viewer[:3].tolist()
+    controls = add_rig(stored, collection, scene, poses[0], side, scale, viewer)
     data = moving_mesh(stored, mesh, controls, scale, shader)
     for pose in poses:
         add_object(collection, f"{stored.name} preview", data, pose)
@@ -145,18 +147,14 @@ def _studio(sources: Sources, mesh: Mesh, shadows: bool) -> Studio:
     return studio
 
 
+def _data(mesh: Mesh) -> bpy.types.Mesh:
+    return at_rest(mesh, "Grass", mesh.materials)
+
+
 def _add(studio: Studio, mesh: Mesh, poses: list[Array]) -> None:
-    data = meshes.to_blender(mesh, "Grass")
-    for each in mesh.materials:
-        data.materials.append(each)
+    data = _data(mesh)
     for pose in poses:
         studio.add_mesh("Grass", data, pose)
-
-
-def _picture(studio: Studio, mesh: Mesh, poses: list[Array], eye: Array, at: Array, width: int = WIDTH) -> Array:
-    _add(studio, mesh, poses)
-    studio.aim(tuple(eye), tuple(at))
-    return studio.render(width, width * HEIGHT // WIDTH)
 
 
 def _from_above(stored: Stored, sources: Sources, mesh: Mesh) -> Array:
@@ -181,20 +179,14 @@ def _far_away(stored: Stored, mesh: Mesh) -> Array:
     wind = Wind(stored, material=material(stored.settings, stored.baked))
     wind.inputs["lod_scale"] = 1e-9
     left = np.flatnonzero(wind.data["rank"][:, 0] < stored.baked.shader["thin_least"])
-    moved = (
-        wind.moved(mesh.positions[mesh.triangles[left]], left[:, None] * 3 + np.arange(3), (0, 0, 0), 0.0)
-        if len(left)
-        else None
-    )
-    shown = [mesh]
-    if moved is not None:
-        triangles = np.arange(3 * len(left)).reshape(-1, 3)
-        shown.append(replace(mesh.picked(left), positions=moved.reshape(-1, 3), triangles=triangles))
-    shown += [_cards(stored)] if stored.settings.cards else []
+    shown = [_data(mesh), *([Puppet(mesh, wind, left).posed((0, 0, 0), 0.0)] if len(left) else [])]
+    shown += [_data(_cards(stored))] if stored.settings.cards else []
     studio, side = Studio("Far", bpy.context.scene, TO_SUN, False, samples=8), 1.2 * _side(stored, mesh)
     center = (mesh.positions.min(axis=0) + mesh.positions.max(axis=0)) / 2
     for column, each in enumerate(shown):
-        _add(studio, each, [placed(((column - (len(shown) - 1) / 2) * 1.2 * side, 0, 0), 0.3) @ placed(-center)])
+        studio.add_mesh(
+            "Grass", each, placed(((column - (len(shown) - 1) / 2) * 1.2 * side, 0, 0), 0.3) @ placed(-center)
+        )
     studio.aim((0, -10 * side, 1.5 * side), (0, 0, 0), 1.2 * side * len(shown))
     return studio.render(WIDTH, WIDTH // 2 // len(shown))
 

@@ -1,6 +1,6 @@
 """The shapes that blades are copied from, whoever made them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,8 @@ from ..common.parts import Parts
 from ..common.plants.motion import motion_of
 from ..common.plants.skeleton import Skeleton, frames_along
 from ..common.plants.storing import in_uvs
+
+ROOT_SHADE = 0.85
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,13 @@ class Stock:
     lengths: Array
     wind: dict[str, Any]
     """The wind shader's constants."""
+
+
+def with_dark_roots(stock: Stock, strength: float) -> Stock:
+    """Stands in for the shade in a sward. Blades of one flat colour would melt into each other without it."""
+    (name, colors), *_ = stock.colors.items()
+    shades = 1 - ROOT_SHADE * strength * (1 - stock.sway[:, None]) * np.array([1, 1, 1, 0], np.float32)
+    return replace(stock, colors=stock.colors | {name: colors * shades})
 
 
 def standing_at(parts: Parts, roots: Array, is_slender: Array) -> Skeleton:
