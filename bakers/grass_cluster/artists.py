@@ -115,8 +115,8 @@ class Artwork:
     def as_field(self) -> Field:
         mesh, skeleton = self.mesh, self.plants
         is_soil = skeleton.is_still[skeleton.of_triangle]
-        if is_soil.all():
-            raise InputError("Nothing in it stands up like a blade. If it is the ground, give it as --ground.")
+        if self.count < 2:
+            raise InputError("It has no two blades to cluster. Use --source-is blades, or give it as --ground.")
         if not is_soil.any():
             return Field(stock_of(mesh, skeleton, self._spreads()), skeleton.pivots, None)
         plants, labels = np.unique(skeleton.of_triangle[~is_soil], return_inverse=True)

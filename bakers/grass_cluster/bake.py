@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.baked import Baked, Length, Point
 from ...core.errors import InputError
-from ...shading.library.thinning import thinning_values
+from ...shading.library.thinning import area_left, thinning_values
 from ..common.plants.storing import height_of, reach_at
 from ..declaration import Run, Sources
 from .artists import Artwork, artwork_of
@@ -24,6 +24,8 @@ from .stock import Stock, with_dark_roots
 
 LAST_SHARE = 0.25
 """The blades that the shader never thins away."""
+WIDENING = 0.9
+"""Of what would keep the blades' area. Those that are left are evenly spread, so they hide less of each other."""
 
 
 def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
@@ -51,7 +53,7 @@ def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
             "height": height_of(mesh),
             "blade_length": float(np.median(lengths)),
             **{name: stock.wind[name] for name in ("blade_gait", "blade_give")},
-            **thinning_values(settings.thin_start, LAST_SHARE),
+            **thinning_values(settings.thin_start, LAST_SHARE, WIDENING * (1 / area_left(LAST_SHARE) - 1)),
             "tiles": int(tiles),
             "map_center": Point(np.append(clumps.corner + clumps.side / 2, 0)),
             "map_extent": Length(clumps.side),

@@ -127,8 +127,9 @@ def _has_no_seam(blades: Blades, extent: float, clump_size: float) -> Finding:
     bands = int(np.clip(min(3 * extent / clump_size, len(blades.roots) / 200), 8, 64))
     places = ((blades.roots[:, :2] / extent + 0.5) * bands + 0.5).astype(int) % bands
     counts = np.array([np.bincount(each, minlength=bands) for each in places.T])
-    usual = len(blades.roots) / bands
-    odd = abs(counts[:, 0] - usual).max() / np.sqrt(np.mean((counts[:, 1:] - usual) ** 2) + usual)
+    usual = np.median(counts) + 1
+    deviation = 1.48 * np.median(abs(counts - usual))
+    odd = abs(counts[:, 0] - usual).max() / np.hypot(deviation, usual**0.5)
     what = "the count of roots along the tile's edge differs from the usual by this many standard deviations:"
     return at_most("seam", what, float(odd), 5.0)
 

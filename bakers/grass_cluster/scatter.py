@@ -1,22 +1,18 @@
-"""Points that cover a square evenly, with no pattern and no seam.
-
-They are Roberts' R2 sequence, of which any run is even on a torus, shaken by enough to wipe out its lattice.
-"""
+"""Random choices that come out even."""
 
 import numpy as np
 
 from ...core.arrays import Array
 
-PLASTIC = 1.324717957244746
-STEP = np.array([1 / PLASTIC, 1 / PLASTIC**2])
-SHAKE = 0.45
-"""The standard deviation, in spacings."""
-
 
 def scattered(count: int, random: np.random.Generator) -> Array:
-    """(count, 2), from 0 to 1."""
-    shaken = random.normal(0, SHAKE / np.sqrt(count), (count, 2))
-    return (random.random(2) + np.arange(count)[:, None] * STEP + shaken) % 1
+    """(count, 2) points from 0 to 1, in random order, with no blotches, no lattice and no seam.
+
+    The square's rows are laid end to end and cut into equal cells, and each cell gets one point anywhere in it.
+    """
+    rows = round(count**0.5)
+    row, along = np.divmod((random.permutation(count) + random.random(count)) * (rows / count), 1)
+    return np.stack([along, (row + random.random(count)) / rows], axis=1)
 
 
 def dealt(weights: Array, count: int, random: np.random.Generator) -> Array:
