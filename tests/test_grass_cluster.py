@@ -197,7 +197,9 @@ def test_extreme_settings_pass_the_check(settings):
 
 def without_edge(stored):
     mesh = stored.baked.meshes["mesh"]
-    return with_channel(with_mesh(stored, replace(mesh, positions=mesh.positions * 0.8)), "pivot", lambda at: at * 0.8)
+    return with_channel(
+        with_mesh(stored, replace(mesh, positions=mesh.positions * 0.94)), "pivot", lambda at: at * 0.94
+    )
 
 
 def shuffled(ranks):

@@ -1,5 +1,8 @@
 """Grass in its runtime shader, and its previews."""
 
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import bpy
 import numpy as np
 import opengl
@@ -21,6 +24,8 @@ from bakehouse.core.views import Views
 from bakehouse.pipeline.storage import read_files
 from bakehouse.pipeline.tasks import preview_task
 from bakehouse.shading.backends.arrays import evaluate
+from bakehouse.shading.functions import shader
+from bakehouse.shading.language import Float
 from bakehouse.shading.library.grass import seen_normal
 
 
@@ -33,7 +38,7 @@ def runtime(stored, **inputs):
 def swings(blades, **inputs):
     """(blades, moments): each tip's way down a steady wind, of mean 0 and length 1."""
     wind, tips = runtime(blades.stored, gustiness=0.0, **inputs), blades.roots + blades.tips
-    ways = np.stack([wind.moved(tips, blades.tip_corners, (0.6, 0, 0), time)[:, 0] for time in np.arange(30) * 0.37], 1)
+    ways = np.stack([wind.moved(tips, blades.tip_corners, (0.6, 0, 0), at)[:, 0] for at in np.arange(30) * 0.37], 1)
     return normalized(ways - ways.mean(axis=1, keepdims=True))
 
 
@@ -72,6 +77,21 @@ def test_a_back_face_is_lit_as_its_front_and_never_edge_on():
         for side in (1, -1)
     )
     assert np.allclose(front, back) and np.allclose(front[0], normal) and front[1] @ to_eye[1] > 0.3
+
+
+def test_threads_may_be_the_first_to_run_a_shader():
+    @shader
+    def slow(value: Float) -> Float:
+        time.sleep(0.02)
+        return value + 1
+
+    @shader
+    def outer(value: Float) -> Float:
+        return slow(value) * 2
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(lambda each: evaluate(outer, {"value": each})["result"], range(4))) == [2, 4, 6, 8]
+    assert outer.results["result"] in outer.steps and slow.results["result"] in slow.steps
 
 
 def test_the_glsl_compiles(tmp_path):

@@ -25,6 +25,7 @@ from .shader import material
 
 SAMPLE = 3000
 """Of more blades or triangles, a seeded sample is tried."""
+LINES = 96
 LEAST_RANKED = 400
 """With fewer blades, luck decides the largest gap."""
 
@@ -54,9 +55,9 @@ def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
     if is_grown:
         yield _roots_are_grounded(blades, ground, sources)
     yield from _map_fits(stored, blades)
-    if period > 3 * settings.clump_size and "density" not in sources.named:
-        yield _has_no_seam(blades, period, settings.clump_size)
     if len(blades.roots) >= LEAST_RANKED:
+        if period > 3 * settings.clump_size and "density" not in sources.named:
+            yield _has_no_seam(blades, period)
         yield _thins_evenly(blades, period)
     yield from _only_wind_moves(stored, mesh)
     if settings.cards:
@@ -122,16 +123,13 @@ def _map_fits(stored: Stored, blades: Blades) -> Iterator[Finding]:
         yield at_least("map", "along its worse edge, the share of texels whose clump runs on is", joined, 0.25)
 
 
-def _has_no_seam(blades: Blades, extent: float, clump_size: float) -> Finding:
-    """The band along the tile's edges is held against every other band, for how many roots it has."""
-    bands = int(np.clip(min(3 * extent / clump_size, len(blades.roots) / 200), 8, 64))
-    places = ((blades.roots[:, :2] / extent + 0.5) * bands + 0.5).astype(int) % bands
-    counts = np.array([np.bincount(each, minlength=bands) for each in places.T])
-    usual = np.median(counts) + 1
-    deviation = 1.48 * np.median(abs(counts - usual))
-    odd = abs(counts[:, 0] - usual).max() / np.hypot(deviation, usual**0.5)
-    what = "the count of roots along the tile's edge differs from the usual by this many standard deviations:"
-    return at_most("seam", what, float(odd), 5.0)
+def _has_no_seam(blades: Blades, extent: float) -> Finding:
+    """How far points are from a root, along lines across the tile. The first line each way is its edge."""
+    grid = (np.mgrid[:LINES, :LINES].reshape(2, -1).T / LINES - 0.5) * extent
+    gaps = nearest_sites(grid, blades.roots[:, :2], extent, extent / len(blades.roots) ** 0.5)[1].reshape(LINES, LINES)
+    lines = np.array([gaps.mean(axis=0), gaps.mean(axis=1)])
+    what = "the gaps between roots along its edge, as a multiple of those along a thin line inside, are"
+    return at_most("seam", what, float(lines[:, 0].max() / np.quantile(lines, 0.8)), 1.5)
 
 
 def _thins_evenly(blades: Blades, period: float) -> Finding:

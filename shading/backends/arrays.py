@@ -4,7 +4,9 @@ A vector is held as a tuple of components, so that what is the same for every pi
 """
 
 import math
+import threading
 from collections.abc import Callable, Mapping
+from functools import cache
 from itertools import chain
 from operator import itemgetter
 from typing import Any
@@ -12,9 +14,10 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import Array
-from ..functions import Function, callee
+from ..functions import Function, callee, with_callees
 from ..language import Sampler, Value
 
+_TRACING = threading.Lock()
 ELEMENTWISE: dict[str, Callable[..., Any]] = {
     "add": np.add,
     "subtract": np.subtract,
@@ -53,6 +56,7 @@ def evaluate(function: Function, inputs: Mapping[str, Any]) -> dict[str, Array]:
     Inputs are taken by parameter name, and broadcast against each other. A vector has its components on the
     last axis, and a sampler is a MipChain.
     """
+    _trace(function)
     arguments = [_argument(parameter, inputs[parameter.detail]) for parameter in function.parameters]
     results = _run(function, arguments)
     shape = np.broadcast_shapes(*(np.shape(each[0]) for each in arguments if isinstance(each, tuple)))
@@ -61,6 +65,13 @@ def evaluate(function: Function, inputs: Mapping[str, Any]) -> dict[str, Array]:
         name: array[..., 0] if array.shape[-1] == 1 else array
         for name, array in zip(function.results, stacked, strict=True)
     }
+
+
+@cache
+def _trace(function: Function) -> None:
+    """Two threads that traced one function at once would each get values that the other's steps do not know."""
+    with _TRACING:
+        with_callees(function)
 
 
 def _argument(parameter: Value, given: Any) -> Any:
