@@ -48,8 +48,14 @@ class Piece:
     def panel(self, opening: Corner | None, depth: float, color: Corner) -> None:
         """A wall's plain core."""
         left, right, bottom, top = opening or (0, 0, 0, 0)
-        around = [(-1, left, 0, STOREY), (right, 1, 0, STOREY), (left, right, 0, bottom), (left, right, top, STOREY)]
-        for x0, x1, z0, z1 in around if opening else [(-1, 1, 0, STOREY)]:
+        end, foot, head = 0.995, 0.005, STOREY - 0.005  # In the plane of a beam's end, it would flicker.
+        around = [
+            (-end, left, foot, head),
+            (right, end, foot, head),
+            (left, right, foot, bottom),
+            (left, right, top, head),
+        ]
+        for x0, x1, z0, z1 in around if opening else [(-end, end, foot, head)]:
             if z1 > z0:
                 self.box((x0, -depth, z0), (x1, depth, z1), color, 0)
 

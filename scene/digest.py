@@ -56,11 +56,11 @@ def model_digest(model: Model, passes_through: bool = False) -> str:
     return _digest(*sorted(parts), *pieces, *sorted(lods), model.origin, np.array([model.scale]))
 
 
-def mesh_digests(model: Model, passes_through: bool = False) -> dict[bpy.types.Mesh, str]:
-    """Of each mesh with its materials. Copies of one have the same."""
+def mesh_digests(model: Model, passes_through: bool = False, any_pose: bool = False) -> dict[bpy.types.Mesh, str]:
+    """Of each mesh with its materials. Copies of one have the same; with `any_pose`, wherever their vertices are."""
     reader = _Reader(model.engine, passes_through)
     materials = {material: reader.material(material) for material in model.materials()}
-    return {mesh: _digest(*_mesh(mesh), *map(materials.get, mesh.materials)) for mesh in model.meshes()}
+    return {mesh: _digest(*_mesh(mesh, any_pose), *map(materials.get, mesh.materials)) for mesh in model.meshes()}
 
 
 def shape_digest(mesh: bpy.types.Mesh) -> str:
@@ -89,15 +89,16 @@ def _digest(*items: Any) -> str:
     return total.hexdigest()
 
 
-def _mesh(mesh: Any) -> Iterator[Any]:
+def _mesh(mesh: Any, any_pose: bool = False) -> Iterator[Any]:
     yield meshes.corner_vertices(mesh)
     yield meshes.read(mesh.polygons, "loop_start", dtype=np.int32)
     yield meshes.read(mesh.polygons, "material_index", dtype=np.int32)
     yield meshes.read(mesh.polygons, "use_smooth", dtype=bool)
     yield [layer.name for layer in mesh.uv_layers if layer.active_render], mesh.color_attributes.default_color_name
-    yield np.round(meshes.read(mesh.corner_normals, "vector", 3) * 16).astype(np.int8)
+    yield None if any_pose else np.round(meshes.read(mesh.corner_normals, "vector", 3) * 16).astype(np.int8)
     for attribute in sorted(mesh.attributes, key=lambda each: each.name):
         is_structure = attribute.name in ("material_index", "sharp_face", "sharp_edge", "custom_normal")
+        is_structure |= any_pose and attribute.name == "position"
         if attribute.data_type in ATTRIBUTE_FIELDS and not (attribute.name.startswith(".") or is_structure):
             yield attribute.name, attribute.domain
             yield meshes.read(attribute.data, *ATTRIBUTE_FIELDS[attribute.data_type])

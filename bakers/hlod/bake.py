@@ -1,30 +1,24 @@
 """From a building's pieces to its HLOD, its proxy, their maps, and the table of pieces."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ...core.arrays import Array
 from ...core.baked import Baked
-from ...core.errors import InputError
-from ...core.mesh import Mesh
 from ...core.tangents import exported_vertices
-from ...core.texture import Texture
 from ...scene.model import Model
-from ..common.fitting.cells import Cells
-from ..common.fitting.maps import CHANNELS, baked_maps, maps_of, piece_of
+from ..common.fitting.maps import baked_maps
 from ..common.fitting.packing import packed
-from ..common.fitting.unwrap import unwrapped
 from ..declaration import Run
 from .assembly import assembled
 from .budget import last_lods
 from .encoding import WIDTH, state_texture
 from .ids import identified
-from .kit import Module, modules_of
+from .kit import modules_of
 from .ledger import from_document, to_document
 from .measures import MAPS, PROXY_MAPS, outline_likeness, piece_bounds, piece_of_part, table_columns
 from .proxy import proxy_of
+from .proxy_maps import with_maps
 from .settings import Settings
 
 
@@ -36,7 +30,8 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
     maps = baked_maps(pairs, settings.size, _step(run, 0.45, 0.7, "Maps"), settings.cut_out)
     mesh, owners = assembled(modules, lods, piece_of_part(model), ids)
     whole = np.array([bounds[:, 0].min(axis=0), bounds[:, 1].max(axis=0)])
-    proxy, proxy_maps = _proxy(model, modules, whole, settings, _step(run, 0.7, 1.0, "Proxy"))
+    shape = proxy_of(modules, whole, settings.proxy_triangles, run.progress.step(0.7, 0.9, "Proxy"))
+    proxy, proxy_maps = with_maps(shape, model, settings.proxy_size, _step(run, 0.9, 1.0, "Proxy's maps"))
     return Baked(
         textures={**maps, "state": state_texture(min(ledger.next_id, WIDTH**2) - 1), **proxy_maps},
         meshes={"mesh": replace(mesh, maps=MAPS), "proxy": replace(proxy, maps=PROXY_MAPS)},
@@ -53,20 +48,6 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
         },
         documents={"pieces": to_document(ledger, table_columns(bounds, mesh, owners, run.target))},
     )
-
-
-def _proxy(
-    model: Model, modules: Sequence[Module], bounds: Array, settings: Settings, run: Run
-) -> tuple[Mesh, dict[str, Texture]]:
-    shape, shell = proxy_of(modules, bounds, settings.proxy_triangles, run.progress.step(0.0, 0.6))
-    low = unwrapped(shape.positions, shape.triangles)
-    try:
-        (mesh,) = packed([low], settings.proxy_size)
-    except InputError as error:
-        raise InputError(str(error).replace("--size", "--proxy-size")) from error
-    texels, cells = piece_of(mesh, shell, settings.proxy_size), Cells([model], bounds[None], CHANNELS, run.seed)
-    maps = maps_of([texels], cells, settings.proxy_size, _step(run, 0.6, 1.0), cut_out=False)
-    return mesh, {role: maps[plain] for role, plain in zip(PROXY_MAPS, MAPS, strict=True)}
 
 
 def _step(run: Run, start: float, end: float, label: str = "") -> Run:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...core.arrays import Array
 from ...core.errors import InputError
 from ...core.mesh import Mesh
 from ...core.progress import Progress
@@ -15,43 +16,46 @@ from ..common.fitting.unwrap import unwrapped
 from .assembly import copied
 from .kit import Module
 
-REDUCTION, LEAST_EACH = 20, 16
+REDUCTION, LEAST_EACH = 18, 16
 """By default the HLOD has one triangle for this many of the source's, but at least so many for each object."""
 BOX = 12
 """A module of no more triangles than this is its own last LOD."""
-MOST_VERTICES = 190
+FEWEST_VERTICES, MOST_VERTICES, HEADROOM = 40, 190, 4
 UNSEEN = 0.002
 """No triangles are spent on less of a gain in likeness."""
 
 
 def last_lods(modules: Sequence[Module], most: int, progress: Progress) -> list[Low]:
     """With at most this many triangles over all copies. With 0, the source decides."""
-    copies = np.array([len(module.parts) for module in modules])
-    budget = most or max(
-        int(copies @ [len(each.triangles) for each in modules]) // REDUCTION, LEAST_EACH * copies.sum()
-    )
+    copies, areas = np.array([len(each.parts) for each in modules]), np.array(list(map(_showing, modules)))
+    source = int(copies @ [len(each.triangles) for each in modules])
+    budget = most or max(source // REDUCTION, LEAST_EACH * int(copies.sum()))
+    # Fitting is most of a bake's time, so a module is not fitted far past its share.
+    shares = budget * np.sqrt(areas) / (copies @ np.sqrt(areas))
+    caps = np.clip(np.minimum(HEADROOM * shares, 2 * budget / copies), FEWEST_VERTICES, MOST_VERTICES).astype(int)
     ladders = []
-    for index, module in enumerate(modules):
+    for index, (module, cap) in enumerate(zip(modules, caps.tolist(), strict=True)):
         progress.report(index / len(modules))
         try:
-            ladders.append(_ladder(module, budget // len(module.parts)))
+            ladders.append(_ladder(module, cap))
         except InputError as error:
             raise InputError(f"Object {module.name!r}: {error}") from error
     least = int(copies @ [len(lows[0].mesh.triangles) for lows in ladders])
     if most and least > most:
         raise InputError(f"Its pieces need more than {most:,} triangles. The fewest that work are --triangles {least}.")
-    return _spent(ladders, copies, [_showing(module) for module in modules], budget - least)
+    return _spent(ladders, copies, areas, budget - least)
 
 
-def _ladder(module: Module, most_triangles: int) -> list[Low]:
+def _ladder(module: Module, most_vertices: int) -> list[Low]:
+    """It starts at the best shape that costs no more than a box, since lesser ones leave gaps between the pieces."""
     if module.last_lod:
         return [_artists(module.last_lod)]
     count = len(module.triangles)
-    lows = ladder(module.triangles, int(np.clip(1.5 * most_triangles, 40, MOST_VERTICES))) if count > BOX else []
-    cheaper = [low for low in lows if len(low.mesh.triangles) < count]
-    if lows and cheaper == lows and count > 2 * len(lows[-1].mesh.triangles):
-        return lows
-    return [*cheaper, unwrapped(module.triangles.reshape(-1, 3), np.arange(3 * count).reshape(-1, 3))]
+    fitted = ladder(module.triangles, most_vertices) if count > BOX else []
+    lows = [low for low in fitted if len(low.mesh.triangles) < count]
+    if count <= most_vertices or not lows:
+        lows.append(unwrapped(module.triangles.reshape(-1, 3), np.arange(3 * count).reshape(-1, 3)))
+    return lows[max(sum(len(low.mesh.triangles) <= BOX for low in lows) - 1, 0) :]
 
 
 def _artists(lod: Part) -> Low:
@@ -69,7 +73,7 @@ def _showing(module: Module) -> float:
     return float(x * y + y * z + z * x)
 
 
-def _spent(ladders: list[list[Low]], copies: np.ndarray, areas: list[float], left: int) -> list[Low]:
+def _spent(ladders: list[list[Low]], copies: Array, areas: Array, left: int) -> list[Low]:
     """Each step takes the climb that gains the most for each triangle."""
     climbs = np.array(
         [
@@ -81,7 +85,7 @@ def _spent(ladders: list[list[Low]], copies: np.ndarray, areas: list[float], lef
         ]
     ).reshape(-1, 5)
     module, start, end, added = climbs[:, :4].T.astype(int)
-    worth, costs, rungs = climbs[:, 4] * np.take(areas, module) / added, added * copies[module], np.zeros_like(copies)
+    worth, costs, rungs = climbs[:, 4] * areas[module] / added, added * copies[module], np.zeros_like(copies)
     while (is_open := (start == rungs[module]) & (costs <= left)).any():
         best = np.where(is_open, worth, -1).argmax()
         rungs[module[best]], left = end[best], left - costs[best]

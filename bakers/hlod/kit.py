@@ -9,12 +9,15 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.errors import InputError
 from ...core.mesh import area_vectors
+from ...scene import meshes
 from ...scene.digest import mesh_digests
 from ...scene.model import Model, Part
 from ...scene.object_inputs import RANDOM
 
 MOST_STRETCH = 2.01
 """A copy that is scaled by more than this, along any axis, gets a module of its own, to keep the texels even."""
+SAME = 1e-3
+"""Meshes are the same if their vertices are this near, as a share of their radius."""
 THINNEST = 1e-4
 """An object that is scaled flat is given this share of its size, so that its matrix has an inverse."""
 
@@ -40,13 +43,12 @@ class Module:
 
 
 def modules_of(model: Model) -> list[Module]:
-    """Meshes count by their content, since duplicating an object or importing a file twice copies them."""
-    digests, alike = mesh_digests(model), dict[Any, list[int]]()
+    model, alike = _with_shared_meshes(model), dict[Any, list[int]]()
     for index, part in enumerate(model.parts):
         # A random tint for each object would leave nothing to share.
         inputs = sorted((name, value) for name, value in part.inputs.items() if name != RANDOM)
-        alike.setdefault((digests[part.mesh], *inputs), []).append(index)
-    modules = [module for _, parts in sorted(alike.items()) for module in _by_scale(model, np.array(parts))]
+        alike.setdefault((part.mesh, *inputs), []).append(index)
+    modules = [module for parts in alike.values() for module in _by_scale(model, np.array(parts))]
     for module in modules:
         if not area_vectors(module.triangles).any():
             raise InputError(f"The faces of {module.name!r} have no area. Delete it, or leave it out.")
@@ -58,10 +60,44 @@ def placed_points(points: Array, placements: Array) -> Array:
     return points @ placements[:, :3, :3].transpose(0, 2, 1) + placements[:, None, :3, 3]
 
 
+def _with_shared_meshes(model: Model) -> Model:
+    """Duplicating an object copies its mesh, and applying a transform or exporting moves the copy's vertices too."""
+    firsts: dict[Any, list[tuple[Any, Array]]] = {}
+    shared: dict[Any, tuple[Any, Array]] = {}
+    for mesh, digest in mesh_digests(model, any_pose=True).items():
+        points = meshes.positions(mesh).astype(np.float64)
+        # Boxes of every size have one digest, and their spread keeps most of them from being compared.
+        known = firsts.setdefault((digest, f"{points.var(axis=0).sum():.2g}"), [])
+        moves = ((first, _rigid_move(theirs, points)) for first, theirs in known)
+        shared[mesh] = next(((first, move) for first, move in moves if move is not None), (mesh, np.eye(4)))
+        known += [(mesh, points)] * (shared[mesh][0] == mesh)
+    parts = [
+        replace(each, mesh=shared[each.mesh][0], matrix=each.matrix @ shared[each.mesh][1]) for each in model.parts
+    ]
+    lods = {
+        shared[mesh][0]: replace(lod, matrix=np.linalg.inv(shared[mesh][1]) @ lod.matrix)
+        for mesh, lod in model.last_lods.items()
+    }
+    return replace(model, parts=parts, last_lods=lods)
+
+
+def _rigid_move(start: Array, end: Array) -> Array | None:
+    """The turn and shift that carry some points onto others, if any do (Kabsch, 1976)."""
+    if start.shape != end.shape:
+        return None
+    if np.array_equal(start, end):
+        return np.eye(4)
+    first, second = start - start.mean(axis=0), end - end.mean(axis=0)
+    left, _, right = np.linalg.svd(second.T @ first)
+    move = np.eye(4)
+    move[:3, :3] = left * (1, 1, np.linalg.det(left @ right)) @ right
+    move[:3, 3] = end.mean(axis=0) - move[:3, :3] @ start.mean(axis=0)
+    return move if np.abs(first @ move[:3, :3].T - second).max() <= SAME * np.abs(first).max() else None
+
+
 def _by_scale(model: Model, parts: Array) -> list[Module]:
     matrices, to_bake_space = np.array([model.parts[index].matrix for index in parts]), np.linalg.inv(model.place())
-    lods = (model.last_lods.get(model.parts[index].mesh) for index in parts)
-    modules, lod = [], next(filter(None, lods), None)
+    modules, lod = [], model.last_lods.get(model.parts[parts[0]].mesh)
     while len(parts):
         typical = _typical(matrices)
         pose = _proper(matrices[typical])

@@ -27,6 +27,7 @@ OCCLUSION = 0.35
 """The source has no baked occlusion, so the maps give only enough to stand in for the shadows of lost relief."""
 TURN, PITCH = -0.55, 2.05
 """Of each building in the pictures, and from one to the next, in radii."""
+PICTURE = (1200, 420)
 DESTROYED = (0.15, 0.4, 0.75)
 
 
@@ -55,24 +56,24 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     levels.add_instance(source_collection(model), poses[0] @ np.linalg.inv(model.place()))
     _add_hlod(stored, model, levels.scene.collection, poses[1])
     levels.add_mesh(f"{stored.name} proxy", _proxy(stored), poses[2])
-    write_image(paths[0], levels.render(1440, 560)[..., :3])
+    write_image(paths[0], levels.render(*PICTURE)[..., :3])
 
     ids = np.random.default_rng(0).permutation([number for number in _ids(stored).values() if number]).tolist()
     counts = [int(np.ceil(share * len(ids))) for share in DESTROYED]
     ruins = _studio(model, [f"{count:,} of {len(ids):,} pieces destroyed" for count in counts], height)
     for pose, count in zip(poses, counts, strict=True):
         set_state(_add_hlod(stored, model, ruins.scene.collection, pose)[STATE], ids[:count], stands=False)
-    write_image(paths[1], ruins.render(1440, 560)[..., :3])
+    write_image(paths[1], ruins.render(*PICTURE)[..., :3])
     levels.save(paths[2])
     return paths
 
 
 def _studio(model: Model, captions: list[str], height: float) -> Studio:
-    studio = Studio("Preview", model.scene, TO_SUN, shadows=True, samples=6)
+    studio = Studio("Preview", model.scene, TO_SUN, shadows=True, samples=4)
     studio.add_ground(-0.002, 300.0)
-    studio.aim((0, -20, 8), (0, 0, height / 2 + 0.1), ortho_width=3.05 * PITCH)
+    studio.aim((0, -20, 8), (0, 0, height / 2), ortho_width=3.05 * PITCH)
     for index, words in enumerate(captions):
-        place = np.array([(index - 1) * PITCH, -2, height / 2 + 2.0])
+        place = np.array([(index - 1) * PITCH, -2, height / 2 + 1.8])
         add_caption(studio.scene.collection, words, place, 0.12).visible_shadow = False
     return studio
 

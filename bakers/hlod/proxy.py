@@ -16,7 +16,7 @@ from ...scene.decimate import decimations
 from .kit import Module, placed_points
 from .pulls import Building
 from .shaping import shaped
-from .shell import closed, outer_solid, shell_of
+from .shell import closed, core_of, outer_solid, shell_of
 
 VOXELS, LONGEST = 250_000, 160
 """In the whole grid, and along one side of it at most."""
@@ -32,36 +32,43 @@ HEAD_START = 3
 
 class Proxy(NamedTuple):
     mesh: Mesh
-    shell: Array
-    """The triangles of the dense surface that it was made from."""
+    shell: Mesh
+    """The dense surface that it was made from."""
+    rooms: Mesh | None
+    """The surface of all that lies well inside that."""
 
 
 def proxy_of(modules: Sequence[Module], bounds: Array, most: int, progress: Progress) -> Proxy:
     """`bounds` is the building's lowest and highest corner."""
     size = bounds[1] - bounds[0]
     cell = max(float(size.prod() / VOXELS) ** (1 / 3), float(size.max()) / LONGEST)
-    shape = tuple(((size / cell).astype(int) + 2).tolist())
-    corner = (
-        bounds.mean(axis=0) - np.array(shape) * cell / 2 - 0.25 * cell
-    )  # No side of the bounds lies between voxels.
+    shape = tuple(((size / cell).astype(int) + 3).tolist())
+    # Off centre by a quarter, so that a flat source does not lie between two voxels.
+    corner = bounds.mean(axis=0) - (np.array(shape) / 2 + 0.25) * cell
     points = _surface_points(modules, corner, cell, shape)
     solid = outer_solid(points, shape)
     progress.report(0.2)
-    finest = shell_of(solid, points)
-    building, mesh = Building(points, finest), None
+    shell = shell_of(solid, points)
+
+    def in_metres(mesh: Mesh) -> Mesh:
+        return replace(mesh, positions=mesh.positions * cell + corner)
+
+    rooms = core_of(solid)
+    return Proxy(in_metres(_within(most, solid, shell, points)), in_metres(shell), rooms and in_metres(rooms))
+
+
+def _within(most: int, solid: Array, finest: Mesh, points: Array) -> Mesh:
+    building = Building(points, finest)
     for radius in RADII:
         shell = shell_of(closed(solid, radius), points) if radius else finest
-        if _holes(shell) * TRIANGLES_PER_HOLE <= most:
+        if _holes(shell) * TRIANGLES_PER_HOLE <= most or radius == RADII[-1]:
             start = decimations(shell, [min(HEAD_START * most, most + 2000)])[0]
             mesh = shaped(Mesh(start.positions.astype(np.float64), start.triangles), most, building)
             if len(mesh.triangles) <= most:
-                break
-    else:
-        corners, quads = voxel_surface(np.ones((1, 1, 1), bool))
-        mesh = shaped(Mesh(0.25 + corners * (np.array(shape) - 0.5), halved(quads)), most, building)
-    return Proxy(
-        replace(mesh, positions=mesh.positions * cell + corner), finest.positions[finest.triangles] * cell + corner
-    )
+                return mesh
+    corners, quads = voxel_surface(np.ones((1, 1, 1), bool))
+    box = finest.positions.min(axis=0) + corners * np.ptp(finest.positions, axis=0)
+    return shaped(Mesh(box, halved(quads)), most, building)
 
 
 def _holes(shell: Mesh) -> int:

@@ -12,6 +12,7 @@ from ...core.mesh import Mesh, area_vectors
 from ...core.padding import grown
 from ...core.views import axes_toward, spread_directions
 from ...core.voxels import halved, relaxed, voxel_surface
+from ..common.fitting.low import Shape
 
 _LEVEL = np.arange(12) * np.pi / 6
 SKY = np.vstack(
@@ -25,6 +26,7 @@ PIXEL = 1.25
 """Wide enough that a slanted wall's voxels leave no pinholes."""
 THICKNESS = 0.15
 """The share of its distance that a vertex keeps from the source, so that the sides of a sheet do not meet."""
+RELIEF = 3
 SMALLEST = 0.001
 """A separate body with less than this share of the surface is left out."""
 
@@ -58,8 +60,17 @@ def shell_of(solid: Array, points: Array) -> Mesh:
     volumes = group_sums(body, np.einsum("ij,ij->i", lattice[:, 0], area_vectors(lattice)), body.max() + 1)
     sizes = np.bincount(body)
     is_kept = (volumes > 0) & (sizes >= min(SMALLEST * len(body), sizes.max()))
-    used, triangles = np.unique(triangles[is_kept[body]], return_inverse=True)
-    return Mesh(positions[used], triangles.reshape(-1, 3))
+    kept = Shape(positions, triangles).picked(is_kept[body])
+    return Mesh(kept.positions, kept.triangles)
+
+
+def core_of(solid: Array) -> Mesh | None:
+    """The surface of the voxels that lie deeper than any relief."""
+    inner = ~_grown(np.pad(~solid, 1, constant_values=True), RELIEF)[1:-1, 1:-1, 1:-1]
+    if not inner.any():
+        return None
+    corners, quads = voxel_surface(inner)
+    return Mesh(corners.astype(np.float64), halved(quads))
 
 
 def _sightings(air: Array, walls: Array, matrix: Array, shape: tuple[int, ...]) -> Array:

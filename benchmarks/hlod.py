@@ -1,0 +1,147 @@
+"""The HLOD's and the proxy's figures: `python -m benchmarks.hlod [shape|proxy|time]...`.
+
+Takes `kit_dungeon` and a house from the folder in BAKEHOUSE_ASSETS. Needs `pip install meshoptimizer`.
+docs/hlod.md gives the method.
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import bpy
+import meshoptimizer  # pyright: ignore[reportMissingImports]
+import numpy as np
+
+from bakehouse import api
+from bakehouse.bakers.common.fitting.low import welded
+from bakehouse.bakers.hlod.encoding import ids_in
+from bakehouse.bakers.hlod.kit import placed_points
+from bakehouse.bakers.stored import Stored
+from bakehouse.core.arrays import Array
+from bakehouse.core.placement import Origin, Placement
+from bakehouse.core.raster import depth_maps, silhouette_iou, silhouettes
+from bakehouse.core.views import CUBE_DIRECTIONS, Views, spread_directions
+from bakehouse.core.voxels import halved, voxel_surface
+from bakehouse.pipeline.storage import read_files
+from bakehouse.scene import meshes
+from bakehouse.scene.extract import extract
+from bakehouse.scene.files import open_sources
+from bakehouse.scene.model import Model
+from bakehouse.scene.selection import pick_objects
+from benchmarks.dungeon import assemble
+from benchmarks.running import command, print_table
+
+ASSETS = Path(os.environ.get("BAKEHOUSE_ASSETS", "no such folder"))
+SAMPLE = Path(__file__).parents[1] / "sample_blends" / "house.blend"
+SIDE = 512
+OTHER_DIRECTIONS = spread_directions(13, -0.2, 0.8, turn=0.4)
+"""The proxy is fitted to none of these."""
+
+
+def opened(path: Path) -> Model:
+    open_sources([path])
+    return extract(bpy.context.scene, pick_objects(bpy.context.scene), Placement(Origin.WORLD))
+
+
+def baked(out: Path, **settings: object) -> Stored:
+    """Maps play no part in a shape's figures."""
+    collection = bpy.context.scene.collection
+    return read_files(api.bake("hlod", collection, out=out, size=256, proxy_size=256, **settings))
+
+
+def placed(model: Model, standing: set[str], as_boxes: bool = False) -> Array:
+    """A box is the piece's bounds along its own axes."""
+    corners, quads = voxel_surface(np.ones((1, 1, 1), bool))
+    shapes = {mesh: meshes.triangle_corners(mesh) for mesh in model.meshes()}
+    if as_boxes:
+        shapes = {
+            mesh: own.min(0) + corners[halved(quads).ravel()] * np.ptp(own, axis=0) for mesh, own in shapes.items()
+        }
+    parts = (part for part in model.parts if part.name in standing)
+    return np.concatenate([placed_points(shapes[part.mesh], part.matrix[None]) for part in parts], 1).reshape(-1, 3, 3)
+
+
+def errors(triangles: Array, truth: Array, views: Views) -> Array:
+    depths = depth_maps(triangles, views)
+    both = np.isfinite(depths) & np.isfinite(truth)
+    return np.array(
+        [1 - silhouette_iou(np.isfinite(depths), np.isfinite(truth)), np.abs(depths[both] - truth[both]).mean()]
+    )
+
+
+def shape(folder: Path) -> None:
+    model, rows = opened(folder / "keep1.blend"), {}
+    names, views = [part.name for part in model.parts], Views.around(model.points(), CUBE_DIRECTIONS, SIDE)
+    count = len(placed(model, set(names)))
+    bakes = {"Default": baked(folder), "A 35th": baked(folder, triangles=count // 35)}
+    for state, standing in (("whole", names), ("half", np.random.default_rng(0).permutation(names)[::2].tolist())):
+        truth = depth_maps(placed(model, set(standing)), views)
+        boxes = errors(placed(model, set(standing), as_boxes=True), truth, views)
+        found = {"One box a piece": (12 * len(names), boxes)}
+        for label, stored in bakes.items():
+            mesh, table = stored.mesh_in_blender("mesh"), stored.baked.documents["pieces"]["pieces"]
+            ids = ids_in(next(iter(mesh.colors.values())))[:, 0]
+            stands = np.isin(ids, [row["id"] for row in table if row["name"] in standing])
+            found[label] = len(ids), errors(mesh.positions[mesh.triangles[stands]], truth, views)
+        columns = ("Triangles", "Source over it", "1 - IoU", "Depth, m", "1 - IoU over boxes'", "Depth over boxes'")
+        for label, (triangles, own) in found.items():
+            rows[f"{label}, {state}"] = dict(
+                zip(columns, (triangles, count / triangles, *own, *own / boxes), strict=True)
+            )
+    print_table(f"{count:,} triangles", rows)
+
+
+def by_meshoptimizer(triangles: Array, most: int) -> list[Array]:
+    """Both of its simplifiers, on welded positions. The careful one may stop above the count."""
+    source, found = welded(triangles), []
+    positions, indices = source.positions.astype(np.float32), source.triangles.astype(np.uint32).ravel()
+    for simplify in (meshoptimizer.simplify, meshoptimizer.simplify_sloppy):
+        out = np.zeros_like(indices)
+        kept = simplify(out, indices, positions, target_index_count=3 * most, target_error=1.0)
+        found.append(positions[out[:kept].reshape(-1, 3)])
+    return found
+
+
+def proxy(folder: Path) -> None:
+    keep, house, rows = folder / "keep1.blend", ASSETS / "props" / "fantasy_house_quaternius.glb", {}
+    for path, most in ((keep, 412), (keep, 600), (house, 412), (SAMPLE, 412)):
+        model = opened(path)
+        source, own = (
+            np.concatenate(list(model.triangles())),
+            baked(folder, proxy_triangles=most).mesh_in_blender("proxy"),
+        )
+        views = [Views.around(model.points(), each, SIDE) for each in (CUBE_DIRECTIONS, OTHER_DIRECTIONS)]
+        truths = [silhouettes(source, each) for each in views]
+        tries = (own.positions[own.triangles], *by_meshoptimizer(source, most))
+        for label, triangles in zip(("Bakehouse", "meshoptimizer", "meshoptimizer, sloppy"), tries, strict=True):
+            overlaps = (
+                silhouette_iou(silhouettes(triangles, each), truth) for each, truth in zip(views, truths, strict=True)
+            )
+            values = zip(
+                ("Triangles", "IoU, 14 directions", "IoU, 13 others"), (len(triangles), *overlaps), strict=True
+            )
+            rows[f"{path.stem} at {most}: {label}"] = dict(values)
+    print_table("Proxy", rows)
+
+
+def time(folder: Path) -> None:
+    assemble(ASSETS / "kit_dungeon", 10, folder / "keep10.blend")
+    rows = {}
+    for path in (folder / "keep1.blend", folder / "keep10.blend", SAMPLE):
+        before = os.times()
+        seconds, gigabytes = command(sys.executable, "-m", "bakehouse", "hlod", path, "--out", folder)
+        rows[path.stem] = {"Seconds": seconds, "Of CPU": sum(os.times()[2:4]) - sum(before[2:4]), "GB": gigabytes}
+    print_table("The command", rows)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (time, shape, proxy)}
+    with tempfile.TemporaryDirectory() as folder:
+        assemble(ASSETS / "kit_dungeon", 1, Path(folder) / "keep1.blend")
+        for name in sys.argv[1:] or parts:
+            parts[name](Path(folder))
+
+
+if __name__ == "__main__":
+    main()
