@@ -16,6 +16,7 @@ from ..common.fitting.gauge import Gauge
 from ..common.fitting.low import Shape
 from ..common.fitting.measure import judged
 from ..common.fitting.subject import Subject
+from ..common.parts import Parts
 from .settings import Settings
 from .switching import screen_size, switch_distance
 
@@ -23,7 +24,7 @@ STEP, MOST_STEPS = 0.8, 14
 """Each try keeps this share of the triangles of the one before, or less if it would take more tries."""
 NEARER = 0.7
 """A level's error is at most this share of the next one's, or it would hardly be drawn."""
-LOST_SILHOUETTE = 0.1
+LOST_SILHOUETTE = 0.07
 
 
 def chain_above(last: Mesh, error: float, model: Model, subject: Subject, settings: Settings) -> tuple[Chain, Any]:
@@ -70,11 +71,13 @@ def _corners(mesh: Mesh) -> Array:
 
 
 def _welded(mesh: Mesh) -> Mesh:
-    """Faces that a file split at a seam would come apart."""
+    """Faces that a file split at a seam would come apart. Those doubled back to back would not collapse as one."""
     kept, index = distinct_rows(mesh.positions.astype(np.float32) + np.float32(0))
     triangles = index[mesh.triangles]
+    is_front = Parts.labelled(mesh.positions[kept], triangles, np.zeros(len(triangles), int)).is_front
+    shells = Parts.labelled(mesh.positions[kept], triangles, is_front.astype(int))
     is_flattened = (triangles == triangles[:, [1, 2, 0]]).any(axis=1)
-    return replace(mesh, positions=mesh.positions[kept], triangles=triangles).picked(~is_flattened)
+    return replace(mesh, positions=shells.points, triangles=shells.triangles).picked(~is_flattened)
 
 
 def _is_whole(mesh: Mesh, subject: Subject) -> bool:

@@ -2,7 +2,6 @@
 
 import heapq
 import itertools
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -55,8 +54,8 @@ def fit(triangles: Array, vertices: int = 0, error: float = 0.0) -> Low:
 def ladder(triangles: Array, most_vertices: int) -> list[Low]:
     """With ever more triangles and ever less unlikeness."""
     fitter, lows, best = Fitter(triangles), [], np.inf
-    for rung in fitter.rungs(
-        [count for count in (6, 8, 12, 18, 28, 44, 72, 128) if count <= max(0.7 * most_vertices, 8)]
+    for rung in fitter.pool.rungs(
+        [count for count in (8, 12, 18, 28, 44, 72, 128) if count <= max(0.7 * most_vertices, 8)]
     ):
         for family, each in [each for each in rung[:3] if each[1].promise < best]:
             better = refined(each, fitter.subject, 2, 0.01)
@@ -95,19 +94,6 @@ class Fitter:
         unwrapped = within(surface, cap, is_exact=True) or within(surface, cap, is_exact=False)
         return Candidate(family, judged, unwrapped) if unwrapped and is_sound(judged.shape, self.subject) else None
 
-    def rungs(self, counts: list[int], above: int = 0) -> Iterator[list[tuple[str, Judged]]]:
-        """For each count of corners, each family's largest shape since the count before, from the best."""
-        families = self.pool.families(counts)
-        for least, most in itertools.pairwise([above, *counts]):
-            largest = {
-                family: shape
-                for family, shapes in families.items()
-                for shape in reversed(shapes)
-                if least < len(shape.positions) <= most
-            }
-            tried = [(family, self.pool.tried(shape)) for family, shape in largest.items()]
-            yield sorted(tried, key=lambda each: each[1].promise)
-
     def mesh(self, candidate: Candidate) -> Mesh:
         """In the source's own axes and unit."""
         subject, mesh = self.subject, candidate.unwrapped.low.mesh
@@ -131,9 +117,7 @@ class Fitter:
 
     def _best_under(self, cap: int) -> list[Candidate]:
         found, earlier = self._affordable(cap), []
-        if not found:
-            return []
-        for count, steps, softness in ROUNDS:
+        for count, steps, softness in ROUNDS if found else ():
             found = sorted(found, key=lambda each: each[1].promise)
             # The best as it stands goes on too, in case the faults of the rest cannot be mended.
             safest = min(found, key=lambda each: each[1].loss)
@@ -155,13 +139,12 @@ class Fitter:
     def _affordable(self, cap: int) -> list[tuple[str, Judged]]:
         """The best shapes that can be unwrapped within the cap. A family offers smaller ones as its larger fail."""
         counts = {max(round(min(cap, 400) * share), 4) for share in (0.8, 0.72, 0.64, 0.56, 0.48, 0.4)}
-        families = {family: iter(shapes) for family, shapes in self.pool.families(list(counts)).items()}
+        families = {family: iter(offers) for family, offers in self.pool.families(list(counts)).items()}
         offers: list[tuple[float, str, Judged]] = []
         found: list[tuple[str, Judged]] = []
 
         def offer(family: str) -> None:
-            for shape in itertools.islice(families[family], 1):
-                tried = self.pool.tried(shape)
+            if tried := next(filter(None, map(self.pool.tried, families[family])), None):
                 heapq.heappush(offers, (tried.promise, family, tried))
 
         for family in families:
@@ -183,7 +166,7 @@ class Fitter:
         held: list[tuple[float, Candidate]] = []
         tried: list[tuple[str, Judged]] = []
         most = cap
-        for rung in itertools.chain(self.rungs(RUNGS), self.rungs(FINE_RUNGS, RUNGS[-1]) if error else ()):
+        for rung in itertools.chain(self.pool.rungs(RUNGS), self.pool.rungs(FINE_RUNGS, RUNGS[-1]) if error else ()):
             for family, start in _with_a_sweep(rung):
                 if not within(Surface(start.shape), most, is_exact=True):
                     continue

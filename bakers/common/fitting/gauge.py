@@ -7,6 +7,7 @@ from mathutils.bvhtree import BVHTree
 from ....core.arrays import Array
 from ....core.raster import pixel_points
 from ....core.views import Views, spread_directions
+from .low import welded
 from .pictures import SIDES, both_sides
 
 WORST_SHARE = 0.05
@@ -41,9 +42,8 @@ class Gauge:
 
 
 def tree_of(triangles: Array) -> BVHTree:
-    return BVHTree.FromPolygons(
-        triangles.reshape(-1, 3).tolist(), np.arange(3 * len(triangles)).reshape(-1, 3).tolist(), all_triangles=True
-    )
+    points, indices = welded(triangles)
+    return BVHTree.FromPolygons(points.tolist(), indices.tolist(), all_triangles=True)
 
 
 def _worst(points: Array, tree: BVHTree) -> float:

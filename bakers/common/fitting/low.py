@@ -1,5 +1,6 @@
 """What the fitting makes: bare shapes at first, and low meshes with charts in the end."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -28,6 +29,14 @@ class Shape(NamedTuple):
         """Only these triangles, and their vertices."""
         used, triangles = np.unique(self.triangles[chosen], return_inverse=True)
         return Shape(self.positions[used], triangles.reshape(-1, 3))
+
+
+class Offer(NamedTuple):
+    """A shape that is made only if it is asked for."""
+
+    family: str
+    corners: int
+    make: Callable[[], Shape | None]
 
 
 @dataclass(frozen=True)

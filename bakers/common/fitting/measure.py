@@ -13,7 +13,7 @@ from .low import Shape
 from .pictures import both_sides
 from .subject import SECTION_DEPTH, Subject, contact_tolerance
 
-DEPTH_WEIGHT, LOST_WEIGHT = 1.0, 3.0
+DEPTH_WEIGHT, LOST_WEIGHT = 1.6, 3.0
 NEAR = 5
 """In pixels."""
 FARTHEST = 0.25
@@ -81,9 +81,9 @@ def judged(shape: Shape, subject: Subject) -> Judged:
         labels = subject.openings.ravel()
         covered = np.bincount(labels, masks[:3].ravel())[1:] / np.bincount(labels)[1:]
     cracks = 0.0
-    for axis, side, pixels, _ in subject.contacts:
+    for axis, side, pixels, is_open in subject.contacts:
         short = subject.half[axis] - depths[side, axis][pixels]
-        is_missed = short > contact_tolerance(subject.half[axis])
+        is_missed = (short > contact_tolerance(subject.half[axis])) & ~(shows_back[side, axis][pixels] & is_open)
         cracks += max(
             _beyond(is_missed.mean(), ROUNDED_OFF), _beyond((is_missed & (short < SECTION_DEPTH)).mean(), SLIT)
         )

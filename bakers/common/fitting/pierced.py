@@ -12,7 +12,7 @@ from ....scene.scratch import add_object, scratch_data
 from .low import Shape, joined
 from .outlines import outlines
 from .subject import SIDE, Subject
-from .sweeps import swept
+from .sweeps import swept, through
 from .tidy import flat_faces_merged
 
 MOST_OPENINGS = 6
@@ -43,8 +43,7 @@ def _cutters(subject: Subject) -> dict[int, Shape]:
     found: dict[int, list[Shape]] = {4: [], 6: []}
     for label in np.argsort(-sizes, kind="stable")[:MOST_OPENINGS] + 1:
         axis = int((subject.openings == label).any(axis=(1, 2)).argmax())
-        rings = np.array([[-subject.half, subject.half]] * 2)
-        rings[:, :, axis] = [[-1], [1]]
+        rings = through(axis, subject, 1.0)
         loops = [outline[0] for outline in outlines(subject.openings[axis] == label, max(found)) if len(outline) == 1]
         for corners, prisms in found.items():
             for loop in [each for each in loops if len(each) <= corners][:1]:

@@ -1,6 +1,7 @@
 """Shapes that sweep an outline along an axis: sheets, boxes, wedges, extrusions with their openings, and lofts."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 
 import bpy  # noqa: F401 (mathutils exists only after it)
@@ -10,7 +11,7 @@ from mathutils.geometry import delaunay_2d_cdt
 from ....core.arrays import Array
 from ....core.raster import pixel_points
 from ....core.voxels import halved
-from .low import Shape, welded
+from .low import Offer, Shape, welded
 from .outlines import Outline, cross, outlines
 from .pictures import enclosed
 from .subject import SIDE, Subject
@@ -19,37 +20,51 @@ MOST_RINGS = 12
 WORTH_A_RING = 1e-3
 """The mean squared error, in halves of the bounds, that is left alone."""
 PLAN_CORNERS = (5, 6, 8, 10, 12)
+TAPER = 0.004
+"""A loft whose rings differ by less, as a share of the diagonal, is an extrusion."""
 POINTED = 0.14
 """An end ring narrower than this share of the bounds becomes a ridge or a tip."""
 BOX_SIDES = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
 RECTANGLE = [np.array([0, 1, 1 + 1j, 1j]) * (SIDE - 2) + 0.5 + 0.5j]
 
 
-def sweeps(subject: Subject, most: int) -> Iterator[tuple[str, Shape]]:
-    """With at most this many vertices, each after the name of its family."""
+def sweeps(subject: Subject, most: int) -> Iterator[Offer]:
+    """With at most this many vertices."""
     solid = enclosed(subject.masks[:3], subject.views[:3]) & (subject.openings == 0)
     if subject.is_sheet:
         axis = int(subject.half.argmin())
-        facing = subject.sides.shows_back[:, axis].sum(axis=(1, 2)).argmin()
         for outline in (RECTANGLE, *outlines(solid[axis], most)):
-            if (cap := _cap(outline)) is not None:
-                yield "sheet", Shape(_in_space(outline, axis, subject), cap if facing else cap[:, ::-1])
+            if (count := sum(map(len, outline))) <= most:
+                yield Offer("card" if outline is RECTANGLE else "sheet", count, partial(_sheet, outline, axis, subject))
         return
-    yield "box", box(-subject.half, subject.half)
+    if most >= 8:
+        yield Offer("box", 8, partial(box, -subject.half, subject.half))
     for axis in range(3):
-        plans, ends = outlines(solid[axis], most // 2), np.array([-subject.half, subject.half])
-        straight = np.stack([ends, ends])
-        straight[:, :, axis] = ends[:, axis, None]
+        plans, straight = outlines(solid[axis], most // 2), through(axis, subject, subject.half[axis])
         for outline in plans:
-            if shape := swept(outline, axis, straight, subject):
-                yield f"extrusion {axis}", shape
-        profiles = _profiles(axis, subject)
-        for outline in (RECTANGLE, *(each for each in plans if len(each) == 1 and len(each[0]) in PLAN_CORNERS)):
+            yield Offer(
+                f"extrusion {axis}", 2 * sum(map(len, outline)), partial(swept, outline, axis, straight, subject)
+            )
+        profiles = [
+            rings for rings in _profiles(axis, subject) if np.ptp(np.delete(rings, axis, 2), axis=0).max() > TAPER
+        ]
+        for (loop,) in (RECTANGLE, *(each for each in plans if len(each) == 1 and len(each[0]) in PLAN_CORNERS)):
             for rings in profiles:
-                if len(outline[0]) * (len(rings) - 2) + 2 > most:
-                    continue
-                if (shape := swept(outline, axis, rings, subject)) and len(shape.positions) <= most:
-                    yield f"loft {axis} {len(outline[0])}", shape
+                widths = np.count_nonzero(rings[:, 1] - rings[:, 0], axis=1)
+                if (count := int(np.array([1, 2, len(loop)])[widths].sum())) <= most:
+                    yield Offer(f"loft {axis} {len(loop)}", count, partial(swept, [loop], axis, rings, subject))
+
+
+def through(axis: int, subject: Subject, reach: float) -> Array:
+    """The two rings of an extrusion."""
+    rings = np.array([[-subject.half, subject.half]] * 2)
+    rings[:, :, axis] = [[-reach], [reach]]
+    return rings
+
+
+def _sheet(outline: Outline, axis: int, subject: Subject) -> Shape | None:
+    cap, faces_back = _cap(outline), subject.sides.shows_back[:, axis].sum(axis=(1, 2)).argmin()
+    return None if cap is None else Shape(_in_space(outline, axis, subject), cap if faces_back else cap[:, ::-1])
 
 
 def box(low: Array, high: Array) -> Shape:

@@ -1,0 +1,199 @@
+"""The last LOD's figures beside meshoptimizer's and Decimate's, in one run: `python -m benchmarks.last_lod [PART...]`.
+
+Takes its kits from the folder in BAKEHOUSE_ASSETS, and makes two more. Needs `pip install meshoptimizer`.
+docs/last-lod.md gives the method.
+"""
+
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import bpy
+import meshoptimizer  # pyright: ignore[reportMissingImports]
+import numpy as np
+
+from bakehouse import api
+from bakehouse.bakers.common.fitting.gauge import tree_of
+from bakehouse.bakers.common.fitting.low import welded
+from bakehouse.core.arrays import Array
+from bakehouse.core.mesh import Mesh
+from bakehouse.core.placement import Placement
+from bakehouse.core.raster import silhouette_iou
+from bakehouse.core.tangents import exported_vertices
+from bakehouse.core.views import CUBE_DIRECTIONS, Views
+from bakehouse.pipeline.storage import read_files
+from bakehouse.scene import meshes
+from bakehouse.scene.decimate import decimations
+from bakehouse.scene.extract import extract
+from bakehouse.scene.files import open_sources
+from bakehouse.scene.merge import merged
+from bakehouse.scene.selection import pick_objects
+from benchmarks.running import command, print_table
+from sample_blends import kit
+from tests import generated_kit
+
+CAPS = (18, 36, 72)
+SIDE = 160
+ASSETS = Path(os.environ.get("BAKEHOUSE_ASSETS", "no such folder"))
+KIT_FILES = sorted(ASSETS.glob("kit_*/*"))
+BAKE = (sys.executable, "-m", "bakehouse", "last-lod")
+Row = dict[str, float]
+
+
+def alone(mesh: bpy.types.Mesh) -> list[Any]:
+    item = bpy.data.objects.new("Piece", mesh)
+    bpy.context.scene.collection.objects.link(item)
+    return [item]
+
+
+def given_kits() -> Iterator[list[Any]]:
+    for path in KIT_FILES:
+        open_sources([path])
+        yield list(pick_objects(bpy.context.scene))
+
+
+def made_kits() -> Iterator[list[Any]]:
+    bpy.ops.wm.read_homefile(use_empty=True)
+    yield from map(alone, kit.pieces().values())
+    for triangles in generated_kit.pieces(seed=7).values():
+        mesh = meshes.to_blender(Mesh(*welded(triangles)), "Piece")
+        mesh.set_sharp_from_angle(angle=0.6)
+        yield alone(mesh)
+
+
+def cast(mesh: Mesh, views: Views) -> Array:
+    """Depths by Blender's ray casts, which share nothing with the rasteriser that the fitting uses."""
+    tree, points = tree_of(mesh.positions[mesh.triangles]), (mesh.positions - views.sphere.center) / views.sphere.radius
+    x, y = (views.axes[:, :2] @ points.T).transpose(1, 0, 2)
+    columns, rows = (
+        (at >= own.min(1)[:, None]) & (at <= own.max(1)[:, None]) for at, own in ((views.xs, x), (views.ys, y))
+    )
+    shot = np.nonzero(rows[:, :, None] & columns[:, None])
+    rays, depths = views.rays(*shot), np.full(views.shape, np.nan)
+    origins = (rays.origins - rays.directions * views.sphere.radius).tolist()
+    depths[shot] = [hit[3] or np.nan for hit in map(tree.ray_cast, origins, rays.directions.tolist())]
+    return depths
+
+
+def by_meshoptimizer(source: Mesh, simplify: Callable[..., int]) -> list[Mesh]:
+    """At every count of triangles. It gets welded positions, so that no seam holds it back."""
+    positions, triangles = welded(source.positions[source.triangles])
+    positions, indices, found = positions.astype(np.float32), triangles.astype(np.uint32).ravel(), {}
+    for count in range(2, 2 * max(CAPS)):
+        out = np.zeros_like(indices)
+        if kept := simplify(out, indices, positions, target_index_count=min(3 * count, len(out)), target_error=1.0):
+            found[kept] = Mesh(positions, out[:kept].reshape(-1, 3).astype(int))
+    return list(found.values())
+
+
+def by_decimate(source: Mesh) -> list[Mesh]:
+    whole = Mesh(*welded(source.positions[source.triangles]))
+    return [mesh for mesh in decimations(whole, range(2 * max(CAPS), 2, -2)) if len(mesh.triangles)]
+
+
+def hard_edged_vertices(mesh: Mesh) -> int:
+    """With hard edges above 30 degrees, and no UVs at all."""
+    data = meshes.to_blender(mesh, "Peer")
+    data.set_sharp_from_angle(angle=np.radians(30))
+    normals = meshes.read(data.corner_normals, "vector", 3).round(3).reshape(-1, 3, 3)
+    bpy.data.meshes.remove(data)
+    return exported_vertices(Mesh(mesh.positions, mesh.triangles, normals=normals))
+
+
+def bare_vertices(mesh: Mesh) -> int:
+    """Positions alone: as if normals, UVs and tangents split nothing."""
+    return len(np.unique(mesh.triangles))
+
+
+def largest_within(tries: list[Mesh], counts: list[int], cap: int) -> tuple[Mesh, int]:
+    """Or the smallest, where it cannot get down to the cap."""
+    fitting = [at for at, count in enumerate(counts) if count <= cap]
+    at = max(fitting, key=lambda at: counts[at]) if fitting else int(np.argmin(counts))
+    return tries[at], counts[at]
+
+
+def shape_rows(objects: list[Any], out: Path) -> dict[str, Row]:
+    source = merged(extract(bpy.context.scene, objects, Placement())).mesh
+    views = Views.around(source.positions, CUBE_DIRECTIONS, SIDE)
+    truth, diagonal = cast(source, views), float(np.linalg.norm(np.ptp(source.positions, axis=0)))
+
+    def row(mesh: Mesh, vertices: int) -> Row:
+        depths = cast(mesh, views)
+        both = np.isfinite(depths - truth).sum(axis=(1, 2))
+        gaps = np.nansum(np.abs(depths - truth), axis=(1, 2)) / np.maximum(both, 1)
+        iou = silhouette_iou(np.isfinite(depths), np.isfinite(truth))
+        return {"vertices": vertices, "IoU": iou, "depth error, %": 100 * gaps.mean() / diagonal}
+
+    simplified = by_meshoptimizer(source, meshoptimizer.simplify)
+    peers = {
+        "meshoptimizer, hard edges": (simplified, hard_edged_vertices),
+        "meshoptimizer, no splits": (simplified, bare_vertices),
+        "meshoptimizer sloppy, no splits": (by_meshoptimizer(source, meshoptimizer.simplify_sloppy), bare_vertices),
+        "Decimate, no splits": (by_decimate(source), bare_vertices),
+    }
+    counts, rows = {name: list(map(count, tries)) for name, (tries, count) in peers.items()}, {}
+    for cap in CAPS:
+        stored = read_files(api.bake("last-lod", objects, out=out, vertices=cap, size=32))
+        rows[f"{cap}: Bakehouse"] = row(stored.mesh_in_blender("mesh"), len(stored.baked.meshes["mesh"].positions))
+        rows |= {f"{cap}: {name}": row(*largest_within(peers[name][0], counts[name], cap)) for name in peers}
+    return rows
+
+
+def mean_shapes(pieces: Iterator[list[Any]], out: Path) -> dict[str, Row]:
+    found = [shape_rows(objects, out) for objects in pieces]
+    return {
+        name: {column: float(np.mean([each[name][column] for each in found])) for column in row}
+        for name, row in found[0].items()
+    }
+
+
+def given(out: Path) -> dict[str, Row]:
+    return mean_shapes(given_kits(), out)
+
+
+def made(out: Path) -> dict[str, Row]:
+    return mean_shapes(made_kits(), out)
+
+
+def speed(out: Path) -> dict[str, Row]:
+    """Both kits in one command, with its start-up."""
+    rows = {}
+    for cap in (0, *CAPS):
+        before = sum(os.times()[2:4])
+        seconds, _ = command(*BAKE, *KIT_FILES, "--each", "file", "--vertices", cap, "--out", out / str(cap))
+        spent = sum(os.times()[2:4]) - before
+        rows[f"--vertices {cap}"] = {"s a piece": seconds / len(KIT_FILES), "CPU s a piece": spent / len(KIT_FILES)}
+    return rows
+
+
+def scan(out: Path) -> dict[str, Row]:
+    """A rough rock of 1.3 million triangles."""
+    bpy.ops.wm.read_homefile(use_empty=True)
+    corners = generated_kit.rock(1, subdivisions=3)
+    for _ in range(6):
+        six = np.hstack([corners, (corners + corners[:, [1, 2, 0]]) / 2])
+        corners = six[:, [(0, 3, 5), (3, 1, 4), (5, 4, 2), (3, 4, 5)]].reshape(-1, 3, 3)
+    positions, triangles = welded(corners)
+    positions = positions * (1 + 0.02 * np.sin(23 * positions).prod(axis=1, keepdims=True))
+    alone(meshes.to_blender(Mesh(positions, triangles), "Scan"))
+    bpy.ops.wm.save_as_mainfile(filepath=str(path := out / "scan.blend"))
+    flags = {"default": (), "--vertices 72": ("--vertices", 72), "--levels 4": ("--levels", 4)}
+    return {
+        name: dict(zip(("s", "GB"), command(*BAKE, path, *each, "--out", out / "baked"), strict=True))
+        for name, each in flags.items()
+    }
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in ((given, made, speed, scan) if KIT_FILES else (made, scan))}
+    print(f"Blender {bpy.app.version_string}, {os.cpu_count()} cores")
+    for part in sys.argv[1:] or parts:
+        with tempfile.TemporaryDirectory() as out:
+            print_table(part, parts[part](Path(out)))
+
+
+if __name__ == "__main__":
+    main()
