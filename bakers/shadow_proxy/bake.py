@@ -1,0 +1,150 @@
+"""Traces the plant's shadows under many suns, lays plates through it, and carves their cut-out."""
+
+import math
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...core.arrays import Array, normalized
+from ...core.baked import Baked
+from ...core.channels import Channel
+from ...core.errors import InputError
+from ...core.mesh import Mesh, area_vectors
+from ...core.mips import MipChain
+from ...core.raster import silhouette_iou
+from ...core.texture import Content, Sampling, Texture, to_bytes
+from ...core.views import Views
+from ...scene.merge import merged
+from ...scene.model import Model
+from ...scene.view_capture import ViewCapture
+from ..common.fitting.low import UV, Low
+from ..common.fitting.packing import packed
+from ..common.plants.carrying import carried
+from ..common.plants.storing import WindData
+from ..declaration import Run
+from .carving import carved
+from .following import leaders
+from .layout import laid_out
+from .plates import plates_of
+from .samples import Samples, lit_samples
+from .settings import Settings, Shape
+from .shadows import TRIAL_SIDE, TRIAL_SUNS, cast_by_proxy, framing, sun_views
+from .single_plate import single_plates
+
+SUNS = {Shape.MESH: 96, Shape.PLATE: 8}
+TEXELS_A_PLATE = 256
+"""With fewer, the gutters would take most of the map, and more plates would give a worse shadow."""
+TEXEL = 0.9
+"""The largest that is wanted, in the shadows' pixels. Under half of this, too few rays would meet each."""
+PACKED = 0.75
+"""The share of the map that triangles fill."""
+GREY = 128
+
+
+class Proxy(NamedTuple):
+    corners: Array
+    uv: Array
+    alpha: Array
+    leaders: tuple[Array, Array]
+
+    @property
+    def pixels(self) -> Array:
+        return np.dstack([np.full((*self.alpha.shape, 3), GREY, np.uint8), to_bytes(self.alpha)])
+
+
+def bake(model: Model, settings: Settings, run: Run) -> Baked:
+    source, wind = carried(model, merged(model).mesh, run.target)
+    corners, count = source.positions[source.triangles], plate_count(len(source.triangles), settings)
+    rng, sphere = np.random.default_rng(run.seed), framing(source.positions)
+    run.progress.step(0.0, 0.5, "Tracing shadows")
+    capture = ViewCapture(model, sphere, [Channel.POSITION], run.seed)
+    suns = sun_views(sphere, SUNS[settings.shape], settings.detail, settings.lowest_sun, rng.uniform(0, 2 * np.pi))
+    pictures = capture.pinpoints(suns)
+    samples = lit_samples(corners, suns, pictures, rng)
+    if not len(samples.points):
+        raise InputError("It casts no shadow that can be seen. Check its materials' alpha, and look for stray objects.")
+    if settings.shape == Shape.MESH:
+        options = [_cloud(corners, samples, suns, pictures.coverage > 0, count, settings.size, run)]
+    else:
+        side = _power_of_two(settings.detail, settings.size)
+        options = [
+            Proxy(*plate, _plate_leaders(plate[0], samples, corners))
+            for plate in single_plates(capture, samples, suns, side)
+        ]
+    if not options:
+        raise InputError("No plate shows any of it. Use --shape mesh.")
+    trial = sun_views(sphere, TRIAL_SUNS, TRIAL_SIDE, settings.lowest_sun, rng.uniform(0, 2 * np.pi))
+    wanted = capture.pinpoints(trial).coverage > 0.5
+    scores = [silhouette_iou(wanted, cast_by_proxy(*each[:2], MipChain(each.pixels), trial)) for each in options]
+    return _baked(options[int(np.argmax(scores))], source, wind, max(scores))
+
+
+def plate_count(triangles: int, settings: Settings) -> int:
+    """The most triangles that the proxy may have."""
+    if settings.shape == Shape.PLATE:
+        return 2
+    if not (count := math.floor(triangles * settings.share + 1e-9)):
+        raise InputError(
+            f"--share {settings.share:g} of {triangles} triangles is none. Raise it, or use --shape plate."
+        )
+    return count
+
+
+def _cloud(source: Array, samples: Samples, suns: Views, shadows: Array, count: int, size: int, run: Run) -> Proxy:
+    run.progress.step(0.5, 0.6, "Laying plates")
+    plates = plates_of(samples, suns, min(count, size**2 // TEXELS_A_PLATE))
+    area = np.linalg.norm(area_vectors(plates.corners), axis=1).sum()
+    needed = max(area / PACKED / (TEXEL * suns.pixel) ** 2, len(plates.corners) * TEXELS_A_PLATE)
+    side = _power_of_two(math.sqrt(needed), size)
+    uv = laid_out(plates.corners, side)
+    alpha = carved(plates.corners, uv, side, suns, shadows, run.progress.step(0.6, 1.0, "Carving"))
+    return Proxy(plates.corners, uv, alpha, leaders(plates.corners, plates.of_sample, samples, source))
+
+
+def _plate_leaders(corners: Array, samples: Samples, source: Array) -> tuple[Array, Array]:
+    """Its two triangles must agree where they meet."""
+    whole = leaders(corners.reshape(1, -1, 3), np.zeros(len(samples.points), np.intp), samples, source)
+    return whole[0].reshape(2, 3), whole[1].reshape(2, 3)
+
+
+def _power_of_two(least: float, most: int) -> int:
+    return min(1 << math.ceil(math.log2(max(least, 64))), most)
+
+
+def _loose(corners: Array) -> Mesh:
+    normals = np.repeat(normalized(area_vectors(corners))[:, None], 3, axis=1)
+    return Mesh(corners.reshape(-1, 3), np.arange(corners.size // 3).reshape(-1, 3), normals=normals)
+
+
+def _baked(proxy: Proxy, source: Mesh, wind: WindData | None, iou: float) -> Baked:
+    """The cut-out takes the first UVs. All other data stays in its channel, so that any wind shader finds it."""
+
+    def followed(values: Any) -> Any:
+        if isinstance(values, np.ndarray):
+            return values[proxy.leaders]
+        return type(values)(*map(followed, vars(values).values()))
+
+    names = list(source.uvs) or [UV]
+    wind = wind or WindData(0.0, {}, {})
+    mesh = replace(
+        _loose(proxy.corners),
+        uvs={names[0]: proxy.uv} | {name: followed(source.uvs[name]) for name in names[1:]},
+        colors={name: followed(each) for name, each in source.colors.items()},
+        reach=wind.reach,
+        maps=("color",),
+    )
+    data = {name: followed(each) for name, each in wind.vertex_data.items()}
+    areas = [np.linalg.norm(area_vectors(each.positions[each.triangles]), axis=1).sum() for each in (mesh, source)]
+    return Baked(
+        {"color": Texture(proxy.pixels, Content.COLOR, Sampling(mipmaps=False)), **wind.textures},
+        {"mesh": mesh},
+        wind.shader,
+        metrics={
+            "triangles": len(mesh.triangles),
+            "source_triangles": len(source.triangles),
+            "shadow_iou": iou,
+            "area_over_source": areas[0] / areas[1],
+        },
+        vertex_data={"mesh": data} if data else {},
+    )
