@@ -69,7 +69,13 @@ def on_backdrop(render: Array) -> Array:
 
 class Studio:
     def __init__(
-        self, name: str, like: bpy.types.Scene, to_sun: tuple[float, float, float], shadows: bool, samples: int
+        self,
+        name: str,
+        like: bpy.types.Scene,
+        to_sun: tuple[float, float, float],
+        shadows: bool,
+        samples: int,
+        radius: float = 1.0,
     ) -> None:
         self.scene: Any = new_scene(name, like)
         self.scene.render.engine = versions.EEVEE
@@ -81,7 +87,7 @@ class Studio:
         sky.add("OutputWorld", sky.value("Background", SKY, 1.0))
         sun: Any = bpy.data.lights.new("Sun", "SUN")
         sun.energy, sun.angle, sun.color = SUN_STRENGTH, 0.01, (1.0, 0.95, 0.85)
-        sun.shadow_maximum_resolution = SHADOW_TEXEL
+        sun.shadow_maximum_resolution = SHADOW_TEXEL * radius
         add_object(self.scene.collection, "Sun", sun).rotation_euler = Vector(to_sun).to_track_quat("Z", "Y").to_euler()
 
     def add_mesh(self, name: str, mesh: bpy.types.Mesh, matrix: Array) -> None:

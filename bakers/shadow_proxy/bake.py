@@ -18,8 +18,7 @@ from ...core.views import Views
 from ...scene.merge import merged
 from ...scene.model import Model
 from ...scene.view_capture import ViewCapture
-from ..common.fitting.low import UV, Low
-from ..common.fitting.packing import packed
+from ..common.fitting.low import UV
 from ..common.plants.carrying import carried
 from ..common.plants.storing import WindData
 from ..declaration import Run
