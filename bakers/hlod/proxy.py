@@ -18,8 +18,10 @@ from .pulls import Building
 from .shaping import shaped
 from .shell import closed, core_of, outer_solid, shell_of
 
-VOXELS, LONGEST = 250_000, 160
-"""In the whole grid, and along one side of it at most."""
+VOXELS_PER_TRIANGLE, MOST_VOXELS = 600, 800_000
+"""In the whole grid. A finer one only gives a small proxy more detail to get rid of."""
+LONGEST = 2.2
+"""The grid's longest side, over that of a cube of as many voxels."""
 POINTS_PER_VOXEL = 3
 """Along a side."""
 POINTS_AT_ONCE = 1 << 20
@@ -41,7 +43,8 @@ class Proxy(NamedTuple):
 def proxy_of(modules: Sequence[Module], bounds: Array, most: int, progress: Progress) -> Proxy:
     """`bounds` is the building's lowest and highest corner."""
     size = bounds[1] - bounds[0]
-    cell = max(float(size.prod() / VOXELS) ** (1 / 3), float(size.max()) / LONGEST)
+    side = min(VOXELS_PER_TRIANGLE * max(most, 40), MOST_VOXELS) ** (1 / 3)
+    cell = max(float(size.prod()) ** (1 / 3), float(size.max()) / LONGEST) / side
     shape = tuple(((size / cell).astype(int) + 3).tolist())
     # Off centre by a quarter, so that a flat source does not lie between two voxels.
     corner = bounds.mean(axis=0) - (np.array(shape) / 2 + 0.25) * cell

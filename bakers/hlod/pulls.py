@@ -1,5 +1,6 @@
 """What draws a proxy towards its building: the building's outlines from many sides, and its shell. All is in voxels."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import bpy  # noqa: F401 (mathutils exists only after it)
@@ -17,14 +18,16 @@ from ...core.views import CUBE_DIRECTIONS, Views, spread_directions
 
 DIRECTIONS = np.vstack([CUBE_DIRECTIONS[CUBE_DIRECTIONS @ (1, 2, 4) > 0], spread_directions(29, 0.0, 0.85)])
 """An outline is the same from behind. Buildings line up along the axes, where small faults show the most."""
-SIDE = 256
+MOST_PIXELS, FINEST_PIXEL = 256, 0.3
+"""Along a picture's side, and in voxels. Finer pixels would fall between the points."""
 PROBES = np.array([0.25, 0.75, 1.25, 2, 3, 4.5, 6.5, 9, 12, 16])
 """How far from the proxy's outline the building's is looked for, in pixels."""
 PROBE_STEPS = np.gradient(PROBES)
 SPREAD = 0.5
 """How much too wide an outline is that was drawn from points, in pixels."""
-OUTLINE_SPACING, SURFACE_POINTS = 3.0, 1200
-SURFACE_WEIGHT = 0.5
+OUTLINE_SPACING, SURFACE_POINTS = 3.0, 800
+"""In pixels, and over the whole proxy."""
+SURFACE_WEIGHT = 5.0
 
 
 class Pulls(NamedTuple):
@@ -41,19 +44,16 @@ class Pulls(NamedTuple):
 
 class Building:
     def __init__(self, points: Array, shell: Mesh) -> None:
-        self.views = Views.tight(shell.positions[::3], DIRECTIONS, SIDE, margin=0.08)
+        self.views = _views_of(shell.positions)
         self.matrices, self.offsets = projection(self.views)
         masks, columns = np.zeros(self.views.shape, bool), np.ascontiguousarray(points.T, np.float32)
         for mask, matrix, offset in zip(masks, self.matrices, self.offsets, strict=True):
             x, y = (matrix[:2].astype(np.float32) @ columns + np.float32(offset[:2, None] + 0.5)).astype(np.int32)
-            mask.put(y * SIDE + x, True, mode="clip")
+            mask.put(y * len(mask) + x, True, mode="clip")
         self.masks = ~grown(~grown(masks))
-        self.pixels = np.maximum(self.masks.sum(axis=(1, 2)), 0.05 * SIDE**2)
+        self.pixels = np.maximum(self.masks.sum(axis=(1, 2)), 0.05 * masks[0].size)
         self.tree = BVHTree.FromPolygons(shell.positions.tolist(), shell.triangles.tolist(), all_triangles=True)
         self.area = float(np.linalg.norm(area_vectors(shell.positions[shell.triangles]), axis=1).sum())
-
-    def likeness(self, proxy: Mesh) -> float:
-        return silhouette_iou(silhouettes(proxy.positions[proxy.triangles], self.views), self.masks)
 
     def pulls(self, proxy: Mesh) -> Pulls:
         return Pulls(*map(np.concatenate, zip(self._by_outlines(proxy), self._by_shell(proxy), strict=True)))
@@ -99,13 +99,25 @@ class Building:
         points, normals = np.einsum("ni,nij->nj", shares, corners[triangle]), normalized(vectors)[triangle]
         nearest = np.array([self.tree.find_nearest(point)[0][:] for point in points.tolist()])  # pyright: ignore
         distances = np.einsum("ij,ij->i", nearest - points, normals)
-        weights = (areas / counts)[triangle] * (SURFACE_WEIGHT * 10 / self.area**1.5)
+        weights = (areas / counts)[triangle] * (SURFACE_WEIGHT / self.area**1.5)
         return Pulls(proxy.triangles[triangle], shares, normals, distances, weights)
+
+
+def _views_of(points: Array) -> Views:
+    side = min(int(np.linalg.norm(np.ptp(points, axis=0)) / FINEST_PIXEL) + 16, MOST_PIXELS)
+    views = Views.tight(points[:: len(points) // 5000 + 1], DIRECTIONS, side, margin=0.08)
+
+    def widened(centers: Array) -> Array:
+        middles, pixels = centers.mean(axis=1, keepdims=True), np.abs(np.diff(centers[:, :2])) * views.sphere.radius
+        return middles + (centers - middles) * np.maximum(FINEST_PIXEL / pixels, 1)
+
+    return replace(views, xs=widened(views.xs), ys=widened(views.ys))
 
 
 def _probed(masks: Array, view: Array, points: Array, directions: Array, distances: Array) -> Array:
     """(points, distances): the masks, that far from each point."""
+    side = masks.shape[1]
     x, y = (
-        (points[:, at, None] + directions[:, at, None] * distances).astype(np.intp).clip(0, SIDE - 1) for at in (0, 1)
+        (points[:, at, None] + directions[:, at, None] * distances).astype(np.intp).clip(0, side - 1) for at in (0, 1)
     )
-    return masks.take((view[:, None] * SIDE + y) * SIDE + x)
+    return masks.take((view[:, None] * side + y) * side + x)
