@@ -48,7 +48,7 @@ class Distances:
 class PullBack:
     """Views are orthographic and fixed, so two pictures differ only by what the levels and the shader do.
 
-    Pictures are (views, rows, columns), with 0 for the sky and a lit grey for the plant.
+    Pictures are a list with one for each view, with 0 for the sky and a lit grey for the plant.
     """
 
     def __init__(self, stored: Stored, model: Model) -> None:
@@ -69,7 +69,7 @@ class PullBack:
         self.inputs |= dict(zip(("placement_x", "placement_y", "placement_z"), np.eye(3), strict=True))
         self.hard = [self.pictures(level) for level in range(len(meshes))]
 
-    def pictures(self, level: int, distance: float = 0.0) -> Array:
+    def pictures(self, level: int, distance: float = 0.0) -> list[Array]:
         """With no distance, the level is drawn as it is stored."""
         to_target, to_blender = target_matrix(self.target), blender_matrix(self.target)
 
@@ -81,28 +81,28 @@ class PullBack:
             corners = (moved.reshape(-1, 3) @ to_blender).reshape(-1, 3, 3)
             return np.append(self.shades[chosen], 0)[self.cut_outs.drawn(chosen, corners, window.view)[0]]
 
-        return np.array(list(map(picture, self.windows)))
+        return list(map(picture, self.windows))
 
-    def masked(self, distance: float) -> Array:
+    def masked(self, distance: float) -> list[Array]:
         return self.pictures(self.distances.level_at(distance), distance)
 
-    def coverage(self, pictures: Array) -> float:
+    def coverage(self, pictures: list[Array]) -> float:
         """Against that of the whole mesh."""
         areas = [each.pixel_area for each in self.windows]
-        own, whole = ((each > 0).sum(axis=(1, 2)) @ areas for each in (pictures, self.hard[0]))
+        own, whole = (np.dot(list(map(np.count_nonzero, each)), areas) for each in (pictures, self.hard[0]))
         return float((own + 1e-30) / (whole + 1e-30))
 
-    def change(self, first: Array, second: Array, distance: float) -> float:
+    def change(self, first: list[Array], second: list[Array], distance: float) -> float:
         """The summed difference, in square metres, once samples are merged into a screen's pixels at that distance."""
         return sum(
-            float(abs(window.in_pixels(difference, PIXEL * distance)).sum()) * window.pixel_area
-            for window, difference in zip(self.windows, first - second, strict=True)
+            float(abs(window.in_pixels(one - other, PIXEL * distance)).sum()) * window.pixel_area
+            for window, one, other in zip(self.windows, first, second, strict=True)
         )
 
     def hard_change(self) -> float:
         """The largest that a switch makes with no shader. Less than a hundredth of the picture counts as that much."""
         pairs = zip(pairwise(self.hard), self.distances.switches, strict=True)
-        whole = self.change(self.hard[0], 0 * self.hard[0], 0.0)
+        whole = self.change(self.hard[0], [0 * each for each in self.hard[0]], 0.0)
         return max(0.01 * whole + 1e-30, *(self.change(*pair, distance) for pair, distance in pairs))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.mesh import area_vectors
 from ...core.sphere import Sphere
 from ...core.views import Views, axes_toward
 from ..common.ranking import ranks_of
@@ -15,6 +16,8 @@ ROLL = 0.2
 """In radians. Upright blades would otherwise fall between the columns of pixels, or on them, all along."""
 MOST_TRIANGLES = 15_000
 """Of a mesh with more, a view shows only a strip that holds about this many."""
+HITS, SIDES = np.array([3000, 80_000]), (48, 768)
+"""A sparse plant gets a larger picture, until this many samples hit a triangle, and a deep one a smaller."""
 MOST_POINTS, MARGIN = 20_000, 1.1
 METRES = Sphere(np.zeros(3), 1.0)
 
@@ -46,7 +49,7 @@ def windows_on(
     points = np.concatenate([corners[some], widest[some]]).reshape(-1, 3)
     axes = axes_toward(_directions(count, turn))
     axes[:, :2] = np.array([[np.cos(ROLL), np.sin(ROLL)], [-np.sin(ROLL), np.cos(ROLL)]]) @ axes[:, :2]
-    share, steps = MOST_TRIANGLES / drawn, (np.arange(side) + 0.5) / side - 0.5
+    share, faces = MOST_TRIANGLES / drawn, area_vectors(corners[some]) * (drawn / len(some))
     states = np.concatenate([pivots[:, None], corners, widest], axis=1, dtype=np.float32)
     offsets = states[:, 1:] - states[:, :1]
     reaches = np.sqrt(np.einsum("tcj,tcj->ct", offsets, offsets).max(axis=0))
@@ -54,6 +57,9 @@ def windows_on(
     def window(frame: Array, place: float) -> Window:
         flat = points @ frame[:2].T
         (x, y), (width, height) = (flat.min(axis=0) + flat.max(axis=0)) / 2, MARGIN * np.ptp(flat, axis=0) + 1e-9
+        layers = abs(faces @ frame[2]).sum() / (width * height) + 1e-30
+        samples = int(np.clip(np.clip(side, *np.sqrt(HITS / layers)), *SIDES))
+        steps = (np.arange(samples) + 0.5) / samples - 0.5
         if share < 1:
             x, width = np.quantile(flat[:, 0], place), width * share
         view = Views(METRES, frame[None], x + width * steps[None], y - height * steps[None])
