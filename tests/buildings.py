@@ -63,7 +63,9 @@ def scattered(name, prototype, places):
         tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
     nodes = Nodes(tree)
     shape = nodes.add("GeometryNodeObjectInfo", prototype, True).outputs["Geometry"]
-    nodes.add("NodeGroupOutput", nodes.value("GeometryNodeInstanceOnPoints", nodes.value("NodeGroupInput"), None, shape))
+    nodes.add(
+        "NodeGroupOutput", nodes.value("GeometryNodeInstanceOnPoints", nodes.value("NodeGroupInput"), None, shape)
+    )
     owner = linked(name, points(places))
     owner.modifiers.new("Scatter", "NODES").node_group = tree
     return owner

@@ -13,7 +13,7 @@ from ...core.arrays import Array, normalized
 from ...core.edges import following, twins_of
 from ...core.mesh import Mesh, area_vectors
 from ...core.padding import grown
-from ...core.raster import projection, runs, silhouette_iou, silhouettes
+from ...core.raster import projection, runs, silhouettes
 from ...core.views import CUBE_DIRECTIONS, Views, spread_directions
 
 DIRECTIONS = np.vstack([CUBE_DIRECTIONS[CUBE_DIRECTIONS @ (1, 2, 4) > 0], spread_directions(29, 0.0, 0.85)])
