@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Array, normalized
+from ...core.arrays import Array, distinct_rows, normalized
 from ...core.baked import blender_matrix, target_matrix
 from ...core.channels import ALPHA_CUT, Channel
 from ...core.errors import InputError
@@ -89,19 +89,26 @@ def _faces_point_out(mesh: Mesh, source: Array) -> Finding:
     """A face agrees with its normals, with its neighbours, and with the source."""
     corners = mesh.positions[mesh.triangles]
     against = int((np.einsum("tj,tcj->tc", area_vectors(corners), mesh.corner_normals()) <= 0).any(axis=1).sum())
-    shape = welded(corners)
-    runs = np.zeros((len(shape.positions),) * 2, int)
-    np.add.at(runs, (shape.triangles, shape.triangles[:, [1, 2, 0]]), 1)
-    clashes = int((runs - runs.T > 1).sum())
+    balances = _edge_balances(corners)
+    clashes = int((balances > 1).sum()) if _edge_balances(source).max() < 2 else 0  # A sheet may keep its source's.
     views = Views.tight(source.reshape(-1, 3), spread_directions(9, lowest=0.0, turn=TURN), 48)
     own, truth = both_sides(corners, views), both_sides(source, views)
     fronts = np.isfinite(own.depths) & np.isfinite(truth.depths) & ~truth.shows_back
+    if balances.any():  # An open mesh may show its back wherever the source has a face on both sides.
+        fronts &= both_sides(source[:, ::-1], views).shows_back
     backs = (own.shows_back & fronts).sum() / max(fronts.sum(), 1)
     detail = (
         f"{against} faces oppose their normals, {clashes} edges join faces of opposite winding, and backs show "
         f"on {backs:.0%} of the source's fronts"
     )
     return Finding("faces", not against and not clashes and bool(backs < 0.25), detail)
+
+
+def _edge_balances(corners: Array) -> Array:
+    """How many more faces run along each edge one way than the other: 0 within a surface, and 1 at its border."""
+    triangles = welded(corners).triangles
+    ends = np.stack([triangles.ravel(), triangles[:, [1, 2, 0]].ravel()], axis=1).astype(np.int32)
+    return np.abs(np.bincount(distinct_rows(np.sort(ends))[1], np.sign(ends[:, 1] - ends[:, 0])))
 
 
 def _charts_lie_apart(mesh: Mesh) -> Finding:

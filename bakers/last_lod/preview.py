@@ -25,6 +25,7 @@ TO_SUN = (-0.45, -0.65, 0.6)
 OCCLUSION = 0.35
 """The source has no baked occlusion, so the LOD gets only enough to stand in for the shadows of its lost relief."""
 TURNS, TILT = (-0.6, 0.5, 2.4), 0.35
+FILL = 0.92
 PANEL = 320
 """Pixels across one model."""
 
@@ -36,12 +37,12 @@ def show(stored: Stored, model: Model, bearing: float, collection: bpy.types.Col
 
 
 def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
-    """Everything is brought to a radius of 1 first, so that one camera and one sun suit every model."""
+    """Everything is brought to one radius first, so that one camera and one sun suit every model."""
     sphere, metrics, original = smallest_sphere(model.points()), stored.baked.metrics, merged(model).mesh
-    to_unit = placed(-sphere.center / sphere.radius, scale=1 / sphere.radius)
+    to_unit = placed(-sphere.center * FILL / sphere.radius, scale=FILL / sphere.radius)
     source, lod = source_collection(model), _dressed(stored)
     paths = [out / f"{stored.name}_{part}" for part in ("close.png", "far.png", "preview.blend")]
-    studio = Studio("Preview", model.scene, TO_SUN, shadows=False, samples=8)
+    studio = Studio("Preview", model.scene, TO_SUN, shadows=False, samples=6)
     studio.scene.render.film_transparent = True
     width = 2.2 * len(TURNS)
     studio.aim((0, -10, 0), (0, 0, 0), ortho_width=width)
@@ -49,11 +50,13 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     tilt[1:3, 1:3] = placed((0, 0, 0), TILT)[:2, :2]
     for index, turn in enumerate(TURNS):
         x, pose = 2.2 * (index + 0.5) - width / 2, tilt @ placed((0, 0, 0), turn) @ to_unit
-        studio.add_instance(source, placed((x, 0, 1.2)) @ pose @ np.linalg.inv(model.place()))
-        studio.add_mesh(stored.name, lod, placed((x, 0, -1.0)) @ pose)
+        studio.add_instance(source, placed((x, 0, 1.22)) @ pose @ np.linalg.inv(model.place()))
+        studio.add_mesh(stored.name, lod, placed((x, 0, -0.98)) @ pose)
 
-    # At the switch distance, a radius covers this many pixels. They are shown enlarged.
-    pixels = float(np.clip(metrics["screen_size"] * ROWS * sphere.radius / (2 * _radius_of(model)), 2, PANEL / 2.2))
+    # At the switch distance, a unit of the scene covers this many pixels. They are shown enlarged.
+    pixels = float(
+        np.clip(metrics["screen_size"] * ROWS * sphere.radius / FILL / (2 * _radius_of(model)), 2, PANEL / 2.2)
+    )
     far = studio.render(round(width * pixels), round(4.4 * pixels))
     zoom = max(PANEL * len(TURNS) // far.shape[1], 1)
     write_image(paths[1], _opaque(far).repeat(zoom, axis=0).repeat(zoom, axis=1))

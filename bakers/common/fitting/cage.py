@@ -46,7 +46,7 @@ def _gaps(points: Points, positions: Array, corners: Array, farthest: float) -> 
         is_near = ((swept[some].min(axis=1) <= high[:, None]) & (swept[some].max(axis=1) >= low[:, None])).all(axis=2)
         other, own = np.nonzero(is_near & (heights.max(axis=1) > 1e-4 * farthest) & (normals @ normals[some].T < -0.05))
         own += some.start
-        for pairs in blocks(len(own), max((1 << 19) // int(counts.max()), 1)):
+        for pairs in blocks(len(own), max((1 << 19) // int(counts.max() + 1), 1)):
             pair, place = runs((np.cumsum(counts) - counts)[own[pairs]], counts[own[pairs]])
             point, direction, facing = order[place], normals[own[pairs]], corners[other[pairs]]
             # Four planes for each pair: three sides of the prism along the ray, and the face itself.

@@ -27,14 +27,19 @@ def decimated(subject: Subject, solid: Array, counts: list[int]) -> Iterator[tup
     # A source that is one tidy surface already has its corners in the right places.
     if len(own.triangles) <= MOST_OWN_TRIANGLES:
         starts["own"] = holes_filled(own)
+    starts = {family: start for family, start in starts.items() if start.is_closed}
+    if subject.is_shell and not own.is_closed:
+        starts["shell"] = own
     return ((family, shape) for family, start in starts.items() for shape in collapsed(start, counts))
 
 
 def collapsed(start: Shape, counts: list[int]) -> list[Shape]:
-    if not start.is_closed:
-        return []
-    # By Euler's formula, with whatever handles and shells it has.
-    triangles = [len(start.triangles) - 2 * (len(start.positions) - count) for count in counts]
-    shapes = [Shape(mesh.positions.astype(np.float64), mesh.triangles) for mesh in decimations(Mesh(*start), triangles)]
-    by_size = {len(shape.positions): shape for shape in shapes if len(shape.positions) <= counts[0] and shape.is_closed}
-    return list(by_size.values())
+    # By Euler's formula, with whatever handles and parts it has. An open surface has fewer triangles to a vertex.
+    is_closed = start.is_closed
+    triangles = [len(start.triangles) - 2 * (len(start.positions) - count) if is_closed else count for count in counts]
+    shapes = [
+        Shape(mesh.positions.astype(np.float64), mesh.triangles).picked(slice(None))
+        for mesh in decimations(Mesh(*start), triangles)
+    ]
+    sound = [shape for shape in shapes if len(shape.triangles) and (shape.is_closed or not is_closed)]
+    return list({len(shape.positions): shape for shape in sound if len(shape.positions) <= counts[0]}.values())

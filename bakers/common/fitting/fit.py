@@ -110,10 +110,13 @@ class Fitter:
         return Gauge(self.subject.triangles)
 
     def _under(self, cap: int) -> list[Candidate]:
-        if found := self._best_under(cap):
-            return found
+        for lower in range(cap, 2, -1):
+            if found := self._best_under(lower):
+                return found
         least = next(more for more in itertools.count(cap + 1) if self._best_under(more))
-        raise InputError(f"No shape has as few as {cap} vertices. The smallest cap that works is --vertices {least}.")
+        raise InputError(
+            f"--vertices {cap} is too few for any shape. The smallest cap that works is --vertices {least}."
+        )
 
     def _best_under(self, cap: int) -> list[Candidate]:
         found, earlier = self._affordable(cap), []

@@ -25,7 +25,7 @@ class Shape(NamedTuple):
     def is_closed(self) -> bool:
         return len(self.triangles) >= 4 and bool((twins_of(self.triangles) >= 0).all())
 
-    def picked(self, chosen: Array) -> "Shape":
+    def picked(self, chosen: Array | slice) -> "Shape":
         """Only these triangles, and their vertices."""
         used, triangles = np.unique(self.triangles[chosen], return_inverse=True)
         return Shape(self.positions[used], triangles.reshape(-1, 3))

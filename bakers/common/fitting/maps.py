@@ -104,7 +104,8 @@ def maps_of(pieces: Sequence[Piece], cells: Cells, size: int, run: Run, cut_out:
 
 
 def _alpha(piece: Piece, hits: Hits) -> Array:
-    alpha = np.where(holes(piece.points, hits.coverage < 0.99, piece.source), hits.coverage, 1)
+    texel = float(np.linalg.norm(piece.rays.across[0]))
+    alpha = np.where(holes(piece.points, hits.coverage < 0.99, piece.source, texel), hits.coverage, 1)
     alpha[overhangs_of_slab(piece.points, piece.source)] = 0
     if (alpha < ALPHA_CUT).sum() < 0.002 * len(alpha):  # A few specks are not worth an alpha test.
         return np.ones_like(alpha)

@@ -96,13 +96,13 @@ def judged(shape: Shape, subject: Subject) -> Judged:
         float(subject.weights @ (_counts(subject.masks & ~grown(masks, NEAR)) / np.maximum(subject.pixels, 1))),
         _beyond(covered, ROUNDED_OFF),
         cracks,
-        0.0 if subject.is_sheet else np.count_nonzero(shows_back) / max(np.count_nonzero(is_shown), 1),
+        shape.is_closed * np.count_nonzero(shows_back) / max(np.count_nonzero(is_shown), 1),
     )
 
 
 def is_sound(shape: Shape, subject: Subject) -> bool:
     """No face shows its back, even in the fine pictures. One that does has folded over, or passes through another."""
-    if subject.is_sheet:
+    if not shape.is_closed:
         return True
     normals = normalized(area_vectors(shape.corners))
     bends = np.einsum("ij,ij->i", np.repeat(normals, 3, axis=0), normals[twins_of(shape.triangles) // 3])
@@ -115,7 +115,7 @@ def keeps_flat_sides(mesh: Mesh, subject: Subject) -> bool:
     vectors, normals = area_vectors(mesh.positions[mesh.triangles]), mesh.corner_normals()
     for normal, share in subject.flat_sides():
         shown = np.maximum(vectors @ normal, 0)
-        if shown[(normals @ normal > 0.9999).all(axis=1)].sum() < 0.8 * share * shown.sum():
+        if shown[(normals @ normal > 0.999999).all(axis=1)].sum() < 0.8 * share * shown.sum():
             return False
     return True
 

@@ -102,6 +102,7 @@ def _dropped(charts: list[Chart], scale: float, columns: int, gutter: int) -> tu
     room, half = columns - gutter - 1e-3, gutter / 2
     for rank, chart in enumerate(charts):
         by_x, by_y = (min(scale, room / max(length, 1e-30)) for length in (chart.extent.real, chart.extent.imag))
+        by_y = max(by_y, gutter / max(chart.extent.imag, 1e-30))  # A sliver still gets texels of its own.
         outline, corners = (each.real * by_x + 1j * by_y * each.imag for each in (chart.outline, chart.corners))
         options = []
         for turn in (1, -1, 1j, -1j)[: 4 if rank < TURNED else 1]:

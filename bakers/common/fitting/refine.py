@@ -59,7 +59,7 @@ def snapped(shape: Shape, subject: Subject, reach: float = SNAP) -> Shape:
 
 def refined(start: Judged, subject: Subject, steps: int, softness: float) -> Judged:
     """The best shape on the way. Distances under `softness` pull as springs, and greater ones all alike."""
-    if subject.is_sheet:
+    if not start.shape.is_closed:
         return start
     if start.cracks:
         start = min(start, judged(snapped(start.shape, subject, FAR_SNAP), subject), key=lambda each: each.loss)

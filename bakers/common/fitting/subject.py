@@ -27,8 +27,10 @@ SIDE, THINNING = 102, 3
 """Of a silhouette, with an empty pixel all round. Depths are compared at every third pixel."""
 MOST_TRIANGLES, CELLS = 40_000, 110
 """A denser source has its vertices merged on a grid, about as fine as the pictures."""
-FLAT = 2e-3
+FLAT, FEWEST_PIXELS = 2e-3, 12
 SECTION_DEPTH = 0.07
+"""How far in from a contact its section is compared, and a slit is looked for."""
+SHELL = 0.22
 SMALLEST_OPENING, NARROWEST_OPENING = 0.015, 0.075
 """As shares of the silhouette and of the diagonal. Smaller holes, as in a grate, are left to the alpha cut."""
 
@@ -66,20 +68,25 @@ class Subject:
         self.pixels = self.masks.sum(axis=(1, 2))
         self.projection, self.depth_projection = projection(self.views), projection(self.depth_views)
         self.areas = self.pixels / np.abs(np.linalg.det(self.projection[0]))
-        if not self.areas.any():
+        if self.pixels.max() < FEWEST_PIXELS:
             raise InputError("Its faces are too thin or too far apart to show in a picture. Bake its parts one by one.")
         is_judged = self.areas > FLAT * self.areas.max()
         self.weights = is_judged / is_judged.sum()
         """Of each view. A sheet has no silhouette from its edge."""
         coarse = Sides(*(each[..., some, some] for each in self.sides))
-        self.depths = np.where(coarse.shows_back, -np.inf, coarse.depths)
         self.openings = self._openings()
         """In the three axes' silhouettes: a label from 1 for each window or doorway."""
         self.contacts = [found for at in product(range(3), range(2)) if (found := self._contact(*at, coarse))]
+        self.is_shell = bool(self.sides.shows_back.sum() > SHELL * 2 * self.pixels.sum())
+        """Much of its inside shows, as of a tent or a tube."""
+        # An inside that shows only for lack of a face that a neighbour hides need not be matched.
+        is_matched = self.is_shell and not any(contact.is_open for contact in self.contacts)
+        self.depths = np.where(coarse.shows_back & (not is_matched), -np.inf, coarse.depths)
 
     @property
     def is_sheet(self) -> bool:
-        return bool(self.half.min() < FLAT / 2)
+        thinnest, middle, _ = np.sort(self.half)
+        return bool(thinnest < FLAT / 2 and thinnest < 0.02 * middle)
 
     def flat_sides(self) -> Iterator[tuple[Array, float]]:
         """The large sides that are mostly one plane: the normal of each, and that plane's share."""
