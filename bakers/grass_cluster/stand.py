@@ -18,6 +18,8 @@ TINTS = np.array([(0.42, 0.66, 0.62), (0.72, 0.88, 0.7), (1.0, 0.92, 0.72)])
 """From lush to dry. They only darken, since a vertex colour ends at 1."""
 SPLAY = 1.7
 """A blade that is drawn inward leans back out, by this many radians for each of its own lengths that it moved."""
+STAYING = 0.3
+"""The share of the blades that the pull leaves, so that no bare lanes open between clumps. As many go all the way."""
 MARGIN = 2.0
 """In clumps: the room around a ground or a field, so that no clump wraps round from one edge to the other."""
 
@@ -49,6 +51,8 @@ class _Start:
     roots: Array
     own: Traits
     tints: Array
+    yields: Array
+    """How readily each gives in to the pull, from 0 to 1."""
     built_height: Array | float = 0.5
 
 
@@ -57,12 +61,15 @@ def scattered_stand(
 ) -> tuple[Stand, Clumps]:
     """In the order of their ranks."""
     random, count = np.random.default_rng(seed), settings.blades
-    places, own = sown(ground, count, random), Traits(*random.random((len(Traits._fields), count)))
+    staying = int(count * STAYING)
+    # Those that will stay where they are get an even scatter of their own.
+    places = np.concatenate([sown(ground, each, random) for each in (staying, count - staying) if each])
+    own = Traits(*random.random((len(Traits._fields), count)))
     tile = ground.extent if isinstance(ground, Square) else 0.0
     clumps = clumps_on(np.zeros(2), tile, settings.clump_size, seed) if tile else _around(places, settings, seed)
     labels, ways = clumps.nearest(places)
     roots = np.column_stack([places, ground.at(places).heights])
-    start = _Start(dealt(weights, count, random), roots, own, _tints(own.color, settings))
+    start = _Start(dealt(weights, count, random), roots, own, _tints(own.color, settings), np.linspace(0, 1, count))
     stand = _clumped(start, stock, clumps, labels, np.pad(ways, ((0, 0), (0, 1))), ground, settings, random)
     if tile:
         shift = np.pad(np.floor(stand.roots[:, :2] / tile + 0.5) * tile, ((0, 0), (0, 1)))
@@ -82,7 +89,7 @@ def field_stand(
     # What is taller than the range allows, such as a flower, stays that much taller.
     height = (0.5 + np.log2(stock.lengths / np.median(stock.lengths)) / max(2 * settings.height_range, 1e-9)).clip(0, 1)
     own = Traits(height, np.zeros(count), stock.headings / (2 * np.pi), np.zeros(count), random.random(count))
-    start = _Start(np.arange(count), roots, own, np.ones((count, 3)), height)
+    start = _Start(np.arange(count), roots, own, np.ones((count, 3)), random.random(count), height)
     return _ranked(_clumped(start, stock, clumps, labels, ways, ground, settings, random), seed, 0.0), clumps
 
 
@@ -104,8 +111,7 @@ def _clumped(
 ) -> Stand:
     """`ways` lead from each root to the middle of its clump."""
     own, shared = start.own, Traits(*(each[labels] for each in clumps.traits))
-    # Some go all the way that the setting allows and some stay, so that no bare lanes open between the clumps.
-    drawn = ways * (settings.pull * (2 * random.random(len(ways)) - 0.5).clip(0, 1))[:, None]
+    drawn = ways * (settings.pull * ((start.yields - STAYING) / (1 - 2 * STAYING)).clip(0, 1))[:, None]
     roots, slopes = _moved(start.roots, drawn, ground, random)
     height = _mixed(own.height, shared.height, settings.share_height)
     scales = np.exp2(2 * settings.height_range * (height - start.built_height))
