@@ -58,7 +58,7 @@ def bare_radius(roots: Array, extent: float) -> float:
         tree.insert(root, index)
     tree.balance()
     probes = (np.mgrid[:PROBES, :PROBES, :1].reshape(3, -1).T / PROBES - (0.5, 0.5, 0)) * extent
-    return max(tree.find(probe)[2] for probe in probes.tolist())
+    return max(tree.find(probe)[2] or 0.0 for probe in probes.tolist())
 
 
 def farthest_points(roots: Array, count: int, extent: float) -> list[int]:

@@ -27,7 +27,7 @@ PLANTS = {
 
 
 def plain(name: str, color: tuple[float, float, float]) -> bpy.types.Material:
-    material = bpy.data.materials.new(name)
+    material: Any = bpy.data.materials.new(name)
     material.diffuse_color = (*color, 1.0)
     nodes = Nodes(versions.empty_tree(material))
     nodes.add("OutputMaterial", nodes.value("BsdfPrincipled", color, 0.0, 0.8, location=(-300, 0)))

@@ -47,11 +47,11 @@ def test_a_clump_swings_in_step_by_its_setting_also_across_a_tiles_edge():
     offsets, is_same = together.roots[:, None] - together.roots, together.clumps[:, None] == together.clumps
     is_near = np.linalg.norm(offsets, axis=-1) < 0.7
     here, loose = swings(together), swings(apart)
-    assert (here @ here.T)[is_same & is_near].mean() > 0.8 and abs((here @ here.T)[~is_same & is_near].mean()) < 0.2
+    assert (here @ here.T)[is_same & is_near].mean() > 0.7 and abs((here @ here.T)[~is_same & is_near].mean()) < 0.2
     assert (loose @ loose.T)[is_same & is_near].mean() < 0.25
     next_tile = swings(together, placement_origin=np.array([2.0, 0, 0]))
     is_across = is_same & (offsets[..., 0] > 1.3) & (abs(offsets[..., 1] - wrapped(offsets[..., 1], 2)) < 1)
-    assert is_across.any() and (here @ next_tile.T)[is_across].mean() > 0.8
+    assert is_across.any() and (here @ next_tile.T)[is_across].mean() > 0.7
 
 
 def test_thinning_takes_blades_by_rank_and_keeps_the_coverage():

@@ -115,6 +115,18 @@ def test_a_field_is_clustered_on_its_own_ground_which_is_left_out(tmp_path):
     assert spacing(blades.roots) < 0.6 * spacing(roots)
 
 
+def test_stones_and_faces_with_no_area_do_not_hold_a_field_still(tmp_path):
+    field = ribbons(ROOTS)
+    alone = grown(tmp_path, field, origin="world")[1].roots
+    for litter in (
+        cube(location=(1.5, 0, 0.02), scale=(0.2, 0.2, 0.04)),
+        from_faces("Line", np.eye(3) * (1, 0, 0), [range(3)]),
+    ):
+        roots = grown(tmp_path, [field, litter], origin="world")[1].roots
+        assert len(roots) == 150 and np.allclose(np.sort(abs(roots), 0), np.sort(abs(alone), 0), atol=0.05)
+        assert np.linalg.norm(roots[:, None] - ROOTS, axis=-1).min(axis=1).mean() > 0.01
+
+
 def test_instances_are_a_field_and_a_tuft_is_a_blade(tmp_path):
     tuft = ribbons(ROOTS[:40] / 10, name="Tuft")
     assert grown(tmp_path, tuft, blades=5)[0].metrics["triangles"] == 5 * 240

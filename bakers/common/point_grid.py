@@ -1,5 +1,6 @@
 """Points sorted into cells, to find those near other points. Space may wrap round along any of its axes."""
 
+import functools
 import itertools
 from collections.abc import Iterator
 
@@ -43,7 +44,7 @@ class PointGrid:
             places = np.arange(counts.sum()) + np.repeat(starts - np.cumsum(counts) + counts, counts)
             asking = np.repeat(np.tile(order[block], len(rows)), counts)
             squares = [np.square(own[places] - other[asking]) for own, other in zip(self.points, sites, strict=True)]
-            yield owners[asking], places, sum(squares[1:], squares[0])
+            yield owners[asking], places, functools.reduce(np.add, squares)
 
     def _keys(self, points: Array) -> Array:
         return self._strides @ (points / self._widths + 2).astype(np.int64)

@@ -8,7 +8,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.errors import InputError
 from ...core.groups import followed, group_max, group_means, group_min
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, area_vectors
 from ...core.targets import Target
 from ...scene.merge import merged
 from ...scene.model import Model
@@ -121,9 +121,11 @@ class Artwork:
             return Field(stock_of(mesh, skeleton, self._spreads()), skeleton.pivots, None)
         plants, labels = np.unique(skeleton.of_triangle[~is_soil], return_inverse=True)
         grass = mesh.picked(~is_soil)
+        soil = mesh.picked(is_soil)
+        has_top = abs(area_vectors(soil.positions[soil.triangles])[:, 2]).sum() > 1e-6 * np.ptp(soil.positions) ** 2
         parts = Parts.labelled(grass.positions, grass.triangles, labels)
         standing = standing_at(parts, skeleton.pivots[plants], skeleton.is_slender[plants])
-        return Field(stock_of(grass, standing, self._spreads()[~is_soil]), standing.pivots, mesh.picked(is_soil))
+        return Field(stock_of(grass, standing, self._spreads()[~is_soil]), standing.pivots, soil if has_top else None)
 
     def _spreads(self) -> Array:
         return off_spines(self.pieces, self.shapes, self.shapes.is_upright).astype(np.float32)[self.pieces.triangles]
@@ -135,13 +137,9 @@ class Artwork:
 def artwork_of(sources: Sources, target: Target) -> Artwork | None:
     """A source that is only the ground again, as when that was selected, is none."""
     ground = sources.named.get("ground")
-    if not sources.main or (ground and _names(ground) == _names(sources.main)):
+    if not sources.main or (ground and np.array_equal(ground.points(), sources.main.points())):
         return None
     return Artwork(sources, target)
-
-
-def _names(model: Model) -> list[tuple[str, int]]:
-    return [(part.name, len(part.mesh.vertices)) for part in model.parts]
 
 
 def _feet(parts: Parts, shapes: Shapes) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from ...core.baked import Baked, Length, Point
 from ...core.errors import InputError
 from ...shading.library.thinning import area_left, thinning_values
-from ..common.plants.storing import height_of, reach_at
+from ..common.plants.storing import reach_at
 from ..declaration import Run, Sources
 from .artists import Artwork, artwork_of
 from .built_in import built_in
@@ -19,12 +19,10 @@ from .ground import Ground, Square, Terrain
 from .growing import grown, require_triangles
 from .painting import ground_of
 from .settings import Settings
-from .stand import Stand, field_stand, scattered_stand
+from .stand import LAST_SHARE, Stand, field_stand, scattered_stand
 from .stock import Stock, with_dark_roots
 
-LAST_SHARE = 0.25
-"""The blades that the shader never thins away."""
-WIDENING = 0.9
+WIDENING = 0.95
 """Of what would keep the blades' area. Those that are left are evenly spread, so they hide less of each other."""
 
 
@@ -50,7 +48,7 @@ def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
         clump_maps(clumps, settings.map_size),
         {"mesh": mesh},
         {
-            "height": height_of(mesh),
+            "height": Length(float(lengths.max())),
             "blade_length": float(np.median(lengths)),
             **{name: stock.wind[name] for name in ("blade_gait", "blade_give")},
             **thinning_values(settings.thin_start, LAST_SHARE, WIDENING * (1 / area_left(LAST_SHARE) - 1)),

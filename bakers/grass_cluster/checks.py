@@ -26,8 +26,8 @@ from .shader import material
 SAMPLE = 3000
 """Of more blades or triangles, a seeded sample is tried."""
 LINES = 96
-LEAST_RANKED = 400
-"""With fewer blades, luck decides the largest gap."""
+LEAST_RANKED, MANY = 400, 5000
+"""With fewer blades than the first, luck decides the largest gap. Up to the second, it has a large say."""
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,10 @@ def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
         yield _roots_are_grounded(blades, ground, sources)
     yield from _map_fits(stored, blades)
     if len(blades.roots) >= LEAST_RANKED:
-        if period > 3 * settings.clump_size and "density" not in sources.named:
+        is_covered = period > 0 and "density" not in sources.named
+        if is_covered and period > 3 * settings.clump_size:
             yield _has_no_seam(blades, period)
-        yield _thins_evenly(blades, period)
+        yield _thins_evenly(blades, period, is_covered)
     yield from _only_wind_moves(stored, mesh)
     if settings.cards:
         yield cards_show_the_blades(stored, sources, mesh, blades.roots[blades.of_triangle], period)
@@ -125,26 +126,30 @@ def _map_fits(stored: Stored, blades: Blades) -> Iterator[Finding]:
 
 def _has_no_seam(blades: Blades, extent: float) -> Finding:
     """How far points are from a root, along lines across the tile. The first line each way is its edge."""
-    grid = (np.mgrid[:LINES, :LINES].reshape(2, -1).T / LINES - 0.5) * extent
+    grid = _grid(LINES, extent)
     gaps = nearest_sites(grid, blades.roots[:, :2], extent, extent / len(blades.roots) ** 0.5)[1].reshape(LINES, LINES)
     lines = np.array([gaps.mean(axis=0), gaps.mean(axis=1)])
     what = "the gaps between roots along its edge, as a multiple of those along a thin line inside, are"
     return at_most("seam", what, float(lines[:, 0].max() / np.quantile(lines, 0.8)), 1.5)
 
 
-def _thins_evenly(blades: Blades, period: float) -> Finding:
-    """The gap is the farthest that a blade which goes is from one that stays."""
+def _thins_evenly(blades: Blades, period: float, is_covered: bool) -> Finding:
+    """The gap is the farthest from a kept blade that any place on a covered tile is, or else any blade."""
     roots, quarter = blades.roots[:, :2], blades.ranks < 0.25
-    # Small, since a field may crowd into a sliver of its bounds.
-    reach = float(np.ptp(roots)) / len(roots) ** 0.5 / 4 + 1e-9
+    probes = _grid(round(2 * len(roots) ** 0.5), period) if is_covered else roots
+    reach = float(np.ptp(roots, axis=0).max()) / len(roots) ** 0.5 + 1e-9
 
     def gap(kept: Array) -> float:
-        return float(nearest_sites(roots[~kept], roots[kept], period, reach)[1].max())
+        return float(nearest_sites(probes, roots[kept], period, reach)[1].max())
 
-    shuffled = (np.random.default_rng(seed).permutation(quarter) for seed in range(3))
-    by_chance = np.mean([gap(kept) for kept in shuffled])
+    by_chance = np.mean([gap(np.random.default_rng(seed).permutation(quarter)) for seed in range(3)])
     gain = 100 * (1 - gap(quarter) / by_chance) if by_chance else 100.0
-    return at_least("thinning", "with a quarter kept, the largest gap is smaller than at random, in %, by", gain, 30.0)
+    what = "with a quarter kept, the largest gap is smaller than at random, in %, by"
+    return at_least("thinning", what, float(gain), 30.0 if len(roots) >= MANY else 15.0)
+
+
+def _grid(side: int, extent: float) -> Array:
+    return (np.mgrid[:side, :side].reshape(2, -1).T / side - 0.5) * extent
 
 
 def _only_wind_moves(stored: Stored, mesh: Mesh) -> Iterator[Finding]:

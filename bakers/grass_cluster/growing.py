@@ -9,6 +9,7 @@ from ...core.baked import Point
 from ...core.errors import InputError
 from ...core.mesh import Mesh
 from ...core.raster import runs
+from ...core.vertex_data import Coordinates
 from .stand import Stand
 from .stock import Stock
 
@@ -18,7 +19,7 @@ DOME = 0.8
 """How far a clump's normal tips outward at its rim, as a tangent."""
 TIP_TURN = 1.4
 """A blade that is bent into a curve turns its surface farther than its chord."""
-VertexData = dict[str, Array | Point]
+VertexData = dict[str, Array | Point | Coordinates]
 
 
 def require_triangles(count: int) -> None:

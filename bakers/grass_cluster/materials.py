@@ -54,7 +54,7 @@ def tinted(material: bpy.types.Material | None, is_softened: bool = False) -> bp
 
 
 def _principled(name: str) -> tuple[bpy.types.Material, Nodes, Any]:
-    material = bpy.data.materials.new(name)
+    material: Any = bpy.data.materials.new(name)
     material[SOURCE_NAME] = name  # The open file may have one of that name already.
     material.diffuse_color = (0.1, 0.21, 0.016, 1.0)
     nodes = Nodes(versions.empty_tree(material))

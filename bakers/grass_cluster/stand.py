@@ -7,10 +7,11 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.groups import group_means
+from ..common.point_grid import nearest_sites
 from ..common.ranking import even_order
 from .clumps import Clumps, Traits, clumps_on
 from .ground import Ground, Square, sown
-from .scatter import dealt
+from .scatter import dealt, relaxed, scattered
 from .settings import Settings
 from .stock import Stock
 
@@ -20,6 +21,10 @@ SPLAY = 1.7
 """A blade that is drawn inward leans back out, by this many radians for each of its own lengths that it moved."""
 STAYING = 0.3
 """The share of the blades that the pull leaves, so that no bare lanes open between clumps. As many go all the way."""
+LAST_SHARE = 0.25
+"""The blades that the shader never thins away."""
+MOST_RELAXED = 50_000
+"""Among more blades, chance leaves such large gaps that the plain order is far better than it already."""
 MARGIN = 2.0
 """In clumps: the room around a ground or a field, so that no clump wraps round from one edge to the other."""
 
@@ -74,7 +79,8 @@ def scattered_stand(
     if tile:
         shift = np.pad(np.floor(stand.roots[:, :2] / tile + 0.5) * tile, ((0, 0), (0, 1)))
         stand = stand._replace(roots=stand.roots - shift, middles=stand.middles - shift)
-    return _ranked(stand, seed, tile), clumps
+    is_even = isinstance(ground, Square) and ground.image is None and 64 <= count <= MOST_RELAXED
+    return _ranked(stand, seed, tile, _last_blades(stand.roots[:, :2], tile, seed) if is_even else ()), clumps
 
 
 def field_stand(
@@ -116,7 +122,8 @@ def _clumped(
     height = _mixed(own.height, shared.height, settings.share_height)
     scales = np.exp2(2 * settings.height_range * (height - start.built_height))
     facing = own.facing + ((shared.facing - own.facing + 0.5) % 1 - 0.5) * settings.share_facing
-    leans = _mixed(*(each.lean * np.exp(2j * np.pi * each.facing) for each in (own, shared)), settings.share_lean)
+    own_lean, shared_lean = (each.lean * np.exp(2j * np.pi * each.facing) for each in (own, shared))
+    leans = _mixed(own_lean, shared_lean, settings.share_lean)
     back = (start.roots - roots)[:, :2] @ np.array([1, 1j]) / (stock.lengths[start.shapes] * scales)
     return Stand(
         shapes=start.shapes,
@@ -137,9 +144,10 @@ def _moved(roots: Array, drawn: Array, ground: Ground | None, random: np.random.
     if ground is None:
         return roots + drawn, np.broadcast_to((0.0, 0.0, 1.0), roots.shape)
     before, after = ground.at(roots[:, :2]), ground.at(roots[:, :2] + drawn[:, :2])
-    goes = (random.random(len(roots)) * before.densities < after.densities) & (before.densities > 0)
-    steps = np.column_stack([drawn[:, :2], after.heights - before.heights])
-    return roots + steps * goes[:, None], np.where(before.densities[:, None] > 0, before.normals, (0.0, 0.0, 1.0))
+    goes = random.random(len(roots)) * before.densities < after.densities
+    steps = np.column_stack([drawn[:, :2], after.heights - before.heights]) * goes[:, None]
+    is_on = before.densities[:, None] > 0  # A field may reach past its ground, which may be only a few stones.
+    return roots + np.where(is_on, steps, drawn), np.where(is_on, before.normals, (0.0, 0.0, 1.0))
 
 
 def _tints(colors: Array, settings: Settings) -> Array:
@@ -151,6 +159,13 @@ def _mixed(own: Array, shared: Array, share: float) -> Array:
     return own + (shared - own) * share
 
 
-def _ranked(stand: Stand, seed: int, period: float) -> Stand:
-    order = even_order(stand.roots[:, :2], seed, period=period)
+def _last_blades(roots: Array, tile: float, seed: int) -> Array:
+    """Those that are never thinned, in order. Farthest points alone would keep near every root, not every place."""
+    wanted = (relaxed(scattered(int(len(roots) * LAST_SHARE), np.random.default_rng(seed))) - 0.5) * tile
+    chosen = np.unique(nearest_sites(wanted, roots, tile, tile / len(roots) ** 0.5)[0])
+    return chosen[even_order(roots[chosen], seed, period=tile)]
+
+
+def _ranked(stand: Stand, seed: int, period: float, first: Array | tuple[()] = ()) -> Stand:
+    order = even_order(stand.roots[:, :2], seed, period=period, first=first)
     return Stand(*(each.take(order, axis=0) for each in stand))
