@@ -119,7 +119,7 @@ def test_stones_and_faces_with_no_area_do_not_hold_a_field_still(tmp_path):
     field = ribbons(ROOTS)
     alone = grown(tmp_path, field, origin="world")[1].roots
     for litter in (
-        cube(location=(1.5, 0, 0.02), scale=(0.2, 0.2, 0.04)),
+        cube(location=(1.5, 0, 0.05), scale=(0.2, 0.2, 0.1)),
         from_faces("Line", np.eye(3) * (1, 0, 0), [range(3)]),
     ):
         roots = grown(tmp_path, [field, litter], origin="world")[1].roots

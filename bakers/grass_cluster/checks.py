@@ -159,7 +159,7 @@ def _only_wind_moves(stored: Stored, mesh: Mesh) -> Iterator[Finding]:
     chosen = np.random.default_rng(0).permutation(len(mesh.triangles))[:SAMPLE]
     rest, corners = mesh.positions[mesh.triangles[chosen]], chosen[:, None] * 3 + np.arange(3)
     calm, blown = (np.linalg.norm(wind.moved(rest, corners, (x, 0, 0), 10.3) - rest, axis=-1) for x in (0, 1))
-    size, length = float(np.abs(rest).max()), stored.baked.shader["blade_length"]
+    size, length = max(float(np.abs(rest).max()), 1.0), stored.baked.shader["blade_length"]
     what = "with no wind, the most that a corner moves, in millionths of the size, is"
     yield at_most("calm", what, 1e6 * float(calm.max()) / size, 2.0)
     what = "in a strong wind, the most that a corner moves, in blades' lengths, is"

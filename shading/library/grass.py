@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from ..composing import composed
 from ..functions import shader
-from ..language import Float, Sampler, Vec2, Vec3, Vec4, dot, maximum, normalize, select
+from ..language import Vec3, Vec4, dot, maximum, normalize, select
 from ..material import Axes, Surface
 from .pivots import SURFACE_CONTROLS, foliage_surface
 
@@ -26,23 +27,15 @@ def seen_normal(normal: Vec3, up: Vec3, to_eye: Vec3) -> Vec3:
 
 
 @shader
-def grass_surface(
-    position: Vec3,
-    normal: Vec3,
-    eye: Vec4,
-    uv: Vec2,
-    uv_dx: Vec2,
-    uv_dy: Vec2,
-    vertex_color: Vec3,
-    tint: Vec3,
-    vertex_tint: Float,
-    roughness: Float,
-    translucency: Float,
-    axes: Axes,
-    color_map: Sampler,
-) -> Surface:
-    """The colour map times the vertex colour. Give each of the mesh's materials its own map, or none."""
-    seen = seen_normal(normal, axes.z, normalize(eye.xyz - position * eye.w))
-    return foliage_surface(
-        position, seen, uv, uv_dx, uv_dy, vertex_color, tint, vertex_tint, roughness, translucency, color_map
-    )
+def grass_normal(position: Vec3, normal: Vec3, eye: Vec4, axes: Axes) -> Vec3:
+    return seen_normal(normal, axes.z, normalize(eye.xyz - position * eye.w))
+
+
+grass_surface = composed(
+    "grass_surface",
+    "The colour map times the vertex colour. Give each of the mesh's materials its own map, or none.",
+    (foliage_surface, grass_normal),
+    Surface,
+    # Inline, since the engines' wrappers must see which results are constants or inputs.
+    lambda shaded, seen: shaded(inline=True, normal=seen()),
+)

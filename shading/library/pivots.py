@@ -28,7 +28,7 @@ from ..language import (
 )
 from ..material import Axes, Control, Material, OwnMap, Placement, Surface, Vertex, to_blender_axes
 from . import wind as library
-from .clumps import clumps_vertex
+from .clumps import in_clumps
 from .wind import Blade, Characters, Limb, Space, Weather, carried, finished, grown, point_in
 
 LEVELS = 4
@@ -219,7 +219,7 @@ def foliage_surface(
 def wind_vertex(channels: Collection[str]) -> Function[..., Vertex]:
     """The one that reads a bake with these channels."""
     if "clump" in channels:
-        return clumps_vertex
+        return in_clumps(blades_vertex)
     return (
         textures_vertex if "element" in channels else branches_vertex if "parent_pivot" in channels else blades_vertex
     )
