@@ -28,6 +28,7 @@ HELD_ERROR, HELD_SILHOUETTE = 0.065, 0.87
 """A shape holds if its error is within this share of the diagonal, and its silhouettes overlap this much."""
 RUNGS, FINE_RUNGS = [4, 6, 8, 10, 12, 16, 20, 26, 34, 44], [56, 72, 96, 128, 170]
 """Counts of corners. The fine ones are tried only for an error that was asked for."""
+LADDER = (8, 12, 18, 28, 44, 72, 128)
 BENT_PRICE = 1.8
 """A shape that bends the source's large flat faces counts as this many times its vertices."""
 WORTH_A_CORNER = 0.003
@@ -52,15 +53,13 @@ def fit(triangles: Array, vertices: int = 0, error: float = 0.0) -> Low:
 
 
 def ladder(triangles: Array, most_vertices: int) -> list[Low]:
-    """With ever more triangles and ever less unlikeness."""
+    """With ever more triangles and ever less unlikeness. Their error in metres is not measured."""
     fitter, lows, best = Fitter(triangles), [], np.inf
-    for rung in fitter.pool.rungs(
-        [count for count in (8, 12, 18, 28, 44, 72, 128) if count <= max(0.7 * most_vertices, 8)]
-    ):
+    for rung in fitter.pool.rungs([count for count in LADDER if count <= max(0.7 * most_vertices, LADDER[0])]):
         for family, each in [each for each in rung[:3] if each[1].promise < best]:
             better = refined(each, fitter.subject, 2, 0.01)
             if better.loss < 0.9 * best and (found := fitter.candidate(family, better, most_vertices)):
-                low, best = fitter.low(found), found.judged.loss
+                low, best = replace(found.unwrapped.low, mesh=fitter.mesh(found), unlikeness=better.loss), better.loss
                 lows = [*(other for other in lows if len(other.mesh.triangles) < len(low.mesh.triangles)), low]
                 break
     return lows or [fit(triangles, most_vertices)]

@@ -19,7 +19,7 @@ from .low import UV, Low
 NARROWEST_GUTTER, WIDEST_GUTTER = 2, 16
 """In texels, between two charts."""
 MOST_COLUMNS = 512
-MOST_SQUEEZE = 2.0
+MOST_SQUEEZE = 2.5
 """A strip that is longer than the image is shortened, so that it does not shrink all the rest."""
 TRIES = 7
 TURNED = 60
@@ -52,9 +52,12 @@ def packed(lows: Sequence[Low], size: int) -> list[Mesh]:
     placed = _tightest(charts, columns, gutter, total)
     if placed is None:
         raise InputError(f"{len(charts):,} charts do not fit into maps of {size} texels a side. Raise --size.")
+    # What is left of the image, above or beside them all, is filled by stretching.
+    points, margin = np.concatenate(placed, axis=None), gutter / 2
+    stretch = np.minimum((columns - gutter) / (np.array([points.real.max(), points.imag.max()]) - margin), MOST_SQUEEZE)
     uvs = [np.empty((len(low.charts), 3, 2), np.float32) for low in lows]
     for (index, chosen), corners in zip(owners, placed, strict=True):
-        uvs[index][chosen] = np.stack([corners.real, corners.imag], axis=-1) / columns
+        uvs[index][chosen] = ((np.stack([corners.real, corners.imag], axis=-1) - margin) * stretch + margin) / columns
     return [replace(low.mesh, uvs={UV: uv}, has_tangents=True) for low, uv in zip(lows, uvs, strict=True)]
 
 

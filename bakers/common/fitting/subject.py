@@ -92,7 +92,7 @@ class Subject:
         """The large sides that are mostly one plane: the normal of each, and that plane's share."""
         for axis, side in product(np.flatnonzero(self.areas[:3] > 0.55 * self.areas[:3].max()), range(2)):
             depths = np.sort(self.depths[side, axis][np.isfinite(self.depths[side, axis])])
-            level = np.searchsorted(depths, depths + 0.004) - np.arange(len(depths))
+            level = np.searchsorted(depths, depths + 0.012) - np.arange(len(depths))
             if (share := level.max(initial=0) * THINNING**2 / self.pixels[axis]) > 0.45:
                 yield np.eye(3)[axis] * SIDES[side], float(share)
 
