@@ -19,6 +19,7 @@ from ...scene.merge import merged
 from ...scene.model import Model
 from ...scene.view_capture import ViewCapture
 from ..common.fitting.low import UV
+from ..common.plants.blowing import Wind
 from ..common.plants.carrying import carried
 from ..common.plants.storing import WindData
 from ..declaration import Run
@@ -30,6 +31,7 @@ from .samples import Samples, lit_samples
 from .settings import Settings, Shape
 from .shadows import TRIAL_SIDE, TRIAL_SUNS, cast_by_proxy, framing, sun_views
 from .single_plate import single_plates
+from .swaying import as_stored, sways
 
 SUNS = {Shape.MESH: 96, Shape.PLATE: 8}
 TEXELS_A_PLATE = 256
@@ -45,7 +47,8 @@ class Proxy(NamedTuple):
     corners: Array
     uv: Array
     alpha: Array
-    leaders: tuple[Array, Array]
+    of_sample: Array
+    """The plate that stands for each."""
 
     @property
     def pixels(self) -> Array:
@@ -64,19 +67,21 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
     if not len(samples.points):
         raise InputError("It casts no shadow that can be seen. Check its materials' alpha, and look for stray objects.")
     if settings.shape == Shape.MESH:
-        options = [_cloud(corners, samples, suns, pictures.coverage > 0, count, settings.size, run)]
+        options = [_cloud(samples, suns, pictures.coverage > 0, count, settings.size, run)]
     else:
-        side = _power_of_two(settings.detail, settings.size)
-        options = [
-            Proxy(*plate, _plate_leaders(plate[0], samples, corners))
-            for plate in single_plates(capture, samples, suns, side)
-        ]
+        plates = single_plates(capture, samples, suns, _power_of_two(settings.detail, settings.size))
+        options = [Proxy(*each, np.zeros(len(samples.points), np.intp)) for each in plates]
     if not options:
         raise InputError("No plate shows any of it. Use --shape mesh.")
     trial = sun_views(sphere, TRIAL_SUNS, TRIAL_SIDE, settings.lowest_sun, rng.uniform(0, 2 * np.pi))
     wanted = capture.pinpoints(trial).coverage > 0.5
     scores = [silhouette_iou(wanted, cast_by_proxy(*each[:2], MipChain(each.pixels), trial)) for each in options]
-    return _baked(options[int(np.argmax(scores))], source, wind, max(scores))
+    proxy, blowing = options[int(np.argmax(scores))], None
+    if wind and sways(model):
+        blowing = Wind(as_stored(source, wind, run.target))
+    by_plate = proxy.corners.reshape(proxy.of_sample.max() + 1, -1, 3)
+    chosen = leaders(by_plate, proxy.of_sample, samples, corners, blowing).reshape(-1, 3)
+    return _baked(proxy, chosen, source, wind, max(scores))
 
 
 def plate_count(triangles: int, settings: Settings) -> int:
@@ -90,7 +95,7 @@ def plate_count(triangles: int, settings: Settings) -> int:
     return count
 
 
-def _cloud(source: Array, samples: Samples, suns: Views, shadows: Array, count: int, size: int, run: Run) -> Proxy:
+def _cloud(samples: Samples, suns: Views, shadows: Array, count: int, size: int, run: Run) -> Proxy:
     run.progress.step(0.5, 0.6, "Laying plates")
     plates = plates_of(samples, suns, min(count, size**2 // TEXELS_A_PLATE))
     area = np.linalg.norm(area_vectors(plates.corners), axis=1).sum()
@@ -98,13 +103,7 @@ def _cloud(source: Array, samples: Samples, suns: Views, shadows: Array, count: 
     side = _power_of_two(math.sqrt(needed), size)
     uv = laid_out(plates.corners, side)
     alpha = carved(plates.corners, uv, side, suns, shadows, run.progress.step(0.6, 1.0, "Carving"))
-    return Proxy(plates.corners, uv, alpha, leaders(plates.corners, plates.of_sample, samples, source))
-
-
-def _plate_leaders(corners: Array, samples: Samples, source: Array) -> tuple[Array, Array]:
-    """Its two triangles must agree where they meet."""
-    whole = leaders(corners.reshape(1, -1, 3), np.zeros(len(samples.points), np.intp), samples, source)
-    return whole[0].reshape(2, 3), whole[1].reshape(2, 3)
+    return Proxy(plates.corners, uv, alpha, plates.of_sample)
 
 
 def _power_of_two(least: float, most: int) -> int:
@@ -116,12 +115,12 @@ def _loose(corners: Array) -> Mesh:
     return Mesh(corners.reshape(-1, 3), np.arange(corners.size // 3).reshape(-1, 3), normals=normals)
 
 
-def _baked(proxy: Proxy, source: Mesh, wind: WindData | None, iou: float) -> Baked:
+def _baked(proxy: Proxy, chosen: Array, source: Mesh, wind: WindData | None, iou: float) -> Baked:
     """The cut-out takes the first UVs. All other data stays in its channel, so that any wind shader finds it."""
 
     def followed(values: Any) -> Any:
         if isinstance(values, np.ndarray):
-            return values[proxy.leaders]
+            return values[chosen // 3, chosen % 3]
         return type(values)(*map(followed, vars(values).values()))
 
     names = list(source.uvs) or [UV]

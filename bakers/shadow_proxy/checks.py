@@ -8,27 +8,30 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.errors import InputError
 from ...core.findings import Finding, at_least, at_most
+from ...core.groups import group_means
 from ...core.mesh import Mesh
 from ...core.raster import silhouette_iou
-from ...core.sphere import Sphere
 from ...core.views import Views
 from ...scene import meshes
 from ...scene.decimate import decimations
 from ...scene.merge import merged
 from ...scene.model import Model
-from ..common.cut_outs import CutOuts
 from ..common.plants.blowing import Wind
+from ..common.plants.neighbours import nearest_of
 from ..stored import Stored
 from .bake import plate_count
 from .settings import Shape
 from .shadows import TRIAL_SIDE, TRIAL_SUNS, cast_by_model, framing, shadows_of, sun_views
-from .swaying import source_as_stored
+from .swaying import drift, source_of, sways
 
 TURN = 1.0
 """Of the suns, which the bake has not seen."""
 UNSEEN = 0.05
 """An error in IoU that nobody would notice in a shadow."""
-GALE, MOMENTS = (2.0, 0.6, 0.0), (9.5, 11.0)
+GUSTS = (((1.2, -0.5, 0.0), 10.0), ((0.1, 1.0, 0.0), 21.0))
+MISSED_MOTION = {Shape.MESH: 0.75, Shape.PLATE: 1.1}
+"""A proxy that stands still misses all of it. Four corners can do little better for a field of blades."""
+MOST_TRIANGLES = 50_000
 
 
 def check(stored: Stored, model: Model) -> Iterator[Finding]:
@@ -45,8 +48,8 @@ def check(stored: Stored, model: Model) -> Iterator[Finding]:
     if settings.shape == Shape.MESH:
         usual = 1 - silhouette_iou(wanted, decimated_shadows(model, source, count, views))
         yield at_most("decimate", f"where Decimate errs by {usual:.3f}, it errs by", 1 - iou, usual + UNSEEN)
-    if model.earlier and "sway" in model.earlier.baked.channels:
-        yield _sways_along(stored, model, views)
+    if sways(model):
+        yield _sways_along(stored, model)
 
 
 def decimated_shadows(model: Model, source: Mesh, count: int, views: Views) -> Array:
@@ -61,23 +64,23 @@ def decimated_shadows(model: Model, source: Mesh, count: int, views: Views) -> A
     return cast_by_model(replace(model, parts=[part]), views)
 
 
-def blown(stored: Stored, time: float) -> Array:
-    """A mesh's corners in a strong wind."""
-    mesh = stored.mesh_in_blender("mesh")
-    corners = mesh.positions[mesh.triangles]
-    return Wind(stored).moved(corners, np.arange(corners.size // 3), GALE, time)
-
-
-def _sways_along(stored: Stored, model: Model, views: Views) -> Finding:
+def _sways_along(stored: Stored, model: Model) -> Finding:
+    """Each of the proxy's triangles is held against the mean of the source's that are nearest to it."""
     if "sway" not in stored.baked.channels:
         return Finding("sway", False, "the source has pivot data, and the proxy has none")
-    plant, proxy = source_as_stored(stored, model), stored.mesh_in_blender("mesh")
-    mesh = plant.mesh_in_blender("mesh")
-    cut_outs, errors = CutOuts(model, mesh), np.zeros(2)
-    views = replace(views[::2], sphere=Sphere(views.sphere.center, views.sphere.radius * 1.3))
-    still = shadows_of(stored, proxy.positions[proxy.triangles], views)
-    for time in MOMENTS:
-        wanted = cut_outs.silhouettes(np.arange(len(mesh.triangles)), blown(plant, time), views)
-        errors += [1 - silhouette_iou(wanted, each) for each in (shadows_of(stored, blown(stored, time), views), still)]
-    moving, resting = errors / len(MOMENTS)
-    return at_most("sway", f"in a gale, where a still proxy errs by {resting:.3f}, it errs by", moving, resting)
+    (middles, moves), (source_middles, source_moves) = _blown(stored), _blown(source_of(stored, model))
+    nearest = nearest_of(source_middles, middles)
+    wanted = group_means(nearest, source_moves, np.ones(len(nearest)), len(middles))[nearest]
+    missed = np.linalg.norm(moves[nearest] - wanted, axis=1).sum() / (np.linalg.norm(wanted, axis=1).sum() + 1e-9)
+    return at_most(
+        "sway", "of the source's motion in the wind, it misses", missed, MISSED_MOTION[stored.settings.shape]
+    )
+
+
+def _blown(stored: Stored) -> tuple[Array, Array]:
+    """The middles of some of a mesh's triangles, and how they move."""
+    mesh = stored.mesh_in_blender("mesh")
+    chosen = np.arange(0, len(mesh.triangles), 1 + len(mesh.triangles) // MOST_TRIANGLES)
+    corners = mesh.positions[mesh.triangles[chosen]]
+    moves = drift(Wind(stored), corners, chosen[:, None] * 3 + np.arange(3), GUSTS)
+    return corners.mean(axis=1), moves.mean(axis=1)

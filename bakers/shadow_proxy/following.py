@@ -3,13 +3,47 @@
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.groups import group_argmax
+from ...core.groups import group_argmax, group_means
+from ..common.plants.blowing import Wind
 from .samples import Samples
+from .swaying import drift
+
+CANDIDATES = 16
+STIFFNESS = 0.1
+"""As a share of a plate's spread: how much its fitted motion resists turning, where its samples say little."""
 
 
-def leaders(corners: Array, of_sample: Array, samples: Samples, source: Array) -> tuple[Array, Array]:
-    """A triangle and its corner: the nearest, among the triangles that each plate stands for."""
-    distances = np.linalg.norm(corners[of_sample] - samples.points[:, None], axis=2)
-    nearest = np.stack([group_argmax(of_sample, -each, len(corners)) for each in distances.T], axis=1)
-    triangles = samples.triangles[nearest]
-    return triangles, np.linalg.norm(source[triangles] - corners[:, :, None], axis=3).argmin(axis=2)
+def leaders(corners: Array, labels: Array, samples: Samples, source: Array, wind: Wind | None) -> Array:
+    """Indices into the source's corners, for (plates, corners, 3). `labels` gives each sample's plate.
+
+    A plate's corner lies out past its leaves, where the nearest leaf's flutter would be many times too strong. So in
+    a wind it takes the data, among some of its plate's samples, that moves it most as that whole plate moves.
+    """
+    distances = np.linalg.norm(source[samples.triangles] - samples.points[:, None], axis=2)
+    own = samples.triangles * 3 + distances.argmin(axis=1)
+    distances = np.linalg.norm(corners[labels] - samples.points[:, None], axis=2)
+    nearest = own[np.stack([group_argmax(labels, -each, len(corners)) for each in distances.T], axis=1)]
+    if not wind:
+        return nearest
+    counts, tries = np.bincount(labels)[:, None], max(CANDIDATES, 4096 // len(corners))
+    firsts = np.cumsum(counts)[:, None] - counts
+    others = own[np.argsort(labels, kind="stable")[firsts + counts * np.arange(tries) // tries]]
+    others[:, -1] = wind.data["sway"].argmin()  # Standing still may be the nearest that it can come.
+    options = np.dstack([nearest, np.repeat(others[:, None], corners.shape[1], axis=1)])
+    tried = drift(wind, np.repeat(corners[:, :, None], options.shape[2], axis=2), options)
+    wanted = _fitted(corners, labels, samples.points, drift(wind, samples.points, own))
+    best = np.linalg.norm(tried - wanted[:, :, None], axis=3).argmin(axis=2)
+    return np.take_along_axis(options, best[..., None], axis=2)[..., 0]
+
+
+def _fitted(corners: Array, labels: Array, points: Array, values: Array) -> Array:
+    """At each plate's corners, the linear function that is nearest to the values at its points."""
+    count, ones = len(corners), np.ones(len(points))
+    centers, means = group_means(labels, points, ones, count), group_means(labels, values, ones, count)
+    offsets = points - centers[labels]
+    spreads, trends = (
+        np.stack([group_means(labels, axis[:, None] * each, ones, count) for axis in offsets.T], axis=1)
+        for each in (offsets, values)
+    )
+    ridge = (STIFFNESS * np.einsum("kii->k", spreads) + 1e-12)[:, None, None] * np.eye(3)
+    return means[:, None] + (corners - centers[:, None]) @ np.linalg.solve(spreads + ridge, trends)

@@ -23,10 +23,10 @@ from ..common.plants.rig import add_rig, at_rest, moving_mesh
 from ..stored import Stored
 from .shader import material
 from .shadows import TRIAL_SIDE, cast_by_model, framing, shadows_of, sun_views
-from .swaying import source_as_stored
+from .swaying import source_of
 
-TO_SUN = (-0.12, 0.72, 0.68)
-SUNS = 6
+TO_SUN = (-0.05, 0.7, 0.71)
+SUNS, WIDTH, HEIGHT = 6, 960, 720
 COLORS = np.array([(245, 243, 235), (215, 60, 40), (40, 110, 220), (60, 62, 70)], np.uint8)
 """Lit, shaded by the source alone, by the proxy alone, and by both."""
 
@@ -43,7 +43,7 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     source, still = merged(model).mesh, replace(stored, baked=replace(stored.baked, channels={}))
     studio, poses = _stage("Shadows", stored, model, source)
     _add_both(studio, stored, at_rest(source, "Plant", source.materials), _proxy(still, {}, 1.0), poses)
-    write_image(paths[1], studio.render(1024, 640)[..., :3])
+    write_image(paths[1], studio.render(WIDTH, HEIGHT)[..., :3])
     studio, poses = _stage("Preview", stored, model, source)
     _add_both(studio, stored, *_live(stored, model, studio.scene.collection, studio.scene, poses[1], 1.0), poses)
     studio.scene.frame_end = round(PERIOD * studio.scene.render.fps / studio.scene.render.fps_base)
@@ -58,7 +58,7 @@ def _live(
     if "sway" not in stored.baked.channels:
         source = merged(model).mesh
         return at_rest(source, "Plant", source.materials), _proxy(stored, {}, scale)
-    plant = source_as_stored(stored, model)
+    plant = source_of(stored, model)
     mesh = plant.mesh_in_blender("mesh")
     controls = add_rig(stored, collection, scene, pose, float(np.ptp(mesh.positions, axis=0).max()), scale)
     return moving_mesh(plant, mesh, controls, scale), _proxy(stored, controls, scale)
@@ -90,11 +90,15 @@ def _stage(name: str, stored: Stored, model: Model, source: Mesh) -> tuple[Studi
     radius, height = sphere.radius, float(sphere.center[2]) - foot
     studio = Studio(name, model.scene, TO_SUN, shadows=True, samples=6, radius=radius / 2)
     studio.add_ground(0.0, 100 * radius)
-    studio.aim((0, -5.8 * radius, 4.6 * radius), (0, -0.55 * height, 0.45 * height))
+    # From 45 degrees up, where the plant's top and the captions are as far from the picture's middle.
+    front = -1.1 * height - 1.7 * radius
+    middle = (height + 1.42 * radius + front - 0.1 * radius) / 2
+    width = max(4.6 * radius, 0.707 * (middle - front + 0.1 * radius) * 2 * WIDTH / HEIGHT)
+    studio.aim((0, middle - 6 * radius, 6 * radius), (0, middle, 0), ortho_width=width)
     counts = {"Source": len(source.triangles), "Proxy": len(stored.baked.meshes["mesh"].triangles)}
     for side, (label, count) in zip((-1, 1), counts.items(), strict=True):
-        place = np.array([side * radius, -1.1 * height - 1.25 * radius, 0.01 * radius])
-        caption = add_caption(studio.scene.collection, f"{label}: {count:,} triangles", place, 0.14 * radius)
+        place = np.array([side * 1.1 * radius, front, 0.01 * radius])
+        caption = add_caption(studio.scene.collection, f"{label}: {count:,} triangles", place, 0.17 * radius)
         caption.rotation_euler, caption.visible_shadow = (0, 0, 0), False
     return studio, [placed((side * 1.1 * radius - sphere.center[0], -sphere.center[1], -foot)) for side in (-1, 1)]
 
