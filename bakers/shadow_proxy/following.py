@@ -3,12 +3,12 @@
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.groups import group_argmax, group_means
+from ...core.groups import group_argmax
 from ..common.plants.blowing import Wind
 from .samples import Samples
 from .swaying import drift
 
-CANDIDATES = 16
+CANDIDATES = 10
 STIFFNESS = 0.1
 """As a share of a plate's spread: how much its fitted motion resists turning, where its samples say little."""
 
@@ -25,25 +25,22 @@ def leaders(corners: Array, labels: Array, samples: Samples, source: Array, wind
     nearest = own[np.stack([group_argmax(labels, -each, len(corners)) for each in distances.T], axis=1)]
     if not wind:
         return nearest
-    counts, tries = np.bincount(labels)[:, None], max(CANDIDATES, 4096 // len(corners))
-    firsts = np.cumsum(counts)[:, None] - counts
-    others = own[np.argsort(labels, kind="stable")[firsts + counts * np.arange(tries) // tries]]
-    others[:, -1] = wind.data["sway"].argmin()  # Standing still may be the nearest that it can come.
-    options = np.dstack([nearest, np.repeat(others[:, None], corners.shape[1], axis=1)])
+    counts, tries = np.bincount(labels)[:, None], max(CANDIDATES, 512 // len(corners))
+    some = np.argsort(labels, kind="stable")[np.cumsum(counts)[:, None] - counts + counts * np.arange(tries) // tries]
+    wanted = _fitted(corners, samples.points[some], drift(wind, samples.points[some], own[some]))
+    still = np.full_like(
+        nearest, source[..., 2].argmin()
+    )  # To stand as the foot does may be the nearest that it can come.
+    options = np.dstack([nearest, still, np.repeat(own[some][:, None], corners.shape[1], axis=1)])
     tried = drift(wind, np.repeat(corners[:, :, None], options.shape[2], axis=2), options)
-    wanted = _fitted(corners, labels, samples.points, drift(wind, samples.points, own))
     best = np.linalg.norm(tried - wanted[:, :, None], axis=3).argmin(axis=2)
     return np.take_along_axis(options, best[..., None], axis=2)[..., 0]
 
 
-def _fitted(corners: Array, labels: Array, points: Array, values: Array) -> Array:
+def _fitted(corners: Array, points: Array, values: Array) -> Array:
     """At each plate's corners, the linear function that is nearest to the values at its points."""
-    count, ones = len(corners), np.ones(len(points))
-    centers, means = group_means(labels, points, ones, count), group_means(labels, values, ones, count)
-    offsets = points - centers[labels]
-    spreads, trends = (
-        np.stack([group_means(labels, axis[:, None] * each, ones, count) for axis in offsets.T], axis=1)
-        for each in (offsets, values)
-    )
+    centers = points.mean(axis=1, keepdims=True)
+    offsets = (points - centers).transpose(0, 2, 1)
+    spreads = offsets @ offsets.transpose(0, 2, 1)
     ridge = (STIFFNESS * np.einsum("kii->k", spreads) + 1e-12)[:, None, None] * np.eye(3)
-    return means[:, None] + (corners - centers[:, None]) @ np.linalg.solve(spreads + ridge, trends)
+    return values.mean(axis=1, keepdims=True) + (corners - centers) @ np.linalg.solve(spreads + ridge, offsets @ values)

@@ -1,5 +1,6 @@
 """A source that has pivot data, and how the wind moves it."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -18,7 +19,7 @@ from ..stored import Stored
 
 Gust = tuple[tuple[float, float, float], float]
 """A wind, at a moment."""
-GUSTS = (((1.0, 0.3, 0.0), 9.5), ((-0.4, 0.9, 0.0), 11.0), ((-0.5, -0.8, 0.0), 3.0))
+GUSTS = tuple(((math.cos(turn), math.sin(turn), 0.0), 3.7 * turn) for turn in range(6))
 
 
 def sways(model: Model) -> bool:
