@@ -98,7 +98,7 @@ def test_the_glsl_compiles(tmp_path):
     source = grown(tmp_path, blades=5)[0].files["shader"].path.read_text()
     with opengl.context() as gl:
         program = gl.program(f"{opengl.VERSION}#define VERTEX\n{source}", opengl.VERSION + source)
-        assert {"wind", "lod_scale", "vertex_tint"} <= set(program)
+        assert {"wind", "lod_scale", "vertex_tint"} <= set(program) and "gl_FragDepth" not in source
 
 
 @needs_glslang
