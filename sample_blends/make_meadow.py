@@ -20,9 +20,9 @@ from sample_blends.saving import save_sample
 SIDE, CELLS = 6.0, 48
 PLANTS = {
     # Weight, colour, leaves, and each leaf's length, width and curl.
-    "Reed": (12, (0.16, 0.3, 0.06), 1, 0.7, 0.018, 0.9),
-    "Sedge": (5, (0.36, 0.36, 0.07), 3, 0.45, 0.009, 1.9),
-    "Dock": (0.3, (0.05, 0.17, 0.04), 5, 0.36, 0.08, 1.3),
+    "Reed": (6, (0.2, 0.38, 0.05), 1, 0.7, 0.018, 0.9),
+    "Sedge": (5, (0.5, 0.46, 0.08), 3, 0.55, 0.009, 1.9),
+    "Dock": (0.4, (0.06, 0.24, 0.04), 5, 0.5, 0.08, 1.3),
 }
 
 
@@ -30,7 +30,9 @@ def plain(name: str, color: tuple[float, float, float]) -> bpy.types.Material:
     material: Any = bpy.data.materials.new(name)
     material.diffuse_color = (*color, 1.0)
     nodes = Nodes(versions.empty_tree(material))
-    nodes.add("OutputMaterial", nodes.value("BsdfPrincipled", color, 0.0, 0.8, location=(-300, 0)))
+    surface = nodes.add("BsdfPrincipled", color, 0.0, 0.7, location=(-300, 0))
+    surface.inputs["Specular IOR Level"].default_value = 0.1
+    nodes.add("OutputMaterial", surface.outputs[0])
     return material
 
 
@@ -77,7 +79,7 @@ def main() -> None:
     add_job("bank", ground=bank, weight="Grass", blades=26_000)
     for index, name in enumerate(PLANTS):
         add_plant(name, index - 1.0).select_set(True)
-    add_job("marsh", blades=5000, extent=3.0)
+    add_job("marsh", blades=2000, extent=3.0)
     save_sample(Path(__file__).with_name("meadow.blend"), (0, -0.5, 0), 12)
 
 

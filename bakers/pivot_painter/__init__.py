@@ -14,4 +14,4 @@ def _load() -> Steps:
     return Steps(bake, lambda _, baked: wind_material(baked.channels), check, show, preview, show_parts, editable_copy)
 
 
-BAKER = Baker("pivot-painter", Settings, version=1, load=_load, passes_through=True, has_parts=True)
+BAKER = Baker("pivot-painter", Settings, version=2, load=_load, passes_through=True, has_parts=True)

@@ -31,7 +31,8 @@ SURFACE_INPUTS = {
     "uv_dy": "dFdy(UV)",
     "pixel": "FRAGCOORD.xy",
     "pixel_size": PIXEL_SIZE,
-    "vertex_color": "COLOR.rgb",
+    # The Compatibility renderer takes its albedo in sRGB, and reads colour maps so.
+    "vertex_color": "(OUTPUT_IS_SRGB ? pow(COLOR.rgb, vec3(1.0 / 2.2)) : COLOR.rgb)",
     "to_light": "normalize(inverse(mat3(MODEL_MATRIX)) * sun_direction)",
 }
 WHOLE_VERTEX = (
