@@ -4,20 +4,18 @@ Each step is a reweighted least-squares solve, whose forces are the gradient of 
 shares stay shared, so that a box stays a box and a level edge stays level.
 """
 
-from typing import NamedTuple
 
 import numpy as np
 
 from ....core.arrays import Array, normalized
-from ....core.edges import following, twins_of
 from ....core.groups import connected
 from ....core.mesh import area_vectors
 from ....core.padding import grown
-from ....core.raster import runs
 from .low import Shape
 from .measure import DEPTH_WEIGHT, FARTHEST, Judged, judged
 from .pictures import SIDES
-from .subject import SIDE, Subject
+from .pulls import Pulls, outline_points, surface_points
+from .subject import Subject
 
 LEVEL_SLOPE, LEVEL_STEP = 0.05, 0.022
 """An edge is level if it rises by less than this share of its length, and than this share of the bounds."""
@@ -28,17 +26,6 @@ PROBES = np.array([0.25, 0.75, 1.5, 2.5, 4, 6, 9])
 PROBE_STEPS = np.diff(PROBES, prepend=0.0)
 OUTLINE_SPACING, SURFACE_POINTS = 5.0, 400
 STRIDE, DAMPING = 1.5, 0.05
-
-
-class Pulls(NamedTuple):
-    """Points of the shape that should each move some way along a direction."""
-
-    vertices: Array
-    shares: Array
-    """(points, 3), as `vertices` is: the point's barycentric coordinates."""
-    directions: Array
-    distances: Array
-    weights: Array
 
 
 def snapped(shape: Shape, subject: Subject, reach: float = SNAP) -> Shape:
@@ -71,9 +58,9 @@ def refined(start: Judged, subject: Subject, steps: int, softness: float) -> Jud
     is_free = np.bincount(groups, is_held.ravel()) == 0
     if not is_free.any():
         return start
-    twins, normals, best, now = twins_of(shape.triangles), _normals(shape), start, start
+    normals, best, now = _normals(shape), start, start
     for step in range(steps):
-        both = zip(_outline_pulls(now, twins, subject), _depth_pulls(now, subject), strict=True)
+        both = zip(_outline_pulls(now, subject), _depth_pulls(now, subject), strict=True)
         moves = _solved(Pulls(*map(np.concatenate, both)), groups, is_free, softness * 0.75**step)
         before = now.shape.positions
         after = np.clip(before + STRIDE * moves, -subject.half, subject.half)
@@ -110,51 +97,18 @@ def _unfolded(before: Array, after: Array, triangles: Array, groups: Array, norm
         is_undone[culprits] = True
 
 
-def _outline_pulls(now: Judged, twins: Array, subject: Subject) -> Pulls:
-    (positions, triangles), (matrices, offsets) = now.shape, subject.projection
-    # Faces along a view's line count as turned away, so that a box has its outline from an axis too.
-    faces = subject.views.axes[:, 2] @ _normals(now.shape).T > 1e-6
-    view, edge = np.nonzero(np.repeat(faces, 3, axis=1) & ~faces[:, twins // 3] & (subject.weights > 0)[:, None])
-    flat = positions @ matrices[:, :2].transpose(0, 2, 1) + offsets[:, None, :2]
-    ends = triangles.ravel()[np.stack([edge, following(edge), edge], axis=1)]
-    along = flat[view, ends[:, 1]] - flat[view, ends[:, 0]]
-    lengths = np.hypot(*along.T)
-    counts = np.ceil(lengths / OUTLINE_SPACING).astype(int) + 1
-    which, place = runs(np.zeros_like(counts), counts)
-    view, ends, share = view[which], ends[which], (place + 0.5) / counts[which]
-    points = flat[view, ends[:, 0]] + along[which] * share[:, None]
-    outward = normalized(along[:, ::-1] * (-1, 1))[which]
-
-    def read(masks: Array, distances: Array) -> Array:
-        x, y = (
-            (points[:, at, None] + outward[:, at, None] * distances + 0.5).clip(0, SIDE - 1).astype(np.intp)
-            for at in range(2)
-        )
-        return masks.take((view[:, None] * SIDE + y) * SIDE + x)
-
-    beyond = np.logical_and.accumulate(read(subject.masks, PROBES), axis=1) @ PROBE_STEPS
-    short = np.logical_and.accumulate(~read(subject.masks, -PROBES), axis=1) @ PROBE_STEPS
-    is_seen = ~read(now.masks, np.array([1.0]))[:, 0]
-    directions = np.einsum("ni,nij->nj", outward, matrices[view, :2])
-    per_unit = np.maximum(np.linalg.norm(directions, axis=1), 1e-9)
-    weights = (lengths / counts)[which] * per_unit * (subject.weights / np.maximum(subject.pixels, 1))[view]
-    shares = np.stack([1 - share, share, 0 * share], axis=1)
-    pulls = (ends, shares, directions / per_unit[:, None], (beyond - short) / per_unit, weights)
-    return Pulls(*(each[is_seen] for each in pulls))
+def _outline_pulls(now: Judged, subject: Subject) -> Pulls:
+    points = outline_points(now.shape, subject.views, now.masks, OUTLINE_SPACING)
+    beyond = np.logical_and.accumulate(points.probed(subject.masks, PROBES), axis=1) @ PROBE_STEPS
+    short = np.logical_and.accumulate(~points.probed(subject.masks, -PROBES), axis=1) @ PROBE_STEPS
+    return points.pulls(subject.views, beyond - short, subject.weights / np.maximum(subject.pixels, 1))
 
 
 def _depth_pulls(now: Judged, subject: Subject) -> Pulls:
-    corners, (matrices, offsets) = now.shape.corners, subject.depth_projection
-    vectors = area_vectors(corners)
-    areas = np.linalg.norm(vectors, axis=1)
-    counts = np.ceil(areas / areas.sum() * SURFACE_POINTS).astype(int) + 1
-    triangle, place = runs(np.zeros_like(counts), counts)
-    far, across = np.sqrt((place + 0.5) / counts[triangle]), (place * 0.618034 + 0.5) % 1
-    shares = np.stack([1 - far, far * across, far * (1 - across)], axis=1)
-    points, normals = np.einsum("ni,nij->nj", shares, corners[triangle]), normalized(vectors)[triangle]
+    (points, pulls), (matrices, offsets) = surface_points(now.shape, SURFACE_POINTS), subject.depth_projection
     x, y, z = (matrices @ points.T + offsets[..., None]).transpose(1, 0, 2)
     count, rows, columns = subject.depth_views.shape
-    cosines = subject.views.axes[:, 2] @ normals.T
+    cosines = subject.views.axes[:, 2] @ pulls.directions.T
     picture = (cosines < 0) * count + np.arange(count)[:, None]
     row, column = ((each + 0.5).clip(0, rows - 1).astype(np.intp) for each in (y, x))
     pixel = (picture * rows + row) * columns + column
@@ -162,13 +116,8 @@ def _depth_pulls(now: Judged, subject: Subject) -> Pulls:
     is_seen = (np.abs(own - z * np.sign(cosines)) < 0.03) & (np.abs(wanted - own) < FARTHEST) & (np.abs(cosines) > 0.2)
     view, point = np.nonzero(is_seen)
     by_view = DEPTH_WEIGHT * subject.weights / 2 / np.maximum(subject.areas, 1e-9)
-    return Pulls(
-        now.shape.triangles[triangle[point]],
-        shares[point],
-        normals[point],
-        ((wanted - own) * np.abs(cosines))[is_seen],
-        by_view[view] * (areas / counts)[triangle[point]],
-    )
+    seen = Pulls(*(each[point] for each in pulls))
+    return seen._replace(distances=((wanted - own) * np.abs(cosines))[is_seen], weights=by_view[view] * seen.weights)
 
 
 def _solved(pulls: Pulls, groups: Array, is_free: Array, softness: float) -> Array:
