@@ -140,6 +140,9 @@ def test_pivots_follow_a_new_scale_and_clustered_grass_keeps_its_ranks(tmp_path)
     np.testing.assert_allclose(ranks, wanted_ranks, atol=1e-6)
     assert stored.baked.channels.keys() == grass.channels.keys()
     assert stored.baked.shader["blade_length"] == pytest.approx(2 * grass.shader["blade_length"])
+    assert material(stored.settings, stored.baked).controls["vertex_tint"].default == 1
+    few = api.bake("grass-cluster", None, out=tmp_path, name="few", blades=20, map_size=16)
+    assert len(parts_of(masked(few, tmp_path, keep=0.01)[1], "lod1")[0]) == 1
 
 
 @pytest.mark.parametrize("make", [cube, welded_tree])

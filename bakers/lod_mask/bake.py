@@ -1,13 +1,13 @@
 """From a model to its levels, with the data that thins one into the next."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ...core.arrays import Array
 from ...core.baked import Baked, Length, Point
 from ...core.errors import InputError
-from ...core.mesh import Mesh
 from ...core.texture import TABLE, Texture
 from ...core.vertex_data import Coordinates
 from ...scene.merge import Merged, merged
@@ -17,7 +17,7 @@ from ..common.cut_outs import CutOuts
 from ..common.plants.storing import WindData, at_corners
 from ..declaration import Run
 from .blue_noise import blue_noise
-from .plant import plant_of, swaying
+from .plant import plant_of, size_of, swaying
 from .ranks import ranks_for
 from .settings import Method, Settings
 from .spread import spread_of
@@ -26,6 +26,8 @@ from .widening import widening_for
 PART_SIZES, PLANT_SIZES, FADE_SIZES = 40, 4, 10
 """Thinning starts this many usual parts away, where one is some 24 pixels of 1080, or this many plants if nearer.
 A fade starts where the plant is some 100 pixels."""
+SLACK = 1.001
+"""A switch comes this much later than it could, so that no GPU's rounding leaves a speck to vanish at it."""
 STILL = WindData(0.0, {}, {})
 
 
@@ -42,7 +44,7 @@ def _whole(model: Model, source: Merged, settings: Settings, run: Run) -> Baked:
     return Baked(
         wind.textures,
         {"mesh": replace(mesh, reach=wind.reach)},
-        wind.shader | {"fade_start": Length(settings.distance or FADE_SIZES * _size(mesh))},
+        wind.shader | {"fade_start": Length(settings.distance or FADE_SIZES * size_of(mesh))},
         vertex_data={"mesh": wind.vertex_data} if wind.vertex_data else {},
     )
 
@@ -60,7 +62,7 @@ def _thinned(model: Model, source: Merged, settings: Settings, run: Run) -> Bake
     cut_outs, labels = CutOuts(model, mesh), skeleton.of_triangle
     areas = np.bincount(labels, plant.pieces.areas * np.maximum(cut_outs.solid_shares, 0.01))
     usual = float(np.sqrt(np.median(np.bincount(labels, plant.pieces.areas)[plant.tips])))
-    start = settings.distance or max(min(PART_SIZES * usual, PLANT_SIZES * _size(mesh)), 0.01 * _size(mesh))
+    start = settings.distance or max(min(PART_SIZES * usual, PLANT_SIZES * size_of(mesh)), 0.01 * size_of(mesh))
     ranks = ranks_for(plant, areas, settings.keep, start, run.seed)
     spread = spread_of(plant, areas, ranks, least)
     progress = run.progress.step(0.6, 1.0, "Matching the coverage")
@@ -73,22 +75,17 @@ def _thinned(model: Model, source: Merged, settings: Settings, run: Run) -> Bake
     reach = wind.reach + float(np.linalg.norm(spread, axis=2).max() * widening.max())
     # An engine switches by the distance of the mesh's origin, and the nearest pivot may be this much nearer.
     radius = float(np.linalg.norm(skeleton.pivots[ranks >= least], axis=1).max(initial=0))
+    switches: Any = SLACK * (2 * start / np.array(settings.keep) + radius)
     return Baked(
         wind.textures,
         {role: replace(mesh.picked(each), reach=reach) for role, each in kept.items()},
-        wind.shader
-        | thinning_values(start, least, widening)
-        | {"lod_distances": Length(1.001 * (2 * start / np.array(settings.keep) + radius))},
+        wind.shader | thinning_values(start, least, widening) | {"lod_distances": Length(switches)},
         metrics={"parts": skeleton.count, "fixed_parts": int(plant.is_fixed.sum())}
         | {f"{role}_triangles": len(each) for role, each in kept.items()},
         vertex_data={
             role: {name: _picked(values, each) for name, values in data.items()} for role, each in kept.items()
         },
     )
-
-
-def _size(mesh: Mesh) -> float:
-    return float(np.ptp(mesh.positions, axis=0).max())
 
 
 def _picked(values: Array | Point | Coordinates, triangles: Array) -> Array | Point | Coordinates:

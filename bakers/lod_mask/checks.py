@@ -86,7 +86,7 @@ def _are_alike(first: Array, second: Array) -> bool:
 def _pivots_are_kept(stored: Stored, mesh: Mesh, wind: WindData) -> Finding:
     baked = for_target(Baked(wind.textures, {"mesh": mesh}, vertex_data={"mesh": wind.vertex_data}), stored.target)
     wanted, found = unpacked(baked.meshes["mesh"], baked.channels, stored.target), vertex_data(stored)
-    names = [name for name in wanted if name != "spread"]
+    names = [name for name in wanted if name not in ("rank", "spread")]
     lost = [
         name
         for name in names

@@ -19,9 +19,10 @@ from ..common.plants.blowing import Wind
 from ..common.plants.filming import BREEZE, START, TO_SUN, Puppet, framed, sheet, sheet_axes
 from ..common.plants.rig import dressed
 from ..stored import Stored
+from .plant import size_of
 from .plot import LEFT, RIGHT, coverage_plot, metres
 from .pull_back import Distances, PullBack
-from .rig import HARD, add_fading, add_levels, pull_back, size_of
+from .rig import HARD, add_fading, add_levels, pull_back
 from .settings import Method
 from .shader import FADE, material
 

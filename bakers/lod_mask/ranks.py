@@ -21,7 +21,8 @@ STEPS = 2.0**22
 def ranks_for(plant: Plant, areas: Array, keep: Sequence[float], start: float, seed: int) -> Array:
     """0 for what never goes, and evenly spread over 0-1 for the rest. Ranks that the source has are kept."""
     skeleton = plant.skeleton
-    if plant.wind and isinstance(given := plant.wind.vertex_data.get("rank"), np.ndarray):
+    given = plant.wind.vertex_data.get("rank") if plant.wind else None
+    if isinstance(given, np.ndarray) and _stored(given.min()) < keep[-1]:  # Or the last level would be empty.
         return _stored(group_max(skeleton.of_triangle, given[:, 0], skeleton.count))
     ranks = _with_parents(plant, _order_of_tips(plant, areas[plant.tips], keep, seed))
     for level in range(int(skeleton.levels.max()), 0, -1):

@@ -14,6 +14,7 @@ from ...scene.scratch import add_object
 from ...shading.moving_materials import fading_material
 from ..common.plants.rig import add_rig, at_rest, dressed, moving_mesh
 from ..stored import Stored
+from .plant import size_of
 from .pull_back import Distances
 from .settings import Method
 from .shader import material
@@ -36,10 +37,6 @@ def show(stored: Stored, model: Model, bearing: float, collection: bpy.types.Col
     pull_back(viewer, model.scene, Distances.of(stored), model.place() @ step, across[:3] / np.linalg.norm(across))
     poses = {"mask": model.place() @ step, "hard": model.place() @ step @ step}
     add_levels(stored, model, collection, model.scene, poses, model.scale, viewer)
-
-
-def size_of(mesh: Mesh) -> float:
-    return float(np.ptp(mesh.positions, axis=0).max())
 
 
 def pull_back(viewer: bpy.types.Object, scene: bpy.types.Scene, distances: Distances, pose: Array, way: Array) -> Array:
@@ -100,7 +97,7 @@ def _show_between(shown: bpy.types.Object, viewer: bpy.types.Object, near: float
     """By a simple expression, which runs with scripts disabled."""
     for hidden in ("hide_viewport", "hide_render"):
         curve: Any = shown.driver_add(hidden)
-        # A hidden object is not evaluated, but the viewer is, and the place that it is measured from never changes.
+        # The object's own place is written out, since Blender does not update that while it is hidden.
         for axis in "XYZ":
             variable = curve.driver.variables.new()
             variable.name, variable.type = axis.lower(), "TRANSFORMS"
