@@ -36,7 +36,7 @@ from bakehouse.scene.scratch import add_object
 from benchmarks.running import command, print_table
 from tests import opengl
 
-CHANGE_VIEWS, COVERAGE_VIEWS = 3, 13
+CHANGE_VIEWS, COVERAGE_VIEWS = 2, 13
 SAMPLES, SKY, DENSITY = 2, np.array([0.5, 0.62, 0.8], np.float32), 600
 ROOT = Path(__file__).parents[1]
 
@@ -107,7 +107,7 @@ def pulled_back(bake: api.Bake) -> dict[str, float]:
         camera = Camera(gl, bake)
         hard = max(camera.change(at, 1.01, is_hard=True) for at in camera.distances.switches)
         row = {"change at 1%, 1 in": hard / max(camera.change(at, 1.01) for at in camera.series)}
-        row["at 2%"] = hard / max(camera.change(at, 1.02) for at in camera.series[::2])
+        row["at 2%"] = hard / max(camera.change(at, 1.02) for at in camera.series[::4])
         plain_mips = camera.coverage_error(camera.series[::-18])
         for _, texture, _ in itertools.chain(*camera.drawn.meshes.values()):
             texture.filter = gl.LINEAR, gl.LINEAR

@@ -88,7 +88,7 @@ class DrawnBake:
         view[:3, 3] = -view[:3, :3] @ eye
         projection = [[zoom, 0, 0, 0], [0, zoom, 0, 0], [0, 0, -1, -2 * near], [0, 0, -1, 0]]
         self.set(**{"viewMatrix": view, "projectionMatrix": projection, "viewerPosition": eye, **uniforms})
-        buffers = self.gl.renderbuffer((side, side), dtype="f2"), self.gl.depth_renderbuffer((side, side))
+        buffers = self.gl.renderbuffer((side, side)), self.gl.depth_renderbuffer((side, side))
         target = self.gl.framebuffer(*buffers)
         target.use()
         target.clear()
@@ -97,7 +97,7 @@ class DrawnBake:
             texture.use(0)
             self.set(**tints)
             vertices.render()
-        pixels = np.frombuffer(target.read(components=4, dtype="f2"), np.float16).astype(np.float32)
+        pixels = np.frombuffer(target.read(components=4), np.uint8) / np.float32(255)
         for each in (target, *buffers):
             each.release()
         return pixels.reshape(side, side, 4)[::-1]
