@@ -19,7 +19,7 @@ from ..declaration import Run
 from .measures import MAPS, PROXY_MAPS
 from .proxy import Proxy
 
-GLOOM = 0.02
+GLOOM = 0.035
 """The colour of what is seen through a window. The rooms' own would be lit as if they were outside."""
 
 

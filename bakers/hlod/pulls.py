@@ -1,7 +1,7 @@
 """What draws a proxy towards its building: the building's outlines from many sides, and its shell. All is in voxels."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import bpy  # noqa: F401 (mathutils exists only after it)
 
@@ -23,11 +23,13 @@ MOST_PIXELS, FINEST_PIXEL = 256, 0.3
 PROBES = np.array([0.25, 0.75, 1.25, 2, 3, 4.5, 6.5, 9, 12, 16])
 """How far from the proxy's outline the building's is looked for, in pixels."""
 PROBE_STEPS = np.gradient(PROBES)
-SPREAD = 0.5
+SPREAD = 0.6
 """How much too wide an outline is that was drawn from points, in pixels."""
 OUTLINE_SPACING, SURFACE_POINTS = 3.0, 800
 """In pixels, and over the whole proxy."""
-SURFACE_WEIGHT = 5.0
+SURFACE_WEIGHT = 1.5
+"""How much the shell pulls, against the outlines."""
+CROSSING = 0.7
 
 
 class Pulls(NamedTuple):
@@ -97,8 +99,11 @@ class Building:
         far, across = np.sqrt((place + 0.45) / counts[triangle]), (place * 0.618034 + 0.5) % 1
         shares = np.stack([1 - far, far * across, far * (1 - across)], axis=1)
         points, normals = np.einsum("ni,nij->nj", shares, corners[triangle]), normalized(vectors)[triangle]
-        nearest = np.array([self.tree.find_nearest(point)[0][:] for point in points.tolist()])  # pyright: ignore
-        distances = np.einsum("ij,ij->i", nearest - points, normals)
+        found: list[Any] = list(map(self.tree.find_nearest, points.tolist()))
+        nearest, facing = np.array([(*each[0], *each[1]) for each in found]).reshape(-1, 2, 3).swapaxes(0, 1)
+        # A face that is nearest to the far side of a thin wall has crossed it, and must come back out.
+        has_crossed = np.einsum("ij,ij->i", facing, normals) < -0.5
+        distances = np.einsum("ij,ij->i", nearest - points, normals) + CROSSING * has_crossed
         weights = (areas / counts)[triangle] * (SURFACE_WEIGHT / self.area**1.5)
         return Pulls(proxy.triangles[triangle], shares, normals, distances, weights)
 

@@ -8,21 +8,23 @@ import numpy as np
 
 from ...core.arrays import Array, normalized
 from ...core.edges import following, twins_of
-from ...core.groups import group_sums
-from ...core.mesh import Mesh, area_vectors
+from ...core.groups import group_max, group_sums
+from ...core.mesh import Mesh, area_vectors, edge_vectors
 from ...core.raster import runs
 from ..common.fitting.low import Shape
 from .pulls import Building, Pulls
 
-CHEAPEST = 0.1
+CHEAPEST = 0.08
 """The share of the edges that a round may collapse."""
 LAST_STEPS = 10
 STRIDE, DAMPING, SLIDING = 1.2, 0.03, 0.0005
 """How far a step overshoots, and what holds a vertex where nothing pulls: in a step, and in a collapse."""
 SOFTNESS = 0.3
 """In voxels."""
-STEEPEST_TURN, SHARPEST_FOLD = 0.05, -0.97
-"""Cosines: of the most that one change may turn a face, and of the most that two may be folded together."""
+STEEPEST_TURN = 0.05
+"""The cosine of the most that one change may turn a face."""
+SHARPEST_RIDGE, SHARPEST_VALLEY = np.radians(165), np.radians(120)
+"""The most that two faces may bend. A thin ridge that passes through itself becomes a valley, and is inside out."""
 
 
 def shaped(mesh: Mesh, most: int, building: Building) -> Mesh:
@@ -43,14 +45,16 @@ def _moved(mesh: Mesh, pulls: Pulls, softness: float) -> Mesh:
     springs = _springs(mesh, pulls, stiffness)
     forces = _at_vertices(mesh, pulls, pulls.directions * (stiffness * pulls.distances)[:, None])
     moves = STRIDE * np.linalg.solve(_damped(springs, DAMPING), forces[..., None])[..., 0]
-    twins, before = twins_of(mesh.triangles) // 3, _normals(mesh.positions[mesh.triangles])
-    least = np.minimum(_folds(before, twins), SHARPEST_FOLD) - 1e-9
+    twins, corners = twins_of(mesh.triangles), mesh.positions[mesh.triangles]
+    before, folds = _normals(corners), _all_folds(corners, twins)
     while True:
-        after = _normals((mesh.positions + moves)[mesh.triangles])
-        is_bad = (np.einsum("ij,ij->i", before, after) < STEEPEST_TURN) | (_folds(after, twins) < least)
+        corners = (mesh.positions + moves)[mesh.triangles]
+        is_bad = np.einsum("ij,ij->i", before, _normals(corners)) < STEEPEST_TURN
+        is_bad |= _all_folds(corners, twins) > folds + 1e-9
         if not moves[mesh.triangles[is_bad]].any():
             return Mesh(mesh.positions + moves, mesh.triangles)
-        moves[mesh.triangles[is_bad]] = 0
+        culprits = mesh.triangles[is_bad]
+        moves[culprits] *= 0.4 * (np.abs(moves[culprits]).max(axis=2, keepdims=True) > 0.05)
 
 
 def _collapsed(mesh: Mesh, pulls: Pulls, most: int) -> Mesh:
@@ -62,10 +66,10 @@ def _collapsed(mesh: Mesh, pulls: Pulls, most: int) -> Mesh:
     places = np.linalg.solve(springs.sum(axis=1), (springs @ starts[..., None]).sum(axis=1))[..., 0]
     offsets = places[:, None] - starts
     costs = np.einsum("eki,ekij,ekj->e", offsets, springs, offsets) * np.einsum("ekii->e", springs) ** 0.5
-    turns_face, shared = _consequences(mesh, ends, places)
+    is_sound = _is_sound(mesh, twins, ends, places)
     # A body that is down to a tetrahedron can only go as a whole.
     is_last = (np.bincount(ends.ravel())[ends] == 3).all(axis=1)
-    possible = np.flatnonzero(is_last | (~turns_face & (shared == 2)))
+    possible = np.flatnonzero(is_last | is_sound)
     neighbours: list[set[int]] = [set() for _ in mesh.positions]
     for first, second in ends.tolist():
         neighbours[first].add(second)
@@ -83,23 +87,27 @@ def _collapsed(mesh: Mesh, pulls: Pulls, most: int) -> Mesh:
     return Mesh(shape.positions, shape.triangles)
 
 
-def _consequences(mesh: Mesh, ends: Array, places: Array) -> tuple[Array, Array]:
-    """For each edge: whether its collapse turns a face over, and how many neighbours its ends share.
-
-    With more than two, the collapse would pinch the surface.
-    """
-    flat = mesh.triangles.ravel()
-    order, valences = np.argsort(flat, kind="stable"), np.bincount(flat)
+def _is_sound(mesh: Mesh, twins: Array, ends: Array, places: Array) -> Array:
+    """For each edge, whether its collapse neither pinches the surface, nor turns a face over, nor folds it more."""
+    flat, corners = mesh.triangles.ravel(), mesh.positions[mesh.triangles]
+    order, valences, normals = np.argsort(flat, kind="stable"), np.bincount(flat), _normals(corners)
     end, at = runs((np.cumsum(valences) - valences)[ends.ravel()], valences[ends.ravel()])
-    edge, corner = end // 2, order[at]
-    pairs, counts = np.unique(edge * len(valences) + flat[following(corner)], return_counts=True)
-    stays = (mesh.triangles[corner // 3] != ends.ravel()[end ^ 1, None]).all(axis=1)
-    edge, corner = edge[stays], corner[stays]
-    before = mesh.positions[mesh.triangles[corner // 3]]
-    after = before.copy()
-    after[np.arange(len(edge)), corner % 3] = places[edge]
-    is_turned = np.einsum("ij,ij->i", _normals(before), _normals(after)) < STEEPEST_TURN
-    return np.bincount(edge, is_turned, len(ends)) > 0, np.bincount(pairs // len(valences), counts - 1, len(ends))
+    worst = group_max(end // 2, _all_folds(corners, twins)[order[at] // 3], len(ends))
+    # The faces that stay make a fan round the new vertex, each from a first neighbour to a second.
+    stays = (mesh.triangles[order[at] // 3] != ends.ravel()[end ^ 1, None]).all(axis=1)
+    edge, corner = end[stays] // 2, order[at[stays]]
+    first, second = flat[following(corner)], flat[following(following(corner))]
+    fan = np.stack([places[edge], mesh.positions[first], mesh.positions[second]], axis=1)
+    after, keys = _normals(fan), edge * len(valences) + first
+    by_key = np.argsort(keys)
+    onward = by_key[np.searchsorted(keys[by_key], edge * len(valences) + second) % len(keys)]
+    is_bad = np.einsum("ij,ij->i", normals[corner // 3], after) < STEEPEST_TURN
+    # Ends that share a third neighbour would be pinched together.
+    is_bad[by_key[1:]] |= np.diff(keys[by_key]) == 0
+    beyond = normals[twins[following(corner)] // 3]
+    for neighbours, along in ((beyond, fan[:, 2] - fan[:, 1]), (after[onward], fan[:, 0] - fan[:, 2])):
+        is_bad |= _folds(after, neighbours, along) > worst[edge] + 1e-9
+    return np.bincount(edge, is_bad, len(ends)) == 0
 
 
 def _springs(mesh: Mesh, pulls: Pulls, stiffness: Array) -> Array:
@@ -123,6 +131,15 @@ def _normals(corners: Array) -> Array:
     return normalized(area_vectors(corners))
 
 
-def _folds(normals: Array, neighbours: Array) -> Array:
-    """For each triangle, the least cosine between it and one beside it."""
-    return np.einsum("ti,tki->tk", normals, normals[neighbours.reshape(-1, 3)]).min(axis=1)
+def _all_folds(corners: Array, twins: Array) -> Array:
+    """The worst of each triangle."""
+    normals = _normals(corners)
+    folds = _folds(np.repeat(normals, 3, axis=0), normals[twins // 3], edge_vectors(corners).reshape(-1, 3))
+    return folds.reshape(-1, 3).max(axis=1)
+
+
+def _folds(normals: Array, neighbours: Array, along: Array) -> Array:
+    """By what angle two faces bend too much. `along` is their edge, as the first runs."""
+    sines = np.einsum("ij,ij->i", np.cross(normals, neighbours), normalized(along))
+    bends = np.arctan2(sines, np.einsum("ij,ij->i", normals, neighbours))
+    return np.maximum(np.maximum(bends - SHARPEST_RIDGE, -bends - SHARPEST_VALLEY), 0)
