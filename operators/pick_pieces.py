@@ -34,7 +34,7 @@ class BAKEHOUSE_OT_pick_pieces(PiecesOperator):
 
     def modal(self, context: Any, event: Any) -> Status:
         status = {"PASS_THROUGH"}
-        if event.type in ("ESC", "RIGHTMOUSE") or not context.area:
+        if (event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS") or not context.area:
             status = {"FINISHED"}
         elif (event.type, event.value) == ("LEFTMOUSE", "PRESS") and not event.alt:  # With Alt, it may turn the view.
             status = self.attempt(lambda: self._click(context, event))

@@ -73,7 +73,7 @@ def _studio(model: Model, captions: list[str], height: float) -> Studio:
     studio.add_ground(-0.002, 300.0)
     studio.aim((0, -20, 8), (0, 0, height / 2), ortho_width=3.05 * PITCH)
     for index, words in enumerate(captions):
-        place = np.array([(index - 1) * PITCH, -2, height / 2 + 1.8])
+        place = np.array([(index - 1) * PITCH, -2, height / 2 + 1.72])
         add_caption(studio.scene.collection, words, place, 0.12).visible_shadow = False
     return studio
 
