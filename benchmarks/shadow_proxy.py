@@ -1,4 +1,4 @@
-"""Shadow proxies beside Blender's Decimate: `python -m benchmarks.shadow_proxy`. docs/shadow-proxy.md has the method."""
+"""Proxies beside Decimate: `python -m benchmarks.shadow_proxy`. docs/shadow-proxy.md gives the method."""
 
 import os
 import sys
