@@ -1,5 +1,6 @@
 """Between a job as it is saved in a .blend and a Job."""
 
+import atexit
 import itertools
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -19,7 +20,14 @@ def stored_jobs() -> list[Any]:
     """Those of every scene of the open file. Works where the add-on is not enabled, too."""
     if not hasattr(bpy.types.Scene, "bakehouse"):
         properties.register()
+        atexit.register(_unregister)
     return [job for scene in bpy.data.scenes for job in settings_of(scene).jobs]
+
+
+def _unregister() -> None:
+    """The bpy 4.5 module never exits while a class is registered."""
+    if hasattr(bpy.types.Scene, "bakehouse"):
+        properties.unregister()
 
 
 def settings_of(scene: Any) -> Any:
@@ -47,7 +55,7 @@ def job_from(stored: Any) -> Job:
             # Blender keeps single floats, in which 0.01 is a hair less.
             given = [getattr(group, name) for name in properties.property_names(setting)]
             given = [float(f"{each:.6g}") if isinstance(each, float) else each for each in given]
-            given = _numbers(given[0], setting) if setting.most_items else given
+            given = _numbers(str(given[0]), setting) if setting.most_items else given
             values[setting.name] = given if setting.slots or setting.most_items else given[0]
     group = settings_groups(stored)[0][1]
     picked = {name: chosen for name in properties.pickers(stored.kind) if (chosen := getattr(group, name))}

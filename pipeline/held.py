@@ -11,7 +11,7 @@ from ..scene.files import open_file, save_copy
 from .job import Job, Source
 
 
-def source_in_scene(scene: bpy.types.Scene, objects: Iterable[str] = (), **picked: str) -> Source:
+def source_in_scene(scene: bpy.types.Scene, objects: Iterable[str] = (), **picked: Any) -> Source:
     """The scene is named only where there is a choice, so that renaming a lone one breaks nothing."""
     return Source(_open_files(), tuple(sorted(objects)), scene=scene.name if len(bpy.data.scenes) > 1 else "", **picked)
 

@@ -1,0 +1,35 @@
+"""What earlier releases stored still opens whole. Each folder of `released` was written by that release."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import bpy
+import pytest
+
+from bakehouse import api
+from bakehouse.addon.jobs import job_from, stored_jobs
+
+RELEASES = sorted(Path(__file__).with_name("released").iterdir())
+
+
+@pytest.mark.parametrize("folder", RELEASES, ids=lambda folder: folder.name)
+def test_saved_jobs_and_records_say_what_they_said(folder, enabled):
+    bpy.ops.wm.open_mainfile(filepath=str(folder / "jobs.blend"))
+    jobs = {job.name: job for job in map(job_from, stored_jobs())}
+    assert jobs.keys() == {path.parent.name for path in folder.glob("*/bake.json")}
+    for name, job in jobs.items():
+        record, bake = json.loads((folder / name / "bake.json").read_bytes()), api.load(folder / name)
+        assert (
+            json.loads(json.dumps(job.values())).items() >= (record["settings"] | {"target": record["target"]}).items()
+        )
+        assert bake.job == job and bake.files.keys() == record["files"].keys()
+
+
+def test_the_command_bakes_them_and_exits(tmp_path):
+    shutil.copy(RELEASES[0] / "jobs.blend", tmp_path)
+    words = [sys.executable, "-m", "bakehouse", "bake", "jobs.blend", "--only", "pivot-painter", "--check"]
+    done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, timeout=120, check=False)
+    assert (done.returncode, done.stderr) == (0, "") and "check passed" in done.stdout
