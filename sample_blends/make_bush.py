@@ -1,4 +1,4 @@
-"""Makes bush.blend: a bush of modelled leaves on canes, with a job that thins it and one that only fades it.
+"""Makes bush.blend: a bush of modelled leaves on canes, with jobs that thin it, fade it, and cast its shadow.
 
 Run it with bpy 4.5, since Blender 4.3 cannot open what 5.x saves: `python -m sample_blends.make_bush`.
 """
@@ -60,6 +60,11 @@ def main() -> None:
         bpy.ops.bakehouse.add_job(kind="lod-mask")
         job = bpy.context.scene.bakehouse.jobs[-1]
         job.name, job.lod_mask.method = name, method
+    for name, kind in (("bush_pivots", "pivot-painter"), ("bush_shadow", "shadow-proxy")):
+        bpy.ops.bakehouse.add_job(kind=kind)
+        job = bpy.context.scene.bakehouse.jobs[-1]
+        job.name = name
+    job.source, job.path = "path", "//baked/bush_pivots"
     bpy.context.scene.bakehouse.active = 0
     save_sample(Path(__file__).with_name("bush.blend"), (0.5, 1.5, 0.5), 8)
 

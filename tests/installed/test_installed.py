@@ -84,6 +84,32 @@ def test_the_command_runs_saved_jobs(sample):
     assert done.returncode == 0 and "tree_impostor: check passed" in done.stdout, done.stdout + done.stderr
 
 
+@pytest.mark.parametrize(
+    ("file", "names"),
+    [
+        ("pieces", [0]),
+        ("house", [0]),
+        ("meadow", ["marsh"]),
+        ("bush", ["bush_lods", "bush_pivots", "bush_shadow"]),
+    ],
+)
+def test_a_samples_jobs_from_the_buttons_and_with_no_window(tmp_path, file, names):
+    copy = shutil.copy(HERE.parents[1] / "sample_blends" / f"{file}.blend", tmp_path)
+    bpy.ops.wm.open_mainfile(filepath=str(copy))
+    stored, only = bpy.context.scene.bakehouse, []
+    for name in names:
+        stored.active = stored.jobs.find(stored.jobs[name].name)
+        assert bpy.ops.bakehouse.bake() == bpy.ops.bakehouse.preview() == {"FINISHED"}
+        only += ["--only", stored.jobs[name].name]
+    done = blender(tmp_path, "-b", copy, "--command", "bakehouse", "bake", *only, "--out", "again", "--check")
+    assert done.returncode == 0 and done.stdout.count("check passed") == len(names), done.stdout + done.stderr
+
+
+def test_grass_needs_no_file(tmp_path):
+    done = blender(tmp_path, "-b", "--command", "bakehouse", "grass-cluster", "--blades", 500, "--check")
+    assert done.returncode == 0 and "check passed" in done.stdout, done.stdout + done.stderr
+
+
 def test_the_command_imports_models(tmp_path):
     bpy.ops.wm.read_homefile()
     bpy.ops.export_scene.gltf(filepath=str(tmp_path / "cube.glb"))
