@@ -5,6 +5,7 @@ from dataclasses import replace
 import bpy
 import numpy as np
 
+from ...core.arrays import Array
 from ...core.baked import Baked, Length, Point
 from ...core.errors import InputError
 from ...shading.library.thinning import area_left, thinning_values
@@ -21,9 +22,6 @@ from .painting import ground_of
 from .settings import Settings
 from .stand import LAST_SHARE, Stand, field_stand, scattered_stand
 from .stock import Stock, with_dark_roots
-
-WIDENING = 0.95
-"""Of what would keep the blades' area. Those that are left are evenly spread, so they hide less of each other."""
 
 
 def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
@@ -51,7 +49,7 @@ def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
             "height": Length(float(lengths.max())),
             "blade_length": float(np.median(lengths)),
             **{name: stock.wind[name] for name in ("blade_gait", "blade_give")},
-            **thinning_values(settings.thin_start, LAST_SHARE, WIDENING * (1 / area_left(LAST_SHARE) - 1)),
+            **thinning_values(settings.thin_start, LAST_SHARE, _widening(settings.pull)),
             "tiles": int(tiles),
             "map_center": Point(np.append(clumps.corner + clumps.side / 2, 0)),
             "map_extent": Length(clumps.side),
@@ -71,6 +69,11 @@ def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
         meshes=baked.meshes | {"cards": cards.mesh},
         vertex_data=baked.vertex_data | {"cards": cards.data},
     )
+
+
+def _widening(pull: float) -> Array:
+    """Less than would keep their area: the blades that are left are evenly spread, and hide less than tufts do."""
+    return (1 - 0.15 * pull**1.5) * (1 / area_left(LAST_SHARE) - 1)
 
 
 def _of_field(artwork: Artwork, ground: Ground, settings: Settings, seed: int) -> tuple[Stock, Stand, Clumps]:
