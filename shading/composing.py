@@ -18,7 +18,7 @@ def composed(
 
         def bound(part: Function[..., Any]) -> Callable[..., Any]:
             def call(inline: bool = False, **changed: Any) -> Any:
-                return (part.body if inline else part)(**{key: given[key] for key in part.parameter_types} | changed)
+                return (part.body if inline else part)(*((given | changed)[key] for key in part.parameter_types))
 
             return call
 
