@@ -142,6 +142,8 @@ def test_other_channels_and_colours_come_along_and_bakes_repeat(tmp_path):
 def test_what_has_no_proxy_is_refused(tmp_path):
     with pytest.raises(api.InputError, match=r"of 2 triangles is none.*--shape plate"):
         api.bake("shadow-proxy", wall(), out=tmp_path, **QUICK)
+    with pytest.raises(api.InputError, match="far from the rest"):
+        api.bake("shadow-proxy", [cube(), cube("Stray", location=(300, 0, 0))], out=tmp_path, **QUICK)
     glass = principled((1, 1, 1))
     next(node for node in glass.node_tree.nodes if node.type == "BSDF_PRINCIPLED").inputs["Alpha"].default_value = 0
     with pytest.raises(api.InputError, match="casts no shadow"):

@@ -64,8 +64,11 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
     suns = sun_views(sphere, SUNS[settings.shape], settings.detail, settings.lowest_sun, rng.uniform(0, 2 * np.pi))
     pictures = capture.pinpoints(suns)
     samples = lit_samples(corners, suns, pictures, rng)
-    if not len(samples.points):
-        raise InputError("It casts no shadow that can be seen. Check its materials' alpha, and look for stray objects.")
+    if not len(samples.points) or pictures.coverage.sum() < len(suns.axes) * settings.detail / 8:
+        raise InputError(
+            f"It casts no shadow to speak of, in pictures {2 * sphere.radius:.3g} m across. "
+            "Check its materials' alpha, and leave out any object that lies far from the rest."
+        )
     if settings.shape == Shape.MESH:
         options = [_cloud(samples, suns, pictures.coverage > 0, count, settings.size, run)]
     else:
