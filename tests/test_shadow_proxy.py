@@ -98,6 +98,7 @@ def test_the_pivot_data_is_the_sources(swaying):
     assert proxy.channels == pivots.channels and proxy.files["axis"].sha256 == pivots.files["axis"].sha256
     own, given = (np.dstack(list(vertex_data(read_files(each)).values())).reshape(-1, 4) for each in (proxy, pivots))
     assert abs(own[:, None] - np.unique(given, axis=0)).max(axis=2).min(axis=1).max() < 1e-5
+    assert proxy.metrics["missed_motion"] < 0.3
     report = api.check(proxy)
     assert report.passed and "sway" in [finding.name for finding in report.findings]
 

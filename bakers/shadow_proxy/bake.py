@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core.arrays import Array, normalized
-from ...core.baked import Baked
+from ...core.baked import Baked, for_target
 from ...core.channels import Channel
 from ...core.errors import InputError
 from ...core.mesh import Mesh, area_vectors
@@ -31,7 +31,7 @@ from .samples import Samples, lit_samples
 from .settings import Settings, Shape
 from .shadows import TRIAL_SIDE, TRIAL_SUNS, cast_by_proxy, framing, sun_views
 from .single_plate import single_plates
-from .swaying import as_stored, sways
+from .swaying import as_stored, missed_motion, sways
 
 SUNS = {Shape.MESH: 96, Shape.PLATE: 8}
 TEXELS_A_PLATE = 256
@@ -79,12 +79,17 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
     trial = sun_views(sphere, TRIAL_SUNS, TRIAL_SIDE, settings.lowest_sun, rng.uniform(0, 2 * np.pi))
     wanted = capture.pinpoints(trial).coverage > 0.5
     scores = [silhouette_iou(wanted, cast_by_proxy(*each[:2], MipChain(each.pixels), trial)) for each in options]
-    proxy, blowing = options[int(np.argmax(scores))], None
-    if wind and sways(model):
-        blowing = Wind(as_stored(source, wind, run.target))
+    proxy, plant = (
+        options[int(np.argmax(scores))],
+        as_stored(source, wind, run.target) if wind and sways(model) else None,
+    )
     by_plate = proxy.corners.reshape(proxy.of_sample.max() + 1, -1, 3)
-    chosen = leaders(by_plate, proxy.of_sample, samples, corners, blowing).reshape(-1, 3)
-    return _baked(proxy, chosen, source, wind, max(scores))
+    chosen = leaders(by_plate, proxy.of_sample, samples, corners, Wind(plant) if plant else None).reshape(-1, 3)
+    baked = _baked(proxy, chosen, source, wind, max(scores))
+    if not plant:
+        return baked
+    missed = missed_motion(replace(plant, baked=for_target(baked, run.target)), plant)
+    return replace(baked, metrics=baked.metrics | {"missed_motion": missed})
 
 
 def plate_count(triangles: int, settings: Settings) -> int:

@@ -4,7 +4,6 @@ Each step is a reweighted least-squares solve, whose forces are the gradient of 
 shares stay shared, so that a box stays a box and a level edge stays level.
 """
 
-
 import numpy as np
 
 from ....core.arrays import Array, normalized
