@@ -158,15 +158,18 @@ def made(out: Path) -> dict[str, Row]:
     return mean_shapes(made_kits(), out)
 
 
+def timed(*words: object) -> Row:
+    before = sum(os.times()[2:4])
+    seconds, gigabytes = command(*BAKE, *words)
+    return {"s": seconds, "CPU s": sum(os.times()[2:4]) - before, "GB": gigabytes}
+
+
 def speed(out: Path) -> dict[str, Row]:
-    """Both kits in one command, with its start-up."""
-    rows = {}
-    for cap in (0, *CAPS):
-        before = sum(os.times()[2:4])
-        seconds, _ = command(*BAKE, *KIT_FILES, "--each", "file", "--vertices", cap, "--out", out / str(cap))
-        spent = sum(os.times()[2:4]) - before
-        rows[f"--vertices {cap}"] = {"s a piece": seconds / len(KIT_FILES), "CPU s a piece": spent / len(KIT_FILES)}
-    return rows
+    """For each piece, of both kits in one command with its start-up."""
+    runs = {cap: timed(*KIT_FILES, "--each", "file", "--vertices", cap, "--out", out / str(cap)) for cap in (0, *CAPS)}
+    return {
+        f"--vertices {cap}": {key: row[key] / len(KIT_FILES) for key in ("s", "CPU s")} for cap, row in runs.items()
+    }
 
 
 def scan(out: Path) -> dict[str, Row]:
@@ -180,11 +183,8 @@ def scan(out: Path) -> dict[str, Row]:
     positions = positions * (1 + 0.02 * np.sin(23 * positions).prod(axis=1, keepdims=True))
     alone(meshes.to_blender(Mesh(positions, triangles), "Scan"))
     bpy.ops.wm.save_as_mainfile(filepath=str(path := out / "scan.blend"))
-    flags = {"default": (), "--vertices 72": ("--vertices", 72), "--levels 4": ("--levels", 4)}
-    return {
-        name: dict(zip(("s", "GB"), command(*BAKE, path, *each, "--out", out / "baked"), strict=True))
-        for name, each in flags.items()
-    }
+    flags = {"default": (), "--levels 4": ("--levels", 4)}
+    return {name: timed(path, *each, "--out", out / "baked") for name, each in flags.items()}
 
 
 def main() -> None:

@@ -10,8 +10,8 @@ from ....core.mesh import Mesh, area_vectors
 from ....core.padding import grown
 from ....core.raster import silhouettes
 from .low import Shape
-from .pictures import both_sides
-from .subject import SECTION_DEPTH, Subject, contact_tolerance
+from .pictures import Sides, both_sides
+from .subject import SECTION_DEPTH, Contact, Subject, contact_tolerance
 
 DEPTH_WEIGHT, LOST_WEIGHT = 1.6, 3.0
 NEAR = 5
@@ -69,34 +69,21 @@ class Judged:
 def judged(shape: Shape, subject: Subject) -> Judged:
     corners = shape.corners
     masks = silhouettes(corners, subject.views)
-    depths, shows_back = both_sides(corners, subject.depth_views)
-    shared = _counts(masks & subject.masks)
-    either = _counts(masks) + subject.pixels - shared
-    is_shown = np.isfinite(depths)
-    both = is_shown & np.isfinite(subject.depths)
-    gaps = np.minimum(np.abs(np.subtract(depths, subject.depths, out=np.zeros_like(depths), where=both)), FARTHEST)
-    by_view = gaps.sum(axis=(0, 2, 3)) / np.maximum(both.sum(axis=(0, 2, 3)), 1)
+    depths, shows_back = sides = both_sides(corners, subject.depth_views)
     covered = np.zeros(0)
     if subject.openings.any():
         labels = subject.openings.ravel()
         covered = np.bincount(labels, masks[:3].ravel())[1:] / np.bincount(labels)[1:]
-    cracks = 0.0
-    for axis, side, pixels, is_open in subject.contacts:
-        short = subject.half[axis] - depths[side, axis][pixels]
-        is_missed = (short > contact_tolerance(subject.half[axis])) & ~(shows_back[side, axis][pixels] & is_open)
-        cracks += max(
-            _beyond(is_missed.mean(), ROUNDED_OFF), _beyond((is_missed & (short < SECTION_DEPTH)).mean(), SLIT)
-        )
     return Judged(
         shape,
         masks,
         depths,
-        float(subject.weights @ (1 - shared / np.maximum(either, 1))),
-        float(subject.weights @ by_view),
-        float(subject.weights @ (_counts(subject.masks & ~grown(masks, NEAR)) / np.maximum(subject.pixels, 1))),
+        1 - _mean_share(masks & subject.masks, _counts(masks | subject.masks), subject),
+        float(subject.weights @ _depth_errors(depths, subject.depths)),
+        _mean_share(subject.masks & ~grown(masks, NEAR), subject.pixels, subject),
         _beyond(covered, ROUNDED_OFF),
-        cracks,
-        shape.is_closed * np.count_nonzero(shows_back) / max(np.count_nonzero(is_shown), 1),
+        sum(_crack(contact, sides, subject) for contact in subject.contacts),
+        shape.is_closed * int(shows_back.sum()) / max(int(np.isfinite(depths).sum()), 1),
     )
 
 
@@ -107,7 +94,7 @@ def is_sound(shape: Shape, subject: Subject) -> bool:
     normals = normalized(area_vectors(shape.corners))
     bends = np.einsum("ij,ij->i", np.repeat(normals, 3, axis=0), normals[twins_of(shape.triangles) // 3])
     depths, shows_back = both_sides(shape.corners, subject.views)
-    return bends.min() > FIN and np.count_nonzero(shows_back) <= 5e-5 * np.count_nonzero(np.isfinite(depths))
+    return bool(bends.min() > FIN and shows_back.sum() <= 5e-5 * np.isfinite(depths).sum())
 
 
 def keeps_flat_sides(mesh: Mesh, subject: Subject) -> bool:
@@ -120,9 +107,28 @@ def keeps_flat_sides(mesh: Mesh, subject: Subject) -> bool:
     return True
 
 
+def _depth_errors(own: Array, wanted: Array) -> Array:
+    """Each view's mean, where both show."""
+    both: Array = np.isfinite(own + wanted)
+    gaps: Array = np.where(both, own, 0) - np.where(both, wanted, 0)
+    sums: Array = np.abs(gaps).clip(max=FARTHEST).sum(axis=(0, 2, 3))
+    return sums / both.sum(axis=(0, 2, 3)).clip(min=1)
+
+
+def _crack(contact: Contact, sides: Sides, subject: Subject) -> float:
+    axis, side, pixels, is_open = contact
+    short: Array = subject.half[axis] - sides.depths[side, axis][pixels]
+    is_missed = (short > contact_tolerance(subject.half[axis])) & ~(sides.shows_back[side, axis][pixels] & is_open)
+    return max(_beyond(is_missed.mean(), ROUNDED_OFF), _beyond((is_missed & (short < SECTION_DEPTH)).mean(), SLIT))
+
+
+def _mean_share(masks: Array, wholes: Array, subject: Subject) -> float:
+    return float(np.dot(subject.weights, _counts(masks) / wholes.clip(min=1)))
+
+
 def _counts(masks: Array) -> Array:
     return np.array([np.count_nonzero(each) for each in masks])
 
 
-def _beyond(shares: Array, free: float) -> float:
+def _beyond(shares: Array | float, free: float) -> float:
     return float(np.maximum(shares - free, 0).sum() / (1 - free))

@@ -20,7 +20,7 @@ HOLE_WORTH = 6.0
 def outlines(mask: Array, most: int) -> list[Outline]:
     """From at most this many corners down to a triangle. Each step gives up the least area that it can."""
     loops = sorted(_traced(mask), key=lambda loop: -abs(area(loop)))[:MOST_LOOPS]
-    tolerance, rough = 0.9, loops
+    tolerance = 0.9
     while sum(map(len, rough := [_straightened(loop, tolerance) for loop in loops])) > max(2 * most, 48):
         tolerance *= 1.5
     loops, found = [loop for loop in rough if len(loop) > 2], []
@@ -71,12 +71,16 @@ def _straightened(loop: Array, tolerance: float) -> Array:
     far = int(np.abs(ring - ring[0]).argmax())
     kept, stretches = [0, far], [(0, far), (far, len(loop))]
     for first, last in stretches:
-        chord = ring[last] - ring[first]
-        offsets = np.abs(cross(chord, ring[first:last] - ring[first]))
-        if offsets.max() > tolerance * abs(chord):
-            kept.append(first + int(offsets.argmax()))
-            stretches += [(first, kept[-1]), (kept[-1], last)]
+        if step := _farthest_off(ring[first : last + 1], tolerance):
+            kept.append(first + step)
+            stretches.extend([(first, first + step), (first + step, last)])
     return ring[sorted(kept)]
+
+
+def _farthest_off(line: Array, tolerance: float) -> int:
+    """The point that is farthest from the chord, or 0 if none is beyond the tolerance."""
+    offsets = np.abs(cross(line[-1] - line[0], line[:-1] - line[0]))
+    return int(offsets.argmax()) if offsets.max() > tolerance * abs(line[-1] - line[0]) else 0
 
 
 def _cheapest_step(loop: Array, corner: complex) -> tuple[float, Array]:

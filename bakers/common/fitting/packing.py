@@ -3,8 +3,10 @@
 The charts drop, largest first, onto the skyline of those before them (Lévy and others, 2002).
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -35,6 +37,17 @@ class Chart:
     outline: Array
     """Points along its edges, closer than any column."""
     extent: complex
+
+
+class Rest(NamedTuple):
+    """A place for a chart."""
+
+    score: float
+    column: int
+    top: Array
+    """The skyline over it."""
+    turn: complex
+    shift: complex
 
 
 def packed(lows: Sequence[Low], size: int) -> list[Mesh]:
@@ -85,7 +98,7 @@ def _tightest(charts: list[Chart], columns: int, gutter: int, total: float) -> l
         range(len(charts)), key=lambda at: -charts[at].extent.real * (charts[at].extent.imag + 0.05 * total**0.5)
     )
     fits, fails, best = 0.0, MOST_SQUEEZE * columns / max(chart.extent.real for chart in charts), None
-    scale = min(0.8 * columns / np.sqrt(total), 0.99 * fails)
+    scale = min(0.8 * columns / math.sqrt(total), 0.99 * fails)
     for attempt in range(3 * TRIES):
         placed, height = _dropped([charts[at] for at in order], scale, columns, gutter)
         if height <= columns:
@@ -94,7 +107,7 @@ def _tightest(charts: list[Chart], columns: int, gutter: int, total: float) -> l
             fails = scale
         if best and (attempt >= TRIES - 1 or fails < 1.02 * fits):
             break
-        guess = scale * (columns / height) ** 0.5 * (1.005 if height <= columns else 0.99)
+        guess = scale * math.sqrt(columns / height) * (1.005 if height <= columns else 0.99)
         scale = guess if fits < guess < fails else (fits + fails) / 2
     return best
 
@@ -102,28 +115,33 @@ def _tightest(charts: list[Chart], columns: int, gutter: int, total: float) -> l
 def _dropped(charts: list[Chart], scale: float, columns: int, gutter: int) -> tuple[list[Array], float]:
     """Each chart's corners, in columns, and the height that they reach."""
     skyline, placed = np.zeros(columns), []
-    room, half = columns - gutter - 1e-3, gutter / 2
     for rank, chart in enumerate(charts):
-        by_x, by_y = (min(scale, room / max(length, 1e-30)) for length in (chart.extent.real, chart.extent.imag))
-        by_y = max(by_y, gutter / max(chart.extent.imag, 1e-30))  # A sliver still gets texels of its own.
-        outline, corners = (each.real * by_x + 1j * by_y * each.imag for each in (chart.outline, chart.corners))
-        options = []
-        for turn in (1, -1, 1j, -1j)[: 4 if rank < TURNED else 1]:
-            points = outline * turn
-            start = complex(points.real.min(), points.imag.min())
-            bottom, top = _profile(points - start, gutter)
-            rests = (sliding_window_view(skyline, len(bottom)) - bottom).max(axis=1)
-            sums = np.cumsum(np.append(0.0, skyline))
-            wasted = rests * len(bottom) + bottom.sum() - (sums[len(bottom) :] - sums[: -len(bottom)])
-            scores = (rests + top.max() + 2 * wasted / columns).round(6)
-            at = int(scores.argmin())
-            options.append(
-                (scores[at], at, top + rests[at], corners * turn - start + complex(at + half, rests[at] + half))
-            )
-        _, at, top, corners = min(options, key=lambda option: option[0])
-        skyline[at : at + len(top)] = top
-        placed.append(corners)
+        outline, corners = _scaled(chart, scale, columns, gutter)
+        turns = (1, -1, 1j, -1j)[: 4 if rank < TURNED else 1]
+        rest = min((_resting(outline, turn, skyline, gutter) for turn in turns), key=lambda each: each.score)
+        skyline[rest.column : rest.column + len(rest.top)] = rest.top
+        placed.append(corners * rest.turn + rest.shift)
     return placed, float(skyline.max())
+
+
+def _scaled(chart: Chart, scale: float, columns: int, gutter: int) -> tuple[Array, Array]:
+    """Its outline and its corners. It is never longer than the image, and even a sliver gets texels of its own."""
+    room, length, height = columns - gutter - 1e-3, max(chart.extent.real, 1e-30), max(chart.extent.imag, 1e-30)
+    by_x, by_y = min(scale, room / length), min(max(scale, gutter / height), room / height) * 1j
+    return chart.outline.real * by_x + chart.outline.imag * by_y, chart.corners.real * by_x + chart.corners.imag * by_y
+
+
+def _resting(outline: Array, turn: complex, skyline: Array, gutter: int) -> Rest:
+    """Where it ends lowest, and wastes least under itself."""
+    points = outline * turn
+    start = complex(points.real.min(), points.imag.min())
+    bottom, top = _profile(points - start, gutter)
+    rests: Array = (sliding_window_view(skyline, len(bottom)) - bottom).max(axis=1)
+    sums = np.cumsum(np.append(0.0, skyline))
+    wasted: Array = rests * len(bottom) + bottom.sum() - (sums[len(bottom) :] - sums[: -len(bottom)])
+    scores = np.round(rests + top.max() + 2 * wasted / len(skyline), 6)
+    at = int(scores.argmin())
+    return Rest(float(scores[at]), at, top + rests[at], turn, complex(at + gutter / 2, rests[at] + gutter / 2) - start)
 
 
 def _profile(points: Array, gutter: int) -> tuple[Array, Array]:

@@ -59,15 +59,19 @@ def refined(start: Judged, subject: Subject, steps: int, softness: float) -> Jud
         return start
     normals, best, now = _normals(shape), start, start
     for step in range(steps):
-        both = zip(_outline_pulls(now, subject), _depth_pulls(now, subject), strict=True)
-        moves = _solved(Pulls(*map(np.concatenate, both)), groups, is_free, softness * 0.75**step)
         before = now.shape.positions
-        after = np.clip(before + STRIDE * moves, -subject.half, subject.half)
-        now = judged(shape._replace(positions=_unfolded(before, after, shape.triangles, groups, normals)), subject)
+        after = _stepped(now, subject, groups, is_free, softness * 0.75**step)
+        now = judged(Shape(_unfolded(before, after, shape.triangles, groups, normals), shape.triangles), subject)
         best = min(best, now, key=lambda each: each.loss)
         if np.abs(now.shape.positions - before).max() < 5e-4:
             break
     return best
+
+
+def _stepped(now: Judged, subject: Subject, groups: Array, is_free: Array, softness: float) -> Array:
+    both = zip(_outline_pulls(now, subject), _depth_pulls(now, subject), strict=True)
+    moves = _solved(Pulls(*map(np.concatenate, both)), groups, is_free, softness)
+    return np.clip(now.shape.positions + STRIDE * moves, -subject.half, subject.half)
 
 
 def _normals(shape: Shape) -> Array:

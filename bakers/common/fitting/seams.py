@@ -4,7 +4,6 @@ First it is cut into discs, along a tree and its cotree (Eppstein, 2003). Then s
 flattening would change the scale most (Ben-Chen, Gotsman and Bunin, 2008).
 """
 
-from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -74,41 +73,38 @@ class Surface:
         is_rim = runs_between & (np.einsum("ij,ij->i", np.repeat(self.normals, 3, axis=0), opposite) < 0)
         return is_rim & is_rim[self.twins]
 
-    def ever_more_seams(self, forced: Array, whole: Array, most: int) -> Iterator[Array]:
-        """While they make at most this many vertices. `whole` marks triangles that are flat as they are."""
+    def seams_within(self, forced: Array, whole: Array, most: int) -> Array | None:
+        """That make at most this many vertices. `whole` marks triangles that are flat as they are."""
         seams = self._into_discs(forced | self.is_open, np.repeat(whole, 3))
-        count, is_pinned = self.vertices(seams), self._on(seams)
-        if count > most:
-            return
-        is_closed = (self._distances[:, is_pinned] == np.inf).all(axis=1)
-        is_pinned |= self._roots(is_pinned)
-        masses = np.bincount(self.starts, np.repeat(self.areas, 3)) / (3 * self.areas.sum())
-        while True:
-            if not is_closed.any() or count > len(masses):
-                yield seams
-            free = np.flatnonzero(~is_pinned)
-            green = np.linalg.inv(self._laplacian[np.ix_(free, free)])
-            scales = green @ self._curvatures[free]
-            if (energy := masses[free] @ scales**2) < EVEN_ENOUGH**2:
-                return
-            left = masses[free] @ (scales[:, None] - green * (scales / green.diagonal())) ** 2
-            distances = self._distances[:, is_pinned].min(axis=1)
-            costs = np.floor(distances[free] + 1e-9)
-            # A seam that ends in a saddle would open into an overlap.
-            gains = (energy - left) / costs * (costs <= most - count + is_closed.any()) * (scales > 0)
-            if gains.max() <= 0:
-                return
-            seams, onward, at = seams.copy(), self._toward(distances), free[gains.argmax()]
-            while not is_pinned[at]:
-                seams[[onward[at], self.twins[onward[at]]]] = is_pinned[at] = True
-                at = self.ends[onward[at]]
-            count = (
-                self.vertices(seams)
-                if is_closed.any() and count <= len(masses) + 4
-                else count + int(costs[gains.argmax()])
-            )
-            if count > most:
-                return
+        if self.vertices(seams) > most:
+            return None
+        roots = self._roots(self._on(seams))
+        while (longer := self._lengthened(seams, roots, most)) is not None:
+            seams = longer
+        return seams
+
+    def _lengthened(self, seams: Array, roots: Array, most: int) -> Array | None:
+        """By the path that evens the scale most for each vertex that it costs."""
+        is_pinned = self._on(seams) | roots
+        free = np.flatnonzero(~is_pinned)
+        masses = np.bincount(self.starts, np.repeat(self.areas, 3))[free] / (3 * self.areas.sum())
+        green = np.linalg.inv(self._laplacian[np.ix_(free, free)])
+        scales: Array = green @ self._curvatures[free]
+        if (energy := float(masses @ scales**2)) < EVEN_ENOUGH**2:
+            return None
+        left = masses @ (scales[:, None] - green * (scales / green.diagonal())) ** 2
+        distances = self._distances[:, is_pinned].min(axis=1)
+        costs = np.floor(distances[free] + 1e-9)
+        # A closed shell's first edge is free. A seam that ends in a saddle would open into an overlap.
+        is_possible = (costs <= most - self.vertices(seams) + (not seams.any())) & (scales > 0)
+        gains = np.where(is_possible, (energy - left) / costs, 0)
+        if gains.max() <= 0:
+            return None
+        longer, onward, at = seams.copy(), self._toward(distances), int(free[gains.argmax()])
+        while not is_pinned[at]:
+            longer[[onward[at], self.twins[onward[at]]]] = True
+            at = int(self.ends[onward[at]])
+        return longer
 
     def parted(self, seams: Array, first: int, second: int) -> Array:
         """With the shortest seam that puts two triangles of a chart into different ones."""

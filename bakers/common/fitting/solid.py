@@ -22,10 +22,8 @@ def carved(subject: Subject) -> Array:
     centers = ((np.indices(tuple(counts)).reshape(3, -1).T + 0.5) * cell - subject.half).T
     depths = np.where(subject.sides.shows_back, np.inf, subject.sides.depths)
     for view, (matrix, offset) in enumerate(zip(*subject.projection, strict=True)):
-        x, y, z = matrix @ centers[:, kept] + offset[:, None]
-        near, far = depths[:, view, (y + 0.5).astype(int).clip(0, SIDE - 1), (x + 0.5).astype(int).clip(0, SIDE - 1)]
         slack = 0.0 if view < 3 else 0.7 / SIDE  # A slanted view's pixels are steps in depth.
-        kept = kept[(z <= near + slack) & (-z <= far + slack)]
+        kept = _between(kept, centers, matrix, offset, depths[:, view] + slack)
     solid = np.zeros(counts, bool)
     solid.ravel()[kept] = True
     # What is thinner than a voxel would fall between their centres.
@@ -34,6 +32,13 @@ def carved(subject: Subject) -> Array:
     points = pixel_points(subject.views, view, row, column, near[view, row, column])
     solid[tuple(((points + subject.half) / cell).astype(int).clip(0, counts - 1).T)] = True
     return solid
+
+
+def _between(chosen: Array, centers: Array, matrix: Array, offset: Array, depths: Array) -> Array:
+    """Those that lie behind both of a view's depth maps."""
+    x, y, z = matrix @ centers[:, chosen] + offset[:, None]
+    near, far = depths[:, (y + 0.5).astype(int).clip(0, SIDE - 1), (x + 0.5).astype(int).clip(0, SIDE - 1)]
+    return chosen[(z <= near) & (-z <= far)]
 
 
 def surface(solid: Array, subject: Subject) -> Shape:

@@ -47,6 +47,27 @@ class Contact(NamedTuple):
 
 
 class Subject:
+    axes: Array
+    center: Array
+    size: float
+    half: Array
+    """Of the bounds."""
+    triangles: Array
+    views: Views
+    depth_views: Views
+    sides: Sides
+    masks: Array
+    pixels: Array
+    areas: Array
+    weights: Array
+    """Of each view. A sheet has no silhouette from its edge."""
+    depths: Array
+    openings: Array
+    """In the three axes' silhouettes: a label from 1 for each window or doorway."""
+    contacts: list[Contact]
+    is_shell: bool
+    """Much of its inside shows, as of a tent or a tube."""
+
     def __init__(self, triangles: Array) -> None:
         if not np.any(area_vectors(triangles)):
             raise InputError("Its faces have no area, so there is no shape to fit. Give it a surface.")
@@ -72,13 +93,10 @@ class Subject:
             raise InputError("Its faces are too thin or too far apart to show in a picture. Bake its parts one by one.")
         is_judged = self.areas > FLAT * self.areas.max()
         self.weights = is_judged / is_judged.sum()
-        """Of each view. A sheet has no silhouette from its edge."""
         coarse = Sides(*(each[..., some, some] for each in self.sides))
         self.openings = self._openings()
-        """In the three axes' silhouettes: a label from 1 for each window or doorway."""
         self.contacts = [found for at in product(range(3), range(2)) if (found := self._contact(*at, coarse))]
         self.is_shell = bool(self.sides.shows_back.sum() > SHELL * 2 * self.pixels.sum())
-        """Much of its inside shows, as of a tent or a tube."""
         # An inside that shows only for lack of a face that a neighbour hides need not be matched.
         is_matched = self.is_shell and not any(contact.is_open for contact in self.contacts)
         self.depths = np.where(coarse.shows_back & (not is_matched), -np.inf, coarse.depths)

@@ -140,6 +140,18 @@ def _profiles(axis: int, subject: Subject) -> list[Array]:
 
 def _knots(curve: Array) -> Iterator[list[int]]:
     """For each count of knots that is worth having, the polyline through the curve with the least squared error."""
+    count, costs = len(curve), _chord_errors(curve)
+    best, paths = costs[0].copy(), [[0, last] for last in range(count)]
+    for _ in range(min(MOST_RINGS, count) - 1):
+        yield paths[-1]
+        if best[-1] < WORTH_A_RING * count:
+            return
+        sums = best[:, None] + costs
+        best[:], paths[:] = sums.min(axis=0), [[*paths[via], last] for last, via in enumerate(sums.argmin(axis=0))]
+
+
+def _chord_errors(curve: Array) -> Array:
+    """The squared error of the straight line from each sample to each later one."""
     count = len(curve)
     place = np.arange(count, dtype=float)[:, None]
     sums = (np.cumsum(each, axis=0) for each in (curve, curve * place, curve**2))
@@ -150,10 +162,4 @@ def _knots(curve: Array) -> Iterator[list[int]]:
     line = span * (start**2 + start * slope * (span + 1) + slope**2 * (span + 1) * (2 * span + 1) / 6)
     costs = (square - 2 * (start * total + slope * moment) + line).sum(axis=2)
     costs[np.tril_indices(count)] = np.inf
-    best, paths = costs[0], [[0, last] for last in range(count)]
-    for _ in range(min(MOST_RINGS, count) - 1):
-        yield paths[-1]
-        if best[-1] < WORTH_A_RING * count:
-            return
-        through = best[:, None] + costs
-        best, paths = through.min(axis=0), [[*paths[via], last] for last, via in enumerate(through.argmin(axis=0))]
+    return costs

@@ -55,19 +55,19 @@ def within(surface: Surface, most: int, is_exact: bool) -> Unwrapped | None:
     return found and Unwrapped(*found, is_exact or not surface.large_faces.any())
 
 
-def _cut_along(surface: Surface, forced: Array, faces: Array, most: int) -> tuple[Low, float] | None:
-    for _ in range(3):
-        tries = list(surface.ever_more_seams(forced, faces > 0, most))
-        if not tries:
-            return None
-        fan = fans(surface.twins, ~tries[-1])
-        is_steep = _shared_normals(surface, fan)[1] < WORST_LEAN
-        if not is_steep.any():
-            break
-        sharpest = surface.bends <= group_min(fan, np.where(tries[-1], 2, surface.bends), len(is_steep))[fan] + 0.1
-        forced = forced | (is_steep[fan] & sharpest)
-        forced[surface.twins[forced & ~surface.is_open]] = True
-    return _laid_flat(surface, tries[-1], most)
+def _cut_along(surface: Surface, forced: Array, faces: Array, most: int, tries: int = 3) -> tuple[Low, float] | None:
+    seams = surface.seams_within(forced, faces > 0, most)
+    if seams is None or not tries:
+        return None
+    fan = fans(surface.twins, ~seams)
+    is_steep = _shared_normals(surface, fan)[1] < WORST_LEAN
+    if not is_steep.any():
+        return _laid_flat(surface, seams, most)
+    # Where no one normal suits all the faces round a vertex, its sharpest edges are cut as well.
+    more = is_steep[fan] & (
+        surface.bends <= group_min(fan, np.where(seams, 2, surface.bends), len(is_steep))[fan] + 0.1
+    )
+    return _cut_along(surface, forced | more | more[surface.twins], faces, most, tries - 1)
 
 
 def _laid_flat(surface: Surface, seams: Array, most: int) -> tuple[Low, float] | None:
@@ -87,11 +87,7 @@ def _projected(surface: Surface) -> Low:
     """A chart for each patch that faces the same side of a cube."""
     sides = np.vstack([np.eye(3), -np.eye(3)])
     cosines = surface.normals @ sides.T
-    side = cosines.argmax(axis=1)
-    neighbours = np.where(surface.is_open, np.arange(len(surface.twins)), surface.twins).reshape(-1, 3) // 3
-    for _ in range(3):  # A lone triangle goes with its neighbours, if it can be seen from their side.
-        votes = (np.eye(6)[side[neighbours]] * surface.lengths.reshape(-1, 3, 1)).sum(axis=1)
-        side = ((normalized(votes) + cosines) * (cosines > 0.45)).argmax(axis=1)
+    side = _voted(surface, cosines, _voted(surface, cosines, _voted(surface, cosines, cosines.argmax(axis=1))))
     flat = np.einsum("tij,tkj->tik", surface.shape.corners, axes_toward(sides)[side, :2])
     places, seams = (flat[..., 0] + 1j * flat[..., 1]).ravel(), surface.borders(side)
     while crossing := overlap(places, seams, patches(surface.twins, ~seams)):
@@ -101,6 +97,13 @@ def _projected(surface: Surface) -> Low:
     shown = np.bincount(charts, surface.areas * cosines[np.arange(len(side)), side])
     places *= np.repeat(np.sqrt(np.bincount(charts, surface.areas) / shown)[charts], 3)
     return _low(surface.shape, places, _shared_normals(surface, fan)[0][fan], charts, int(fan.max()) + 1)
+
+
+def _voted(surface: Surface, cosines: Array, side: Array) -> Array:
+    """A lone triangle goes with its neighbours, if it can be seen from their side."""
+    neighbours = np.where(surface.is_open, np.arange(len(surface.twins)), surface.twins).reshape(-1, 3) // 3
+    votes = (np.eye(6)[side[neighbours]] * surface.lengths.reshape(-1, 3, 1)).sum(axis=1)
+    return ((normalized(votes) + cosines) * (cosines > 0.45)).argmax(axis=1)
 
 
 def _low(shape: Shape, places: Array, normals: Array, charts: Array, vertices: int) -> Low:
@@ -115,10 +118,11 @@ def _shared_normals(surface: Surface, fan: Array) -> tuple[Array, Array]:
     weights = (
         surface.angles * np.sqrt(np.bincount(surface.flat_faces, surface.areas))[surface.flat_faces, None]
     ).ravel()
+    normals = normalized(group_sums(fan, faces * weights[:, None], count))
     for _ in range(12):
-        normals = normalized(group_sums(fan, faces * weights[:, None], count))
-        cosines = np.einsum("ij,ij->i", normals[fan], faces)
-        if cosines.min() > GOOD_LEAN - 0.05:
+        shortfalls = GOOD_LEAN - np.einsum("ij,ij->i", normals[fan], faces)
+        if shortfalls.max() < 0.05:
             break
-        weights = weights * np.exp(1.5 * np.maximum(GOOD_LEAN - cosines, 0))
-    return normals, group_min(fan, cosines, count)
+        np.multiply(weights, np.exp(1.5 * np.maximum(shortfalls, 0)), out=weights)
+        normals[:] = normalized(group_sums(fan, faces * weights[:, None], count))
+    return normals, group_min(fan, np.einsum("ij,ij->i", normals[fan], faces), count)
