@@ -15,7 +15,7 @@ class Settings:
     error: float = setting(
         0.0, "Take the fewest vertices that come this near the source, in metres; 0 chooses by size", least=0, most=1e6
     )
-    size: int = setting(256, "Width and height of the maps, in pixels", least=16, most=4096)
+    size: int = setting(256, "Width and height of the maps, in pixels", least=16, most=2048)
     levels: int = setting(
         1, "Above 1, also write a chain of up to this many levels, from the source to the last LOD", least=1, most=8
     )
