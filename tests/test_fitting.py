@@ -143,6 +143,11 @@ def test_awkward_shapes_are_matched_closely(triangles, most):
     assert volume(corners_of(low) - low.mesh.positions.mean(axis=0)) >= 0 or most < 18
 
 
+def test_two_boxes_askew_are_not_given_more_triangles_than_they_have():
+    low = fit(np.vstack([wall(), turned(block((0, 0, 0), (1, 1.9, 0.6)), 1.0) + (3, 0, 0.4)]))
+    assert len(low.mesh.triangles) <= 24
+
+
 def test_a_ladder_gains_with_every_rung():
     lows = ladder(pieces()["dome"], 60)
     counts, losses = [len(low.mesh.triangles) for low in lows], [low.unlikeness for low in lows]

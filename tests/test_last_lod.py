@@ -289,7 +289,7 @@ def test_a_kit_bakes_in_one_command_to_the_same_bytes_as_the_panel(run, enabled,
     [
         (wall(), None, ("--vertices", 401), "out of range"),
         (wall() * (1, 0, 0) + wall()[..., ::-1] * (1, 0, 0), None, (), "no area"),
-        (np.vstack([wall(), *(wall() + 9000 * axis for axis in np.eye(3))]), None, (), "too far apart"),
+        (np.vstack([wall(), block((5000, 0, 0), (5000.1, 0.1, 0.1))]), None, (), "too far apart: faces at (5000"),
         (wall()[:1], lambda nodes: nodes.value("BsdfTransparent"), (), "Nothing shows"),
         pytest.param(wall(), None, ("--vertices", 5), "smallest cap that works", marks=pytest.mark.slow),
         pytest.param(rock(1), None, ("--error", 1e-5), "No shape comes within", marks=pytest.mark.slow),

@@ -33,7 +33,12 @@ def test_imports_point_down_and_stay_out_of_other_bakers():
     for path in MODULES:
         layer, *inside = path.relative_to(ROOT).parts
         for first, *rest in imports(path):
-            allowed = {"", "numpy", *sys.stdlib_module_names, *(() if layer == "core" else ("bpy", "mathutils"))}
+            allowed = {
+                "",
+                "numpy",
+                *sys.stdlib_module_names,
+                *(() if layer == "core" else ("bpy", "bmesh", "mathutils")),
+            }
             assert first in allowed, f"{path} imports {first}"
             if not first:
                 assert LAYERS.index(rest[0]) >= LAYERS.index(layer), f"{path} imports upwards from {rest[0]}"

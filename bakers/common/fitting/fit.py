@@ -30,7 +30,7 @@ RUNGS, FINE_RUNGS = [4, 6, 8, 10, 12, 16, 20, 26, 34, 44], [56, 72, 96, 128, 170
 """Counts of corners. The fine ones are tried only for an error that was asked for."""
 LADDER = (8, 12, 18, 28, 44, 72, 128)
 BENT_PRICE = 1.8
-"""A shape that bends the source's large flat faces counts as this many times its vertices."""
+"""A shape counts as this many times its vertices if it bends the source's flat faces, or has more triangles."""
 WORTH_A_CORNER = 0.003
 
 
@@ -174,15 +174,17 @@ class Fitter:
                     continue
                 tried.append((family, better := refined(start, self.subject, 4, 0.015)))
                 if self._holds(better, error) and (unwrapped := within(Surface(better.shape), most, is_exact=True)):
-                    price = unwrapped.low.vertices * (
-                        1 if keeps_flat_sides(unwrapped.low.mesh, self.subject) else BENT_PRICE
-                    )
+                    price = self._price(unwrapped.low)
                     held.append((price, Candidate(family, better, unwrapped)))
                     most = min(most, int(price))
             if any(len(each.shape.positions) > 0.75 * most for _, each in rung):
                 break
         least = min((price for price, _ in held), default=0)
         return sorted((each for price, each in held if price == least), key=lambda each: each.cost), tried
+
+    def _price(self, low: Low) -> float:
+        is_simpler = len(low.mesh.triangles) <= len(self.subject.triangles)
+        return low.vertices * (1 if is_simpler and keeps_flat_sides(low.mesh, self.subject) else BENT_PRICE)
 
     def _holds(self, judged: Judged, error: float) -> bool:
         if judged.blocked or judged.cracks or (not error and judged.silhouette > 1 - HELD_SILHOUETTE):

@@ -30,6 +30,7 @@ MOST_TRIANGLES, CELLS = 40_000, 110
 FLAT, FEWEST_PIXELS = 2e-3, 12
 SECTION_DEPTH = 0.07
 """How far in from a contact its section is compared, and a slit is looked for."""
+WIDEST_GAP = 0.95
 SHELL = 0.22
 SMALLEST_OPENING, NARROWEST_OPENING = 0.015, 0.075
 """As shares of the silhouette and of the diagonal. Smaller holes, as in a grate, are left to the alpha cut."""
@@ -69,7 +70,8 @@ class Subject:
     """Much of its inside shows, as of a tent or a tube."""
 
     def __init__(self, triangles: Array) -> None:
-        if not np.any(area_vectors(triangles)):
+        triangles = triangles[area_vectors(triangles).any(axis=1)]
+        if not len(triangles):
             raise InputError("Its faces have no area, so there is no shape to fit. Give it a surface.")
         self.axes = natural_axes(triangles[:: len(triangles) // MOST_TRIANGLES + 1])
         turned = self.axes @ triangles.reshape(-1, 3).T
@@ -77,6 +79,7 @@ class Subject:
         self.center, self.size = (low + high) / 2, float(np.linalg.norm(high - low))
         self.half = (high - low) / 2 / self.size
         self.triangles = thinned(((turned.T - self.center) / self.size).reshape(-1, 3, 3))
+        self._require_one_piece()
         box = np.array(list(product((-1, 1), repeat=3))) * self.half
         self.views = Views.tight(box, LINES, SIDE, 1 / (SIDE - 2))
         some = slice(THINNING // 2, None, THINNING)
@@ -120,13 +123,25 @@ class Subject:
     def from_source(self, points: Array) -> Array:
         return (points @ self.axes.T - self.center) / self.size
 
+    def _require_one_piece(self) -> None:
+        """A stray object far off would leave the rest smaller than a pixel."""
+        along = self.triangles[..., self.half.argmax()]
+        order = np.argsort(along.min(axis=1))
+        gaps: Array = along.min(axis=1)[order[1:]] - np.maximum.accumulate(along.max(axis=1)[order])[:-1]
+        if (widest := float(gaps.max(initial=0))) > WIDEST_GAP:
+            x, y, z = self.to_source(self.triangles[order[0 if 2 * gaps.argmax() + 2 < len(order) else -1], 0])
+            raise InputError(
+                f"Its parts are too far apart: faces at ({x:.4g}, {y:.4g}, {z:.4g}) from its origin lie "
+                f"{widest * self.size:,.4g} m from the rest. Leave them out with --objects, or use --each object."
+            )
+
     def _openings(self) -> Array:
         labels = regions(enclosed(self.masks[:3], self.views[:3]) & ~self.masks[:3])
         shares = np.bincount(labels.ravel(), np.repeat(1 / np.maximum(self.pixels[:3], 1), SIDE**2))
         is_kept = (shares >= SMALLEST_OPENING) & (np.arange(len(shares)) > 0)
         for label in np.flatnonzero(is_kept):
-            places = np.nonzero(labels == label)
-            extents = np.sort(np.ptp(pixel_points(self.views, *places, 0.0 * places[0]), axis=0))
+            view, row, column = np.nonzero(labels == label)
+            extents = np.sort(np.ptp(pixel_points(self.views, view, row, column, 0.0 * row), axis=0))
             is_kept[label] = extents[1] >= NARROWEST_OPENING
         return (np.cumsum(is_kept) * is_kept)[labels]
 
