@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ....core.arrays import Array
+from ....core.blas import one_thread
 from ....core.errors import InputError
 from ....core.mesh import Mesh
 from .gauge import Gauge
@@ -46,12 +47,14 @@ class Candidate:
         return self.judged.loss + STRETCH_COST * stretch + BENT_COST * (not is_exact) + VERTEX_COST * low.vertices
 
 
+@one_thread()
 def fit(triangles: Array, vertices: int = 0, error: float = 0.0) -> Low:
     """Under a cap on exported vertices, or within an error in metres, or else the fewest that hold the shape."""
     fitter = Fitter(triangles)
     return fitter.low(fitter.finalists(vertices, error)[0])
 
 
+@one_thread()
 def ladder(triangles: Array, most_vertices: int) -> list[Low]:
     """With ever more triangles and ever less unlikeness. Their error in metres is not measured."""
     fitter, lows, best = Fitter(triangles), [], np.inf
