@@ -22,9 +22,9 @@ class BAKEHOUSE_OT_pick_pieces(PiecesOperator):
     def invoke(self, context: Any, event: bpy.types.Event) -> Status:
         def start() -> Status:
             job = active_job(context)
-            self.job, self.steps = job.name, baker_of(job.kind).load()
-            assert self.steps.destroy
-            self.steps.destroy(self.job, (), False)  # Refuses if there is no preview.
+            destroy = baker_of(job.kind).load().destroy
+            assert destroy
+            destroy(job.name, (), False)  # Refuses if there is no preview.
             context.window.cursor_modal_set("EYEDROPPER")
             context.workspace.status_text_set("Click: destroy a piece.  Shift-click: restore one.  Esc: stop.")
             context.window_manager.modal_handler_add(self)
@@ -34,7 +34,7 @@ class BAKEHOUSE_OT_pick_pieces(PiecesOperator):
 
     def modal(self, context: Any, event: Any) -> Status:
         status = {"PASS_THROUGH"}
-        if (event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS") or not context.area:
+        if (event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS") or not self.poll(context):
             status = {"FINISHED"}
         elif (event.type, event.value) == ("LEFTMOUSE", "PRESS") and not event.alt:  # With Alt, it may turn the view.
             status = self.attempt(lambda: self._click(context, event))
@@ -57,7 +57,9 @@ class BAKEHOUSE_OT_pick_pieces(PiecesOperator):
             return {"PASS_THROUGH"}
         rays, region = importlib.import_module("bpy_extras.view3d_utils"), under[0]
         place = (region, region.data, (event.mouse_x - region.x, event.mouse_y - region.y))
-        assert self.steps.pick
-        self.steps.pick(self.job, rays.region_2d_to_origin_3d(*place), rays.region_2d_to_vector_3d(*place), event.shift)
+        job = active_job(context)
+        pick = baker_of(job.kind).load().pick
+        assert pick
+        pick(job.name, rays.region_2d_to_origin_3d(*place), rays.region_2d_to_vector_3d(*place), event.shift)
         context.area.tag_redraw()
         return {"RUNNING_MODAL"}

@@ -13,8 +13,8 @@ from ...core.occupancy import unit_spaced
 from ...core.progress import Progress
 from ...core.voxels import halved, voxel_surface
 from ...scene.decimate import decimations
+from .building import Building
 from .kit import Module, placed_points
-from .pulls import Building
 from .shaping import shaped
 from .shell import closed, core_of, outer_solid, shell_of
 

@@ -12,7 +12,8 @@ from ...core.groups import group_max, group_sums
 from ...core.mesh import Mesh, area_vectors, edge_vectors
 from ...core.raster import runs
 from ..common.fitting.low import Shape
-from .pulls import Building, Pulls
+from ..common.fitting.pulls import Pulls
+from .building import Building
 
 CHEAPEST = 0.08
 """The share of the edges that a round may collapse."""
