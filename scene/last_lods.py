@@ -35,7 +35,7 @@ def chains_of(objects: Iterable[Any]) -> dict[Any, Chain]:
 
     def called(name: str) -> list[Any]:
         key, level = _parsed(name)
-        return [] if level else [item for _, item in sorted(levels.get(key, ()), key=lambda each: each[0])]
+        return [item for own, item in sorted(levels.get(key, ()), key=lambda each: each[0]) if own > level]
 
     of_mesh: dict[Any, list[Any]] = {}
     for item in bpy.data.objects:

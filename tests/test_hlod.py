@@ -231,9 +231,29 @@ def test_the_command_keeps_ids_in_a_ledger_of_its_own_for_any_target(run, tmp_pa
     assert run(*flags, "--origin", "center", "--scale", 2, "--out", "second")[0] == 0
     assert [(each["id"], each["name"]) for each in table(api.load("second/row_hlod"))["pieces"]] == [(2, "B"), (3, "0")]
     before = snapshot(tmp_path / "second")
-    (tmp_path / "ids.json").write_text('{"next_id": 1}')
+    (tmp_path / "ids.json").write_text('{"next_id": 4}')
     code, _, error = run(*flags, "--out", "second")
     assert code == 2 and "ledger of IDs is damaged" in error and snapshot(tmp_path / "second") == before
+
+
+def test_no_bake_forgets_the_ids_that_were_given_out(copy, tmp_path):
+    def bake(kind="hlod", **settings):
+        api.bake(kind, bpy.context.scene.collection, out=copy.folder.parent, name="front", **settings)
+
+    with pytest.raises(InputError, match="ledger of IDs, which this bake would delete"):
+        bake("impostor")
+    (tmp_path / "old.json").write_text('{"next_id": 5, "pieces": []}')
+    with pytest.raises(InputError, match=r"has given out IDs that .*old.json lacks"):
+        bake(ids=tmp_path / "old.json")
+    copy.files["pieces"].path.unlink()
+    with pytest.raises(InputError, match=r"front_pieces.json is missing"):
+        bake()
+
+
+def test_a_stray_piece_is_named(tmp_path):
+    row("A", "B", "Stray")[2].location.x = 5000
+    with pytest.raises(InputError, match="'Stray' is 4,999 m from"):
+        api.bake("hlod", bpy.context.scene.collection, out=tmp_path)
 
 
 def test_the_same_job_gives_the_same_bytes(copy):

@@ -72,8 +72,25 @@ def test_ids_outlast_edits_and_a_removed_one_never_returns(bake):
     assert bake() == {"A": 1, "Z": 2, "C": 3, "0": 5}
     delete(bpy.data.objects["0"])
     bake()
-    linked("D", slab(), location=(3, 0, 0))
+    linked("D", slab(), location=(4, 0, 0))
     assert bake()["D"] == 6 and bake.document["next_id"] == 7
+
+
+def test_a_piece_that_was_hidden_for_a_bake_gets_its_id_back(bake):
+    _, wall = row("A", "B")
+    bake()
+    wall.hide_render = True
+    assert bake() == bake() == {"A": 1}
+    wall.hide_render = False
+    assert bake() == {"A": 1, "B": 2} and "retired" not in bake.document
+
+
+def test_names_that_were_shifted_along_are_refused(bake):
+    _, second, third = row("A", "B", "C")
+    bake()
+    third.name, second.name = "X", "C"
+    with pytest.raises(InputError, match="'C' and 'X' each stand where"):
+        bake()
 
 
 def test_a_renamed_piece_is_known_by_mesh_and_transform_together(bake):
@@ -227,6 +244,9 @@ def test_numbered_instances_keep_their_ids_when_the_numbers_shift(bake):
     fence.name = "Railing"
     assert bake.by_x() == {3: 3, 5: 5, 9: 2, 21: 6}
     assert bake.assign() == (0, 4)
+    # With one fewer and all of them moved, no number can be trusted.
+    fence.data = points([(x, 1, 0) for x in (8, 2, 4)])
+    assert bake.by_x() == {3: 7, 5: 8, 9: 9}
 
 
 def test_instances_in_one_place_are_no_ambiguity_while_nothing_changes(bake):
@@ -240,6 +260,12 @@ def test_hidden_objects_curves_and_odd_names_are_pieces_by_their_own_names(bake)
     hidden.hide_render, shrunk.scale = True, (0, 0, 0)
     linked("Sign", bpy.data.curves.new("Sign", "FONT")).data.body = "A"
     assert bake("Hidden", '벽 <"1">', "Shrunk", "Sign") == {"Hidden": 1, "Sign": 2, '벽 <"1">': 3}
+
+
+def test_the_finest_lod_that_there_is_is_the_piece(bake):
+    linked("Roof_LOD1", slab())
+    linked("Roof_LOD2", slab())
+    assert bake() == {"Roof_LOD1": 1}
 
 
 def test_names_and_marks_make_a_bake_stale():

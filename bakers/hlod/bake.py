@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...core.arrays import Array
 from ...core.baked import Baked
+from ...core.errors import InputError
 from ...core.tangents import exported_vertices
 from ...scene.model import Model
 from ..common.fitting.maps import baked_maps
@@ -21,10 +23,13 @@ from .proxy import proxy_of
 from .proxy_maps import with_maps
 from .settings import Settings
 
+FARTHEST = 50
+
 
 def bake(model: Model, settings: Settings, run: Run) -> Baked:
     ledger = identified(model, from_document(run.ledger))
     ids, modules, bounds = np.array([each.id for each in ledger.entries]), modules_of(model), piece_bounds(model)
+    _refuse_strays(model, bounds)
     lods = packed(last_lods(modules, settings.triangles, run.progress.step(0.0, 0.45, "Fitting")), settings.size)
     pairs = [(lod, module.model) for lod, module in zip(lods, modules, strict=True)]
     maps = baked_maps(pairs, settings.size, _step(run, 0.45, 0.7, "Maps"), settings.cut_out)
@@ -48,6 +53,17 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
         },
         documents={"pieces": to_document(ledger, table_columns(bounds, mesh, owners, run.target))},
     )
+
+
+def _refuse_strays(model: Model, bounds: Array) -> None:
+    """Where all the pieces end to end would not span a voxel of the proxy, there is no shell to find."""
+    centers = bounds.mean(axis=1)
+    distances = np.linalg.norm(centers - np.median(centers, axis=0), axis=1)
+    if distances.max() > FARTHEST * np.linalg.norm(np.ptp(bounds, axis=1), axis=1).sum():
+        raise InputError(
+            f"{model.pieces[distances.argmax()].name!r} is {distances.max():,.0f} m from the middle of the pieces, "
+            "too far for one proxy. Move it, or leave it out."
+        )
 
 
 def _step(run: Run, start: float, end: float, label: str = "") -> Run:

@@ -3,6 +3,7 @@
 Saved games hold these IDs, so where the evidence could mean two things, it refuses and does not guess.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from operator import attrgetter
@@ -19,6 +20,7 @@ from .ledger import Entry, Ledger, entries_of, from_document
 
 NEAR, FLOAT_NOISE = 1e-3, 1e-6
 """Transforms are the same within this distance, and this share of their size."""
+SAME_PIECE = attrgetter("mesh"), attrgetter("transform")
 MIXER = np.sqrt(np.arange(2, 14) + 0.5) % 1
 """Weights that turn a transform into one number to sort by, which a grid of pieces does not repeat."""
 
@@ -47,10 +49,12 @@ def matched(pieces: Sequence[Piece], present: Sequence[Entry], earlier: Ledger) 
     matching = _Matching(dict(zip(present, pieces, strict=True)), earlier)
     matching.by_property()
     matching.by_key(lambda each: None if each.family else each.name)
+    matching.refuse_shifted_names()
     # Deleting one numbered instance renumbers the rest, so for those, the place counts for more than the name.
     matching.by_place(attrgetter("name"), attrgetter("local"))
     matching.by_place(attrgetter("family"), attrgetter("local"))
-    matching.by_place(attrgetter("mesh"), attrgetter("transform"))
+    matching.by_place(*SAME_PIECE)
+    matching.by_return()
     renumbered = matching.renumbered_families()
     matching.by_key(lambda each: None if each.family in renumbered else each.name)
     return matching.ledger()
@@ -97,9 +101,42 @@ class _Matching:
                     )
         self.ids |= {now: before.id for now, before in pairs}
 
+    def refuse_shifted_names(self) -> None:
+        """After a batch rename, pieces that never moved bear each other's names."""
+        waiting, left = self._open()
+        if not (waiting and left):
+            return
+        named = {number: each for each, number in self.ids.items() if not each.family and self._claim(each) is None}
+        pairs = _in_one_place([*waiting, *named.values()], list(self.by_id.values()), *SAME_PIECE)
+        unmoved, gone = {now for now, before in pairs if now.name == before.name}, set(left)
+        was_here = {now: before for now, before in pairs if now not in unmoved and not now.family}
+        for start in waiting:
+            chain = [start]
+            while (before := was_here.pop(chain[-1], None)) and before.id in named:
+                chain.append(named[before.id])
+            if len(chain) > 1 and before in gone:
+                raise InputError(
+                    f"{_names(chain)} each stand where the last bake had another name, so either they were renamed "
+                    f"or they changed places.\nUndo that and press Assign IDs first, or set their {ID}."
+                )
+
+    def by_return(self) -> None:
+        """Only the very same piece: Blender soon gives a deleted one's name to another."""
+        taken = set(self.ids.values())
+        retired = [each for each in self.earlier.retired if each.id not in taken]
+        waiting, _ = self._open()
+        for now, before in _in_one_place(waiting, retired, lambda it: it.mesh + (it.family or it.name), SAME_PIECE[1]):
+            if now not in self.ids and before.id not in taken:
+                self.ids[now] = before.id
+                taken.add(before.id)
+
     def renumbered_families(self) -> set[str]:
+        """Those whose count has changed, or in which a matched instance has another number."""
+        counts = Counter(each.family for each in self.pieces)
+        counts.subtract(each.family for each in self.earlier.entries)
         kept = ((each, self.by_id.get(number)) for each, number in self.ids.items() if each.family)
-        return {now.family for now, before in kept if before and before.name != now.name}
+        shifted = {now.family for now, before in kept if before and before.name != now.name}
+        return shifted | {family for family, change in counts.items() if change}
 
     def ledger(self) -> Ledger:
         """New pieces are numbered by name, and instances by place, so the order of objects plays no part."""
@@ -108,7 +145,7 @@ class _Matching:
         is_free = np.arange(MOST_IDS + 1) >= self.earlier.next_id
         for first, last in self.earlier.unused:
             is_free[first : last + 1] = True
-        is_free[[0, *self.by_id, *self.ids.values()]] = False
+        is_free[[0, *self.by_id, *self.ids.values(), *(each.id for each in self.earlier.retired)]] = False
         # Gaps below a property's ID come last. Were the ledger lost, they would be the IDs of removed pieces.
         next_id, free = max(self.earlier.next_id, max(self.ids.values(), default=0) + 1), np.flatnonzero(is_free)
         given = np.concatenate([free[free >= next_id], free[free < next_id]])[: len(new)]
@@ -122,7 +159,9 @@ class _Matching:
         edges = np.flatnonzero(np.diff(is_free[:next_id], prepend=False, append=False)).reshape(-1, 2)
         ids = self.ids | dict(zip(new, given.tolist(), strict=True))
         entries = [replace(each, id=ids[each], copied_id=self.duplicates.get(each, 0)) for each in self.pieces]
-        return Ledger(next_id, entries, (edges - (0, 1)).tolist())
+        live = set(ids.values())
+        retired = [each for each in (*self.by_id.values(), *self.earlier.retired) if each.id not in live]
+        return Ledger(next_id, entries, (edges - (0, 1)).tolist(), retired)
 
     def _claim(self, entry: Entry) -> int | None:
         return self.pieces[entry].claim
@@ -160,7 +199,7 @@ def _recognised(now: list[Entry], before: list[Entry]) -> dict[Entry, Entry]:
     by_name = {each.name: each for each in before}
     found = {each: by_name.pop(each.name) for each in now if each.name in by_name}
     rest = [each for each in now if each not in found]
-    pairs = _in_one_place(rest, list(by_name.values()), attrgetter("mesh"), attrgetter("transform"))
+    pairs = _in_one_place(rest, list(by_name.values()), *SAME_PIECE)
     alone = (rivals[0] for rivals in _grouped(pairs, lambda pair: pair[1]).values() if len(rivals) == 1)
     return found | dict(alone)
 

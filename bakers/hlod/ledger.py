@@ -38,6 +38,8 @@ class Ledger:
     entries: list[Entry] = field(default_factory=list)
     unused: list[list[int]] = field(default_factory=list)
     """The first and last of each run of IDs that a property's high ID made `next_id` skip."""
+    retired: list[Entry] = field(default_factory=list)
+    """The pieces that are gone. One that was only hidden for a bake gets its ID back."""
 
 
 def entries_of(model: Model) -> list[Entry]:
@@ -54,6 +56,12 @@ def entries_of(model: Model) -> list[Entry]:
 
 def to_document(ledger: Ledger, columns: list[dict[str, Any]]) -> dict[str, Any]:
     """`columns` has what else each entry's row holds."""
+    lists = {"pieces": _rows(ledger.entries, columns), "retired": _rows(ledger.retired, [{}] * len(ledger.retired))}
+    document = {"next_id": ledger.next_id, "unused": ledger.unused, **lists}
+    return {key: value for key, value in document.items() if value or key == "pieces"}
+
+
+def _rows(entries: list[Entry], columns: list[dict[str, Any]]) -> list[dict[str, Any]]:
     rows = [
         {
             "id": entry.id,
@@ -64,10 +72,9 @@ def to_document(ledger: Ledger, columns: list[dict[str, Any]]) -> dict[str, Any]
             **({"family": entry.family, "local": _text(entry.local)} if entry.family else {}),
             **({"copied_id": entry.copied_id} if entry.copied_id else {}),
         }
-        for entry, more in zip(ledger.entries, columns, strict=True)
+        for entry, more in zip(entries, columns, strict=True)
     ]
-    rows.sort(key=lambda row: (row["id"], row["name"]))
-    return {"next_id": ledger.next_id, **({"unused": ledger.unused} if ledger.unused else {}), "pieces": rows}
+    return sorted(rows, key=lambda row: (row["id"], row["name"]))
 
 
 def from_document(document: Any) -> Ledger:
@@ -76,15 +83,17 @@ def from_document(document: Any) -> Ledger:
         return Ledger()
     try:
         entries = [_entry(row) for row in _of_type(document["pieces"], list)]
+        retired = [_entry(row) for row in _of_type(document.get("retired", []), list)]
         next_id = _whole(document["next_id"], 1, MOST_IDS + 1)
         unused = [[_whole(first, 1), _whole(last, 1)] for first, last in document.get("unused", ())]
     except (KeyError, TypeError, ValueError) as error:
         raise _damaged(f"it lacks {error}" if isinstance(error, KeyError) else str(error)) from error
-    for what, values in (("ID", [each.id for each in entries if each.id]), ("name", [each.name for each in entries])):
+    ids = [each.id for each in (*entries, *retired) if each.id]
+    for what, values in (("ID", ids), ("name", [each.name for each in entries])):
         for value, count in Counter(values).most_common(1):
             if count > 1:
                 raise _damaged(f"{count} pieces have the {what} {value!r}")
-    return Ledger(max([next_id, *(each.id + 1 for each in entries)]), entries, unused)
+    return Ledger(max(next_id, max(ids, default=0) + 1), entries, unused, retired)
 
 
 def _entry(row: Any) -> Entry:
