@@ -48,7 +48,7 @@ class _Member(NamedTuple):
 
 
 def indices_of(instance: Any) -> tuple[int, ...]:
-    return tuple(each for each in instance.persistent_id[::-1] if each != NO_INDEX) if instance.is_instance else ()
+    return tuple(each for each in instance.persistent_id[:][::-1] if each != NO_INDEX) if instance.is_instance else ()
 
 
 def pieces_of(showings: Sequence[Showing]) -> list[Piece]:
