@@ -49,17 +49,22 @@ def from_file(job: Job, path: Path) -> Model:
     return replace(model, scene=scene_named(""))
 
 
-def from_bake(job: Job, folder: Path) -> Model:
-    bake = read_bake(folder)
+def from_bake(job: Job, source: Source) -> Model:
+    bake, role = read_bake(source.files[0]), source.role or "mesh"
+    if source.objects or source.collection or source.scene:
+        raise InputError("a bake is one mesh, so --objects, --collection and --scene pick nothing. Leave them out.")
     if not baker_of(bake.job.kind).passes_through:
         raise InputError(f"a bake of {bake.job.kind} holds no whole model. Give {job.kind} that bake's source.")
     if altered := bake.altered_files():
         raise InputError(f"{altered[0].name} is not as it was baked. Make that bake again.")
-    baked, model = read_files(bake).baked, from_file(job, bake.files["mesh"].path)
+    baked = read_files(bake).baked
+    if role not in baked.meshes:
+        raise unknown("mesh", role, baked.meshes)
+    model = from_file(job, bake.files[role].path)
     for material in filter(None, model.materials()):
         # The open file may have had a material of that name already.
         names = (material.name, re.sub(r"\.\d{3,}$", "", material.name))
-        material[SOURCE_NAME] = next((name for name in names if name in baked.meshes["mesh"].materials), names[0])
+        material[SOURCE_NAME] = next((name for name in names if name in baked.meshes[role].materials), names[0])
     return replace(model, earlier=Earlier(bake.job.kind, bake.job.settings, bake.job.common.target, baked))
 
 

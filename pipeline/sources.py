@@ -93,7 +93,7 @@ def _load(job: Job, name: str, source: Source, takes: Takes) -> Model | Maps:
     if name and not (is_baked or source.objects or source.image):
         return from_file(job, source.files[0])
     with naming(source.label):
-        return from_bake(job, source.files[0]) if is_baked else from_open_file(job, source, takes)
+        return from_bake(job, source) if is_baked else from_open_file(job, source, takes)
 
 
 @contextmanager

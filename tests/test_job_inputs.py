@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 import pytest
 from build import cube, image, principled, save, snapshot, wall
-from plants import sapling
+from plants import blades, sapling
 
 from bakehouse import api
 from bakehouse.bakers import BAKERS
@@ -123,6 +123,13 @@ def test_a_bake_with_no_whole_model_is_refused(seen, tmp_path):
     card = api.bake("impostor", cube(), out=tmp_path, frames=2, size=32)
     with pytest.raises(api.InputError, match="holds no whole model"):
         api.bake("teller", card, out=tmp_path)
+
+
+def test_a_role_picks_another_of_a_bakes_meshes(run, seen, tmp_path):
+    levels = api.bake("lod-mask", blades([(x / 10, x % 3 / 10, 0) for x in range(8)]), out=tmp_path, dither_size=16)
+    assert run("teller", f"{levels.folder}:lod1")[0] == 0 and len(np.unique(seen["data"]["rank"])) == 4
+    assert "Did you mean 'lod2'" in run("teller", f"{levels.folder}:lod22")[2]
+    assert "pick nothing" in run("teller", levels.folder, "--objects", "Grass")[2]
 
 
 def test_the_ledger_passes_from_bake_to_bake(run, seen, tmp_path):

@@ -145,6 +145,9 @@ def test_what_has_no_proxy_is_refused(tmp_path):
         api.bake("shadow-proxy", wall(), out=tmp_path, **QUICK)
     with pytest.raises(api.InputError, match="far from the rest"):
         api.bake("shadow-proxy", [cube(), cube("Stray", location=(300, 0, 0))], out=tmp_path, **QUICK)
+    lawn = blades([(x / 10, y / 10, 0) for x in range(30) for y in range(30)], width=0.004)
+    with pytest.raises(api.InputError, match="too fine to match"):
+        api.bake("shadow-proxy", lawn, out=tmp_path, detail=32, size=64)
     glass = principled((1, 1, 1))
     next(node for node in glass.node_tree.nodes if node.type == "BSDF_PRINCIPLED").inputs["Alpha"].default_value = 0
     with pytest.raises(api.InputError, match="casts no shadow"):

@@ -41,6 +41,7 @@ TEXEL = 0.9
 PACKED = 0.75
 """The share of the map that triangles fill."""
 GREY = 128
+LEAST_IOU = 0.25
 
 
 class Proxy(NamedTuple):
@@ -79,6 +80,11 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
     trial = sun_views(sphere, TRIAL_SUNS, TRIAL_SIDE, settings.lowest_sun, rng.uniform(0, 2 * np.pi))
     wanted = capture.pinpoints(trial).coverage > 0.5
     scores = [silhouette_iou(wanted, cast_by_proxy(*each[:2], MipChain(each.pixels), trial)) for each in options]
+    if settings.shape == Shape.MESH and max(scores) < LEAST_IOU:
+        raise InputError(
+            f"Its shadow is too fine to match: the IoU is {max(scores):.2f}. "
+            "Raise --detail, --size or --share, or bake one plant at a time."
+        )
     proxy, plant = (
         options[int(np.argmax(scores))],
         as_stored(source, wind, run.target) if wind and sways(model) else None,
