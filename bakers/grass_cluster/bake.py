@@ -79,6 +79,8 @@ def _widening(pull: float) -> Array:
 def _of_field(artwork: Artwork, ground: Ground, settings: Settings, seed: int) -> tuple[Stock, Stand, Clumps]:
     require_cards(len(artwork.mesh.triangles), settings)
     field = artwork.as_field()
+    if isinstance(ground, Terrain) and not ground.at(field.roots[:, :2]).densities.any():
+        raise InputError("The ground lies under none of the field's blades. Move it there, or leave --ground out.")
     under = ground if isinstance(ground, Terrain) else field.soil and Terrain(field.soil)
     return field.stock, *field_stand(field.stock, field.roots, under, settings, seed)
 

@@ -90,7 +90,7 @@ def sown(ground: Ground, count: int, random: np.random.Generator) -> Array:
     if share * MOST_TRIES < count:
         raise InputError(
             f"Grass can grow on {share:.3%} of the ground's bounds, which is too little to find {count:,} places. "
-            "Paint more of it, or cut the ground down to the part that is painted."
+            "Paint more of it, or cut the ground down to where the grass is, stray faces too."
         )
     found = np.empty((0, 2))
     while len(found) < count:
