@@ -1,4 +1,4 @@
-"""Pieces unlike those that the fitting was tuned on, as triangles. A seed varies their sizes and their turn."""
+"""Furniture, round things and walls, as triangles. A seed varies their sizes and their turn."""
 
 import bpy  # noqa: F401
 
