@@ -201,6 +201,15 @@ def test_the_check_fails_on_a_moved_proxy_and_on_a_table_that_agrees_with_swappe
     assert "table" in failures(api.load(copy.folder))
 
 
+def test_the_check_fails_on_blank_maps_a_turned_mesh_and_false_bounds(copy):
+    edit_map(copy, "proxy_normal", np.zeros_like)
+    document = table(copy)
+    document["pieces"][1]["bounds"] = [[0] * 3] * 2
+    copy.files["pieces"].path.write_text(json.dumps(document), "utf-8")
+    turned = rewrite(copy, lambda mesh: replace(mesh, materials=(), normals=-mesh.normals))
+    assert failures(turned) == ["bounds", "surface", "proxy surface"]
+
+
 @pytest.mark.parametrize("target", [Target.UNITY, Target.UNREAL])
 def test_every_byte_arrives_through_fbx(tmp_path, target):
     ids = np.arange(256) * 257

@@ -150,6 +150,16 @@ def test_a_duplicate_copies_the_property_but_not_the_id(bake, has_ledger):
     assert copy["bakehouse_id"] == 2
 
 
+def test_once_ids_are_assigned_a_name_alone_does_not_take_one(bake):
+    stripped, deleted = row("A", "B")
+    bake.assign()
+    bake()
+    delete(deleted)
+    del stripped["bakehouse_id"]
+    linked("B", slab(), location=(9, 0, 0))
+    assert bake() == {"A": 1, "B": 3}
+
+
 def test_a_duplicate_that_takes_a_deleted_pieces_name_is_new(bake):
     kept, deleted = row("A", "B")
     bake.assign()

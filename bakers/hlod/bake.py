@@ -6,6 +6,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.baked import Baked
+from ...core.blas import one_thread
 from ...core.errors import InputError
 from ...core.tangents import exported_vertices
 from ...scene.model import Model
@@ -26,6 +27,7 @@ from .settings import Settings
 FARTHEST = 50
 
 
+@one_thread()
 def bake(model: Model, settings: Settings, run: Run) -> Baked:
     ledger = identified(model, from_document(run.ledger))
     ids, modules, bounds = np.array([each.id for each in ledger.entries]), modules_of(model), piece_bounds(model)
@@ -44,6 +46,7 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
         channels={"id": ["color.r", "color.g"]},
         metrics={
             "pieces": len(ids),
+            "retired_ids": len(ledger.retired),
             "distinct_meshes": len(modules),
             "source_triangles": sum(len(module.triangles) * len(module.parts) for module in modules),
             "triangles": len(mesh.triangles),

@@ -1,29 +1,31 @@
 """Holds an HLOD's files against its source: the IDs as an engine will read them, and what the shader does with them."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.baked import blender_matrix
+from ...core.baked import blender_matrix, target_matrix
+from ...core.channels import ALPHA_CUT
 from ...core.errors import InputError
 from ...core.findings import Finding, at_least
 from ...core.groups import group_sums
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, area_vectors
 from ...core.mips import MipChain
+from ...core.tangents import uv_areas
 from ...core.texture import full_scale
 from ...scene.model import Model
 from ...shading.backends.arrays import evaluate
 from ..stored import Stored
 from .encoding import WIDTH, WITNESS, color_bytes, ids_in
 from .ledger import Entry, from_document
-from .measures import bounds_by, centers_by, outline_likeness, piece_bounds
+from .measures import MAPS, PROXY_MAPS, bounds_by, centers_by, outline_likeness, piece_bounds
 from .shader import collapse_destroyed
 
 ID_BITS = 16
 MISFIT = 0.5
 """How far a last LOD's bounds may be from its source's, as a share of their diagonal."""
+PROBES = 20_000
 ROUNDING = 1e-6
 """As a share of the largest coordinate."""
 
@@ -36,22 +38,26 @@ def check(stored: Stored, model: Model) -> Iterator[Finding]:
     detail = f"the mesh has {len(mesh.materials)}, and {len(mesh.triangles):,} triangles"
     is_within = len(mesh.triangles) <= (stored.settings.triangles or len(mesh.triangles))
     yield Finding("one material", len(mesh.materials) == 1 and is_within, detail)
-    yield (table := _table_lists_pieces(entries, model))
+    yield (table := _table_lists_pieces(entries, model, baked.documents["pieces"]["next_id"]))
     yield (colors := _colors_are_intact(mesh))
     if table.passed and colors.passed:
         color = next(iter(mesh.colors.values()))
         yield _vertices_have_ids(stored, mesh, ids_in(color), entries, model)
         yield _texels_destroy(stored, baked.meshes["mesh"], color)
+        yield _bounds_are_true(stored, model)
     yield from _proxy_holds(stored, mesh)
+    yield _can_be_drawn("surface", stored, mesh, MAPS)
+    yield _can_be_drawn("proxy surface", stored, stored.mesh_in_blender("proxy"), PROXY_MAPS)
 
 
-def _table_lists_pieces(entries: list[Entry], model: Model) -> Finding:
+def _table_lists_pieces(entries: list[Entry], model: Model, next_id: int) -> Finding:
     ids = {each.name: each.id for each in entries}
     copies = {each.name: each.copied_id for each in entries}
     wrong = sorted(ids.keys() ^ {piece.name for piece in model.pieces}) or [
         piece.name
         for piece in model.pieces
         if (piece.claim == 0) != (ids[piece.name] == 0)
+        or ids[piece.name] >= next_id
         or (piece.claim and piece.claim not in (ids[piece.name], copies[piece.name]))
     ]
     detail = f"it disagrees with the source about {_some(wrong)}" if wrong else f"it lists all {len(ids):,} pieces"
@@ -75,7 +81,7 @@ def _vertices_have_ids(stored: Stored, mesh: Mesh, ids: Array, entries: list[Ent
         return Finding("ids", False, f"{mixed} triangles have corners of different pieces")
     ids, count = ids[:, 0], WIDTH**2
     by_name, listed = {each.name: each.id for each in entries}, np.array([each.id for each in entries])
-    counts, centers = _recorded(stored.baked.documents["pieces"]["pieces"])
+    counts, centers = _recorded(stored, "triangles"), _recorded(stored, "center", 3)
     wanted = np.bincount(listed, counts, count)
     middles = group_sums(listed, centers @ blender_matrix(stored.target) * counts[:, None], count)
     is_wrong = np.bincount(ids, minlength=count) != wanted
@@ -92,12 +98,37 @@ def _vertices_have_ids(stored: Stored, mesh: Mesh, ids: Array, entries: list[Ent
     return Finding("ids", not wrong, detail)
 
 
-def _recorded(rows: list[Any]) -> tuple[Array, Array]:
+def _recorded(stored: Stored, key: str, *shape: int) -> Array:
+    rows = stored.baked.documents["pieces"]["pieces"]
     try:
-        counts, centers = (np.array([row[key] for row in rows], float) for key in ("triangles", "center"))
-        return counts.reshape(len(rows)), centers.reshape(len(rows), 3)
+        return np.array([row[key] for row in rows], float).reshape(len(rows), *shape)
     except (KeyError, TypeError, ValueError) as error:
-        raise InputError("The table of pieces lacks a piece's triangles or its centre. Bake again.") from error
+        raise InputError(f"The table of pieces lacks a piece's {key!r}. Bake again.") from error
+
+
+def _bounds_are_true(stored: Stored, model: Model) -> Finding:
+    rows = {row["name"]: index for index, row in enumerate(stored.baked.documents["pieces"]["pieces"])}
+    listed = _recorded(stored, "bounds", 2, 3)[[rows[piece.name] for piece in model.pieces]]
+    true = np.sort(piece_bounds(model) @ target_matrix(stored.target), axis=1)
+    wrong = int((np.abs(listed - true) > 1e-4 * (1 + np.abs(true).max())).any(axis=(1, 2)).sum())
+    return Finding("bounds", not wrong, f"those of {wrong} pieces differ from the source's")
+
+
+def _can_be_drawn(name: str, stored: Stored, mesh: Mesh, roles: tuple[str, ...]) -> Finding:
+    """Over the mesh's area. It finds blank maps, lost UVs and a mesh that is inside out, but not a wrong colour."""
+    vectors, uv = area_vectors(mesh.positions[mesh.triangles]), next(iter(mesh.uvs.values()), None)
+    if uv is None or not set(roles) <= stored.baked.textures.keys():
+        return Finding(name, False, "it lacks its UVs or a map")
+    random, areas = np.random.default_rng(0), np.linalg.norm(vectors, axis=1).astype(np.float64)
+    chosen = random.choice(len(areas), PROBES, p=areas / areas.sum())
+    u, v = np.einsum("ni,nij->jn", random.dirichlet(np.ones(3), PROBES), uv[chosen])
+    color, normal = (stored.sampler(role).sample(u, 1 - v, np.zeros(PROBES)) for role in roles[:2])
+    outward = np.einsum("ij,ij->i", vectors[chosen], mesh.corner_normals()[chosen].sum(axis=1)) > 0
+    shares = [
+        each.mean() for each in (outward, uv_areas(uv[chosen]) != 0, normal[:, 2] >= 0.5, color[:, 3] >= ALPHA_CUT)
+    ]
+    detail = "{:.0%} faces as its normals do, {:.0%} has UVs, {:.0%} has a usable normal map, and {:.0%} is opaque"
+    return Finding(name, bool(min(shares[:3]) > 0.9 and shares[3] > 0), detail.format(*shares))
 
 
 def _texels_destroy(stored: Stored, mesh: Mesh, color: Array) -> Finding:

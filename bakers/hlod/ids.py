@@ -53,6 +53,7 @@ def matched(pieces: Sequence[Piece], present: Sequence[Entry], earlier: Ledger) 
     # Deleting one numbered instance renumbers the rest, so for those, the place counts for more than the name.
     matching.by_place(attrgetter("name"), attrgetter("local"))
     matching.by_place(attrgetter("family"), attrgetter("local"))
+    matching.by_place(attrgetter("name"), attrgetter("transform"))
     matching.by_place(*SAME_PIECE)
     matching.by_return()
     renumbered = matching.renumbered_families()
@@ -85,8 +86,9 @@ class _Matching:
                     self.ids[each] = copies[each].id
 
     def by_key(self, key: Callable[[Entry], str | None]) -> None:
+        """A piece that had the property would still have it, so a namesake without one is another object."""
         waiting, left = self._open()
-        known = {key(each): each.id for each in left}
+        known = {key(each): each.id for each in left if not each.is_assigned}
         self.ids |= {each: known[name] for each in waiting if (name := key(each)) and name in known}
 
     def by_place(self, key: Callable[[Entry], str], place: Callable[[Entry], Array]) -> None:
@@ -158,7 +160,10 @@ class _Matching:
         next_id = max(next_id, int(given.max(initial=0)) + 1)
         edges = np.flatnonzero(np.diff(is_free[:next_id], prepend=False, append=False)).reshape(-1, 2)
         ids = self.ids | dict(zip(new, given.tolist(), strict=True))
-        entries = [replace(each, id=ids[each], copied_id=self.duplicates.get(each, 0)) for each in self.pieces]
+        entries = [
+            replace(each, id=ids[each], copied_id=self.duplicates.get(each, 0), is_assigned=bool(self._claim(each)))
+            for each in self.pieces
+        ]
         live = set(ids.values())
         retired = [each for each in (*self.by_id.values(), *self.earlier.retired) if each.id not in live]
         return Ledger(next_id, entries, (edges - (0, 1)).tolist(), retired)

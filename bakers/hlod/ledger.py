@@ -30,6 +30,8 @@ class Entry:
     id: int = 0
     copied_id: int = 0
     """Another piece's ID, which this one's property holds because it is a duplicate."""
+    is_assigned: bool = False
+    """Its object held an ID as a property."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ def _rows(entries: list[Entry], columns: list[dict[str, Any]]) -> list[dict[str,
             "transform": _text(entry.transform),
             **({"family": entry.family, "local": _text(entry.local)} if entry.family else {}),
             **({"copied_id": entry.copied_id} if entry.copied_id else {}),
+            **({"assigned": True} if entry.is_assigned else {}),
         }
         for entry, more in zip(entries, columns, strict=True)
     ]
@@ -103,7 +106,8 @@ def _entry(row: Any) -> Entry:
         np.array(_of_type(row[key], str).split(), float).reshape(12) if key in row else NOWHERE
         for key in ("transform", "local")
     )
-    return Entry(name, mesh, transform, family, local, _whole(row["id"], 0), _whole(row.get("copied_id", 0), 0))
+    ids = _whole(row["id"], 0), _whole(row.get("copied_id", 0), 0)
+    return Entry(name, mesh, transform, family, local, *ids, is_assigned=row.get("assigned") is True)
 
 
 def _of_type(value: Any, kind: type) -> Any:
