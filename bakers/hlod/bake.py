@@ -25,6 +25,7 @@ from .proxy_maps import with_maps
 from .settings import Settings
 
 FARTHEST = 50
+"""How far a piece may be from the rest, in the sum of all pieces' sizes."""
 
 
 @one_thread()

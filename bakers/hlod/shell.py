@@ -27,6 +27,7 @@ PIXEL = 1.25
 THICKNESS = 0.15
 """The share of its distance that a vertex keeps from the source, so that the sides of a sheet do not meet."""
 RELIEF = 3
+"""How deep a wall's own details may go. Rooms begin behind that."""
 SMALLEST = 0.001
 """A separate body with less than this share of the surface is left out."""
 
