@@ -108,10 +108,11 @@ def pulled_back(bake: api.Bake) -> dict[str, float]:
         hard = max(camera.change(at, 1.01, is_hard=True) for at in camera.distances.switches)
         row = {"change at 1%, 1 in": hard / max(camera.change(at, 1.01) for at in camera.series)}
         row["at 2%"] = hard / max(camera.change(at, 1.02) for at in camera.series[::4])
-        plain_mips = camera.coverage_error(camera.series[::-18])
+        row["coverage, %"] = camera.coverage_error(camera.series[::-18])
         for _, texture, _ in itertools.chain(*camera.drawn.meshes.values()):
             texture.filter = gl.LINEAR, gl.LINEAR
-        row["coverage, %"], row["with plain mips"] = camera.coverage_error(camera.series[::-18]), plain_mips
+        camera.drawn.set(mip_alpha=0.0)
+        row["with no mips"] = camera.coverage_error(camera.series[::-18])
         return row | {"when hard": camera.coverage_error(camera.series[-1:], is_hard=True)}
 
 

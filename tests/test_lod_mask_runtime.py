@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 import opengl
 import pytest
-from build import cube, principled, save
+from build import cube, image, node_material, principled, save, wall
 from camera import Camera, render_floats
 from hlsl import compile_hlsl, needs_glslang
 from plants import blades, sapling
@@ -104,6 +104,26 @@ def test_a_cross_fade_gives_each_pixel_to_just_one_mesh(field):
         going, coming = (seen(drawn, "mesh", 0, fades_in=side, **controls)[..., 3] for side in (0, 1))
         assert np.array_equal(going + coming, whole)
         assert coming.sum() / whole.sum() == pytest.approx(share, abs=0.015)
+
+
+def test_plain_mips_do_not_wear_a_far_cut_out_away(tmp_path):
+    alpha = np.kron(np.random.default_rng(0).random((32, 32)) < 0.35, np.ones((8, 8)))
+    texture = image(np.dstack([alpha] * 4))
+
+    def surface(nodes):
+        read = nodes.add("TexImage", image=texture)
+        lit = nodes.add("BsdfPrincipled", read.outputs["Color"])
+        nodes.feed(lit.inputs["Alpha"], read.outputs["Alpha"])
+        return lit.outputs[0]
+
+    bake = api.bake(
+        "lod-mask", wall(node_material(surface)), out=tmp_path, method="dither", distance=99, dither_size=16
+    )
+    stored = read_files(bake)
+    with opengl.context() as gl:
+        drawn = opengl.DrawnBake(gl, bake, material(stored.settings, stored.baked).controls)
+        far = partial(drawn.picture, "mesh", (0, 0, 9), (0, 0, 0), 2, 20)
+        assert far()[..., 3].mean() > 0.3 > 0.25 > far(mip_alpha=0)[..., 3].mean()
 
 
 @needs_glslang

@@ -1,12 +1,9 @@
 """A cross-fade with no blending: one mesh gives its pixels to another, in the order of a blue-noise mask."""
 
-from collections.abc import Callable
-from functools import cache
 
-from ..composing import composed
-from ..functions import Function, shader
+from ..functions import shader
 from ..language import Float, Sampler, Vec2, Vec4, floor, length, maximum, modulo, saturate, select
-from ..material import Control, Surface
+from ..material import Control
 
 
 def fade_controls(between: tuple[float, ...]) -> dict[str, Control]:
@@ -30,14 +27,3 @@ def cross_fade(pixel: Vec2, eye: Vec4, fade_between: Vec2, fade: Float, fades_in
     start, end = fade_between.x, fade_between.y
     by_distance = saturate((length(eye.xyz) - start) / maximum(end - start, 1e-6)) * eye.w * (end > 0)
     return dither_keeps(pixel, maximum(fade, by_distance), fades_in, dither_map)
-
-
-@cache
-def fading(surface: Function[..., Surface]) -> Function[..., Surface]:
-    def body(shaded: Callable[..., Surface], keeps: Callable[..., Float]) -> Surface:
-        plain = shaded(inline=True)  # The engines' wrappers must see which results are constants or inputs.
-        return plain._replace(alpha=plain.alpha * keeps())
-
-    return composed(
-        f"fading_{surface.name}", f"{surface.name}, with the cross-fade.", (surface, cross_fade), Surface, body
-    )
