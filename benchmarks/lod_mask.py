@@ -175,10 +175,7 @@ def main() -> None:
         if "speed" in tables:  # First, since a child's peak memory starts at its parent's.
             print_table("blades", {f"{count:,}": interfaces(count, out) for count in (1000, 10_000, 100_000)})
         if "plants" in tables:
-            sources = [
-                as_file(field(2500)[0], out / "field.glb"),
-                *(ROOT / "sample_blends" / name for name in ("bush.blend", "tree.blend")),
-            ]
+            sources = [as_file(field(600)[0], out / "field.glb"), ROOT / "sample_blends" / "tree.blend"]
             sources += (
                 [path for kind in ("trees", "plants") for path in sorted(Path(assets, kind).iterdir())]
                 if assets

@@ -80,8 +80,11 @@ def _thinned(model: Model, source: Merged, settings: Settings, run: Run) -> Bake
         wind.textures,
         {role: replace(mesh.picked(each), reach=reach) for role, each in kept.items()},
         wind.shader | thinning_values(start, least, widening) | {"lod_distances": Length(switches)},
-        metrics={"parts": skeleton.count, "fixed_parts": int(plant.is_fixed.sum())}
-        | {f"{role}_triangles": len(each) for role, each in kept.items()},
+        metrics={
+            "parts": skeleton.count,
+            "fixed_parts": int(plant.is_fixed.sum()),
+            **{f"{role}_triangles": len(each) for role, each in kept.items()},
+        },
         vertex_data={
             role: {name: _picked(values, each) for name, values in data.items()} for role, each in kept.items()
         },

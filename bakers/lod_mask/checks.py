@@ -168,6 +168,8 @@ def _pulled_back(pull_back: PullBack) -> Iterator[Finding]:
         pictures = pull_back.masked(distance)
         errors.append(abs(pull_back.coverage(pictures) - 1))
         changes.append(pull_back.change(pictures, pull_back.masked(distance * STEP), distance))
-    yield at_most("coverage", "at any distance, it differs from LOD0's by a percentage of", 100 * np.max(errors), 10.0)
+    yield at_most(
+        "coverage", "at any distance, it differs from LOD0's by a percentage of", 100 * float(np.max(errors)), 10.0
+    )
     what = "with the camera 1% farther each frame, the largest change over that of a hard switch is"
     yield at_most("popping", what, np.max(changes) / pull_back.hard_change(), 0.2)

@@ -53,7 +53,9 @@ def mended_order(roots: Array, order: Array, count: int) -> Array:
     reach = GAP * float(np.linalg.norm(next_few[:, None] - kept, axis=2).min(axis=1).max())
     if not np.prod(roots.max(axis=0)) * PROBES**2 < MOST_PROBES * reach**2:
         return order
-    probes = np.indices((roots.max(axis=0) * PROBES / reach + 1).astype(int)).reshape(2, -1).T * (reach / PROBES)
+    probes = np.indices((roots.max(axis=0) * PROBES / reach + 1).astype(int).tolist()).reshape(2, -1).T * (
+        reach / PROBES
+    )
     probes = probes[_nearest(kept, probes, reach)[0] > reach]
     natural, rims = _nearest(roots, probes, CLEARING * reach)
     probes, natural, rims = (each[natural < CLEARING * reach] for each in (probes, natural, rims))

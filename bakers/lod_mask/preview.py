@@ -81,7 +81,9 @@ def _puppets(stored: Stored, model: Model) -> list[Puppet]:
     middle = roots[-1][np.linalg.norm(roots[-1] - roots[0].mean(axis=0), axis=1).argmin()]
     gaps = [np.linalg.norm(each - middle, axis=1) for each in roots]
     radius = max(PATCH * np.ptp(levels[0].positions[:, 2]), np.sort(gaps[0])[:LEAST_SHOWN][-1])
-    return [Puppet(*pair, np.flatnonzero(each <= radius)) for *pair, each in zip(levels, winds, gaps, strict=True)]
+    return [
+        Puppet(mesh, wind, np.flatnonzero(each <= radius)) for mesh, wind, each in zip(levels, winds, gaps, strict=True)
+    ]
 
 
 def _with_cursor(plot: Array, frame: int) -> Array:

@@ -64,7 +64,7 @@ class PullBack:
         self.data["position"] = (self.corners @ target_matrix(self.target)).astype(np.float32)
         self.starts = np.cumsum([0, *(len(each.triangles) for each in meshes)])
         widest = self.corners + max(max(stored.baked.shader[row]) for row in ROWS) * spread
-        self.windows = windows_on(self.corners, widest, pivots[:, 0], VIEWS, SIDE, TURN, self.starts[1])
+        self.windows = windows_on(self.corners, widest, pivots[:, 0], VIEWS, SIDE, TURN, int(self.starts[1]))
         self.inputs = constants(self.target, stored.baked.shader) | {"lod_scale": 1.0, "placement_origin": np.zeros(3)}
         self.inputs |= dict(zip(("placement_x", "placement_y", "placement_z"), np.eye(3), strict=True))
         self.hard = [self.pictures(level) for level in range(len(meshes))]

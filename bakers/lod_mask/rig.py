@@ -102,5 +102,5 @@ def _show_between(shown: bpy.types.Object, viewer: bpy.types.Object, near: float
             variable = curve.driver.variables.new()
             variable.name, variable.type = axis.lower(), "TRANSFORMS"
             variable.targets[0].id, variable.targets[0].transform_type = viewer, f"LOC_{axis}"
-        squares = (f"pow({axis}-({at:.7g}),2)" for axis, at in zip("xyz", shown.matrix_world.translation, strict=True))
+        squares = (f"pow({axis}-({at:.7g}),2)" for axis, at in zip("xyz", np.array(shown.location), strict=True))
         curve.driver.expression = f"not {near:.7g} <= sqrt({'+'.join(squares)}) < {far:.7g}"

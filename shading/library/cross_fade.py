@@ -1,6 +1,5 @@
 """A cross-fade with no blending: one mesh gives its pixels to another, in the order of a blue-noise mask."""
 
-
 from ..functions import shader
 from ..language import Float, Sampler, Vec2, Vec4, floor, length, maximum, modulo, saturate, select
 from ..material import Control
