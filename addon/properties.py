@@ -22,11 +22,11 @@ from ..pipeline.job import LEDGER_HELP, Common
 from ..scene import versions
 from ..scene.console import quiet
 
-SPELLINGS = {"gltf": "glTF"}
+SPELLINGS = {"gltf": "glTF", "hlod": "HLOD", "lod": "LOD", "uvs": "UVs"}
 
 
 def title(name: str) -> str:
-    return SPELLINGS.get(name) or name.replace("_", " ").replace("-", " ").title()
+    return " ".join(SPELLINGS.get(word, word.title()) for word in name.replace("_", " ").replace("-", " ").split())
 
 
 def enum_items(descriptions: dict[str, str]) -> list[tuple[str, str, str, int]]:

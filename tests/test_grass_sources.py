@@ -2,7 +2,6 @@
 
 import bpy
 import numpy as np
-import plants
 import pytest
 from build import ROOT, cube, empty, image, linked, node_material, principled, save, wall
 from meadows import UNSHARED, grown, hill, slope
@@ -139,7 +138,7 @@ def test_instances_are_a_field_and_a_tuft_is_a_blade(tmp_path):
 
 
 def test_a_ground_that_is_not_under_the_field_is_refused(tmp_path):
-    field = plants.blades([(x / 4, y / 4, 0) for x in range(6) for y in range(6)])
+    field = ribbons([(x / 4, y / 4, 0) for x in range(6) for y in range(6)])
     with pytest.raises(api.InputError, match="under none of the field's blades"):
         grown(tmp_path, field, ground=hill(location=(50, 0, 0)), source_is="field")
 
