@@ -186,9 +186,10 @@ def test_the_check_fails_on_damaged_maps_and_on_a_level_that_is_worse_than_recor
     edit_map(copied, "mask", lambda pixels: pixels[..., [0, 2, 1]])
     levels = json.loads(copied.files["levels"].path.read_text())
     levels[2]["error"] /= 4
+    levels[1]["switch_distance"] = 0
     copied.files["levels"].path.write_text(json.dumps(levels))
     mend_hashes(copied.folder)
-    assert failed(copied) == {"normal", "color", "alpha", "mask", "level 2"}
+    assert failed(copied) == {"normal", "color", "alpha", "mask", "level 2", "chain"}
     edit_record(copied.folder, lambda record: record["metrics"].pop("error"))
     assert failed(copied) == {"inputs"}
 
@@ -207,6 +208,11 @@ def test_below_its_budget_a_window_is_cut_out_and_the_file_names_its_maps(tmp_pa
     with quiet():
         bpy.ops.import_scene.gltf(filepath=str(bake.files["mesh"].path))
     assert [tuple(each.size) for each in bpy.data.images if "창" in each.filepath] == [(64, 64)] * 3
+
+
+@pytest.mark.slow
+def test_an_error_that_the_cap_leaves_unmet_fails_the_check(tmp_path):
+    assert failed(api.bake("last-lod", [piece(rock(1, 2))], out=tmp_path, error=0.01, **QUICK)) == {"goal"}
 
 
 def test_a_materials_own_alpha_is_cut_with_no_fringe(tmp_path):

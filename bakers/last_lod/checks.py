@@ -29,6 +29,7 @@ from ..common.fitting.subject import thinned
 from ..common.fitting.texels import Points
 from ..stored import Stored
 from .shader import MATERIAL
+from .switching import switch_distance
 
 SEED = 1 << 30
 """Far from the usual seeds, so that the check does not repeat the bake's own samples."""
@@ -48,6 +49,8 @@ def check(stored: Stored, model: Model) -> Iterator[Finding]:
     detail = f"the file holds {count}, and {metrics['vertices']} were recorded" + f" under a cap of {cap}" * bool(cap)
     yield Finding("vertices", count == metrics["vertices"] and count <= (cap or count), detail)
     yield _error_holds("error", mesh, metrics["error"], Gauge(source, POINTS, TURN))
+    if settings.error:  # A cap comes first, and can leave it unmet.
+        yield at_most("goal", "the recorded error in metres is", metrics["error"], settings.error * (1 + 1e-6))
     yield _faces_point_out(mesh, source)
     yield (charts := _charts_lie_apart(mesh))
     if charts.passed:
@@ -172,6 +175,10 @@ def _chain_holds(stored: Stored, gauge: Gauge) -> Iterator[Finding]:
     counts = [len(mesh.triangles) for mesh in chain.levels] if chain else []
     is_listed = counts == [row.get("triangles") for row in table]
     ends_well = chain and _vertices(stored, chain.levels[-1]) == stored.baked.metrics["vertices"]
-    yield Finding("chain", bool(is_listed and ends_well), f"its levels have {counts} triangles")
+    distances = [row.get("switch_distance") for row in table]
+    least = [switch_distance(row["error"], stored.settings.pixel_error, 0.0) * 0.999 for row in table]
+    is_far = all(isinstance(own, int | float) and own >= each for own, each in zip(distances, least, strict=True))
+    detail = f"its levels have {counts} triangles, and switch at {distances} m"
+    yield Finding("chain", bool(is_listed and ends_well and is_far), detail)
     for level, (mesh, row) in enumerate(zip(chain.levels, table, strict=True) if chain and is_listed else ()):
         yield _error_holds(f"level {level}", mesh.transformed(blender_matrix(stored.target)), row["error"], gauge)

@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -29,6 +30,8 @@ HELD_ERROR, HELD_SILHOUETTE = 0.065, 0.87
 """A shape holds if its error is within this share of the diagonal, and its silhouettes overlap this much."""
 RUNGS, FINE_RUNGS = [4, 6, 8, 10, 12, 16, 20, 26, 34, 44], [56, 72, 96, 128, 170]
 """Counts of corners. The fine ones are tried only for an error that was asked for."""
+HOPELESS = 10
+"""Four times the corners do not cut an error by this factor."""
 LADDER = (8, 12, 18, 28, 44, 72, 128)
 BENT_PRICE = 1.8
 """A shape counts as this many times its vertices if it bends the source's flat faces, or has more triangles."""
@@ -171,7 +174,7 @@ class Fitter:
         held: list[tuple[float, Candidate]] = []
         tried: list[tuple[str, Judged]] = []
         most = cap
-        for rung in itertools.chain(self.pool.rungs(RUNGS), self.pool.rungs(FINE_RUNGS, RUNGS[-1]) if error else ()):
+        for rung in self._rungs(error, tried):
             for family, start in _with_a_sweep(rung):
                 if not within(Surface(start.shape), most, is_exact=True):
                     continue
@@ -184,6 +187,15 @@ class Fitter:
                 break
         least = min((price for price, _ in held), default=0)
         return sorted((each for price, each in held if price == least), key=lambda each: each.cost), tried
+
+    def _rungs(self, error: float, tried: list[tuple[str, Judged]]) -> Iterator[list[tuple[str, Judged]]]:
+        """The fine ones too, unless those tried so far are hopelessly far from the error."""
+        yield from self.pool.rungs(RUNGS)
+        if error and tried:
+            best = min((each for _, each in tried), key=lambda each: each.loss)
+            can_be_exact = len(self.subject.triangles) <= 2 * FINE_RUNGS[-1]
+            if can_be_exact or self._gauge.error(best.shape.corners) < HOPELESS * error:
+                yield from self.pool.rungs(FINE_RUNGS, RUNGS[-1])
 
     def _price(self, low: Low) -> float:
         is_simpler = len(low.mesh.triangles) <= len(self.subject.triangles)
