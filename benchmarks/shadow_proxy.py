@@ -36,7 +36,9 @@ def decimated_objects(path: Path, weld: bool) -> Model:
 
 
 def figures(path: Path, out: Path) -> dict[str, float]:
-    seconds, _ = command(sys.executable, "-m", "bakehouse", "shadow-proxy", path, "--origin", "world", "--out", out)
+    start = os.times()
+    command(sys.executable, "-m", "bakehouse", "shadow-proxy", path, "--origin", "world", "--out", out)
+    seconds = sum(os.times()[2:4]) - sum(start[2:4])
     bake = api.load(out / f"{path.stem}_shadow-proxy")
     open_sources([path])
     source = merged(model := open_model()).mesh
@@ -54,7 +56,7 @@ def figures(path: Path, out: Path) -> dict[str, float]:
         "joined first": joined,
         "ratio to that": error / joined,
         "area": bake.metrics["area_over_source"],
-        "seconds": seconds,
+        "CPU, s": seconds,
     }
 
 
