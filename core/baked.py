@@ -26,7 +26,7 @@ class Point:
 class Length:
     """A shader parameter that follows the target's unit."""
 
-    metres: float
+    metres: float | Array
 
 
 @dataclass(frozen=True)
