@@ -13,12 +13,14 @@ from bakehouse.bakers.shadow_proxy.checks import decimated_shadows
 from bakehouse.bakers.shadow_proxy.shadows import cast_by_model, framing, sun_views
 from bakehouse.core.placement import Origin, Placement
 from bakehouse.core.raster import silhouette_iou
+from bakehouse.core.views import Views
 from bakehouse.scene.extract import extract
 from bakehouse.scene.files import open_sources
 from bakehouse.scene.merge import merged
 from bakehouse.scene.model import Model
 from bakehouse.scene.selection import pick_objects, scene_named
 from benchmarks.running import command, print_table
+from tests.camera import Camera
 
 
 def open_model() -> Model:
@@ -35,6 +37,14 @@ def decimated_objects(path: Path, weld: bool) -> Model:
     return open_model()
 
 
+def rendered(path: Path, views: Views) -> np.ndarray:
+    """By a plain camera, through each pixel's centre. The capture would not filter the cut-out, as a GPU does."""
+    open_sources([path])
+    camera = Camera(scene_named(""), views.sphere.center, views.sphere.radius, views.shape[1])
+    camera.scene.cycles.pixel_filter_type, camera.scene.cycles.filter_width = "GAUSSIAN", 0.01
+    return np.array([camera.picture(toward, samples=1)[..., 3] > 0.5 for toward in views.axes[:, 2]])
+
+
 def figures(path: Path, out: Path) -> dict[str, float]:
     start = os.times()
     command(sys.executable, "-m", "bakehouse", "shadow-proxy", path, "--origin", "world", "--out", out)
@@ -46,8 +56,7 @@ def figures(path: Path, out: Path) -> dict[str, float]:
     wanted = cast_by_model(model, views)
     joined = 1 - silhouette_iou(wanted, decimated_shadows(model, source, int(bake.metrics["triangles"]), views))
     apart = min(1 - silhouette_iou(wanted, cast_by_model(decimated_objects(path, weld), views)) for weld in (0, 1))
-    open_sources([bake.files["mesh"].path])
-    error = 1 - silhouette_iou(wanted, cast_by_model(open_model(), views))
+    error = 1 - silhouette_iou(wanted, rendered(bake.files["mesh"].path, views))
     return {
         "triangles": bake.metrics["triangles"],
         "error": error,

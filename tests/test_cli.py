@@ -128,6 +128,7 @@ def test_the_samples_job_is_baked_only_when_it_has_changed(run, tmp_path):
     assert bake(size=80)
 
 
+@pytest.mark.slow
 def test_preview(run, tmp_path):
     balls()
     assert run("impostor", save(tmp_path / "oak.blend"), "--size", 512)[0] == 0
