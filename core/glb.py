@@ -20,7 +20,7 @@ from .tangents import tangents
 COMPONENTS = {5123: "<u2", 5125: "<u4", 5126: "<f4"}
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
 VERTICES, INDICES = 34962, 34963
-CLAMPED_WITH_MIPS = {"magFilter": 9729, "minFilter": 9987, "wrapS": 33071, "wrapT": 33071}
+LINEAR, TRILINEAR, CLAMP = 9729, 9987, 33071
 MATERIAL_KEYS = ("extensionsUsed", "extensionsRequired", "materials", "textures", "samplers", "images")
 
 
@@ -118,7 +118,8 @@ def _added(look: dict[str, Any], key: str, item: Any) -> int:
 
 def _reading(maps: MapFiles, look: dict[str, Any]) -> dict[str, Any]:
     """The fields of a material that reads these files."""
-    sampler = _added(look, "samplers", CLAMPED_WITH_MIPS)
+    filters = {"magFilter": LINEAR, "minFilter": TRILINEAR if maps.has_mips else LINEAR}
+    sampler = _added(look, "samplers", filters | {"wrapS": CLAMP, "wrapT": CLAMP})
 
     def texture(path: Path) -> dict[str, int]:
         image = _added(look, "images", {"uri": quote(path.name)})

@@ -76,6 +76,7 @@ class MapFiles(NamedTuple):
 
     color: Path
     cuts_out: bool
+    has_mips: bool
     normal: Path | None = None
     mask: Path | None = None
     """Occlusion, roughness and metallic."""

@@ -117,7 +117,8 @@ def _map_files(mesh: Mesh, baked: Baked, paths: dict[str, Path]) -> MapFiles | N
     if not mesh.maps:
         return None
     color, *others = mesh.maps
-    return MapFiles(paths[color], baked.textures[color].pixels.shape[2] == 4, *(paths[role] for role in others))
+    cuts_out, has_mips = baked.textures[color].pixels.shape[2] == 4, baked.textures[color].sampling.mipmaps
+    return MapFiles(paths[color], cuts_out, has_mips, *(paths[role] for role in others))
 
 
 def _write_mesh(path: Path, mesh: Mesh, name: str, target: Target, maps: MapFiles | None) -> None:

@@ -15,7 +15,7 @@ from bakehouse import api
 from bakehouse.bakers.common.plants.decoding import vertex_data
 from bakehouse.bakers.shadow_proxy.grouping import grouped, moments
 from bakehouse.bakers.shadow_proxy.shadows import shadows_of
-from bakehouse.core.glb import read_glb, write_glb
+from bakehouse.core.glb import Glb, read_glb, write_glb
 from bakehouse.core.sphere import Sphere
 from bakehouse.core.views import Views
 from bakehouse.pipeline.storage import read_files
@@ -60,6 +60,7 @@ def test_the_file_casts_the_shadow_of_balls_in_cycles(tmp_path):
     bake = api.bake("shadow-proxy", root, out=tmp_path, share=0.03, **QUICK)
     assert all_data() == before and bake.channels == {}
     assert bake.metrics["triangles"] <= 0.03 * bake.metrics["source_triangles"]
+    assert Glb.read(bake.files["mesh"].path).document["samplers"][0]["minFilter"] == 9729  # No mips.
     open_sources([bake.files["mesh"].path])
     camera = Camera(bpy.context.scene, MIDDLE, RADIUS, SIDE)
     for to_sun in SUNS:
