@@ -85,10 +85,8 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
             f"Its shadow is too fine to match: the IoU is {max(scores):.2f}. "
             "Raise --detail, --size or --share, or bake one plant at a time."
         )
-    proxy, plant = (
-        options[int(np.argmax(scores))],
-        as_stored(source, wind, run.target) if wind and sways(model) else None,
-    )
+    proxy = options[int(np.argmax(scores))]
+    plant = as_stored(source, wind, run.target) if wind and sways(model) else None
     by_plate = proxy.corners.reshape(proxy.of_sample.max() + 1, -1, 3)
     chosen = leaders(by_plate, proxy.of_sample, samples, corners, Wind(plant) if plant else None).reshape(-1, 3)
     baked = _baked(proxy, chosen, source, wind, max(scores))
