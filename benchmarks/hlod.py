@@ -16,13 +16,14 @@ import numpy as np
 from bakehouse import api
 from bakehouse.bakers.common.fitting.low import welded
 from bakehouse.bakers.hlod.encoding import ids_in
-from bakehouse.bakers.hlod.kit import placed_points
 from bakehouse.bakers.stored import Stored
 from bakehouse.core.arrays import Array
+from bakehouse.core.mesh import halved
 from bakehouse.core.placement import Origin, Placement
+from bakehouse.core.poses import placed_points
 from bakehouse.core.raster import depth_maps, silhouette_iou, silhouettes
 from bakehouse.core.views import CUBE_DIRECTIONS, Views, spread_directions
-from bakehouse.core.voxels import halved, voxel_surface
+from bakehouse.core.voxels import voxel_surface
 from bakehouse.pipeline.storage import read_files
 from bakehouse.scene import meshes
 from bakehouse.scene.extract import extract

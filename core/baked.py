@@ -1,5 +1,6 @@
 """What a baker returns, and the one place where a target's axes and unit are applied to it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -55,6 +56,17 @@ class Earlier:
     target: Target
     baked: Baked
     """As its target's shader sees it. For maps, which are decoded on first use, it has no textures."""
+
+
+def picked_data(data: Mapping[str, Array | Point | Coordinates], index: Any) -> dict[str, Array | Point | Coordinates]:
+    """A mesh's vertex data at some triangles, or at some of their corners."""
+
+    def picked(values: Array | Point | Coordinates) -> Array | Point | Coordinates:
+        if isinstance(values, Point):
+            return Point(values.metres[index])
+        return Coordinates(values.uv[index]) if isinstance(values, Coordinates) else values[index]
+
+    return {name: picked(values) for name, values in data.items()}
 
 
 def target_matrix(target: Target) -> Array:

@@ -100,3 +100,8 @@ def edge_vectors(corners: Array) -> Array:
 def corner_angles(corners: Array) -> Array:
     onward = normalized(edge_vectors(corners))
     return np.arccos(np.clip(-np.einsum("tij,tij->ti", onward, onward[:, [2, 0, 1]]), -1, 1))
+
+
+def halved(quads: Array) -> Array:
+    """Two triangles for each."""
+    return quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)

@@ -20,6 +20,11 @@ def beside(points: Array, bearing: float) -> Array:
     return placed(heading * (np.ptp(points @ heading) + 0.15 * np.ptp(points, axis=0).max()))
 
 
+def placed_points(points: Array, matrices: Array) -> Array:
+    """(copies, points, 3), by (copies, 4, 4) matrices."""
+    return points @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]
+
+
 def placed_normals(normals: Array, linear: Array) -> Array:
     """(copies, normals, 3), by (copies, 3, 3) matrices. A mirrored copy's still point outwards."""
     # The cofactors are the inverse transpose, and exist for a flattened object too.

@@ -29,10 +29,6 @@ def relaxed(points: Array, quads: Array) -> Array:
     return group_means(quads.ravel(), middles, np.ones(quads.size), len(points))
 
 
-def halved(quads: Array) -> Array:
-    return quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
-
-
 def without_pinches(solid: Array) -> Array:
     """Fills, in place, the blocks where voxels or gaps touch only along an edge or at a corner."""
     corners = list(product((slice(-1), slice(1, None)), repeat=3))
@@ -50,3 +46,18 @@ def without_pinches(solid: Array) -> Array:
                 block[each] |= is_pinched
         if np.count_nonzero(solid) == before:
             return solid
+
+
+def dilated(solid: Array, steps: int) -> Array:
+    """Grown by a cube."""
+    for axis in np.repeat(range(3), steps):
+        before, solid = np.moveaxis(solid, axis, 0), solid.copy()
+        after = np.moveaxis(solid, axis, 0)
+        after[1:] |= before[:-1]
+        after[:-1] |= before[1:]
+    return solid
+
+
+def closed(solid: Array, radius: int) -> Array:
+    """With the gaps filled that are no wider than twice the radius, which is at least 1."""
+    return ~dilated(~dilated(np.pad(solid, radius), radius), radius)[(slice(radius, -radius),) * 3]

@@ -8,7 +8,7 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.errors import InputError
 from ..core.mesh import Mesh
-from ..core.poses import placed_normals
+from ..core.poses import placed_normals, placed_points
 from . import meshes
 from .materials import SOURCE_NAME, used_nodes
 from .model import Model
@@ -117,7 +117,7 @@ def _placed(mesh: Any, matrices: Array, uv_names: list[str], color_names: list[s
         "slots": np.broadcast_to(
             meshes.read(mesh.polygons, "material_index", dtype=np.int32)[faces, 0], corners.shape[:2]
         ),
-        "positions": meshes.positions(mesh) @ linear.transpose(0, 2, 1) + matrices[:, None, :3, 3],
+        "positions": placed_points(meshes.positions(mesh), matrices),
     }
     uvs, colors = _uv_layers(mesh), _color_layers(mesh)
     for index, name in enumerate(uv_names):

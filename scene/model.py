@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core.arrays import Array, blocks
 from ..core.baked import Earlier
+from ..core.poses import placed_points
 from . import meshes
 from .materials import engine_of
 
@@ -115,5 +116,4 @@ def _placed(parts: list[Part], points_of: Callable[[bpy.types.Mesh], Array]) -> 
     for mesh, placed in placements.items():
         points = points_of(mesh)
         for batch in blocks(len(placed), max(POINTS_AT_ONCE // len(points), 1)):
-            matrices = np.array(placed[batch])
-            yield (points @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]).reshape(-1, 3)
+            yield placed_points(points, np.array(placed[batch])).reshape(-1, 3)

@@ -140,3 +140,16 @@ def edit_map(bake, role, change):
     path = bake.files[role].path
     write_image(path, change(read_image(path)))
     mend_hashes(bake.folder)
+
+
+def scatter_tree(prototype):
+    """Geometry Nodes that put an instance of an object on every point."""
+    tree = bpy.data.node_groups.new("Scatter", "GeometryNodeTree")
+    for side in ("INPUT", "OUTPUT"):
+        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+    nodes = Nodes(tree)
+    shape = nodes.add("GeometryNodeObjectInfo", prototype, True).outputs["Geometry"]
+    nodes.add(
+        "NodeGroupOutput", nodes.value("GeometryNodeInstanceOnPoints", nodes.value("NodeGroupInput"), None, shape)
+    )
+    return tree

@@ -2,12 +2,11 @@
 
 import bpy
 import numpy as np
-from build import linked
+from build import linked, scatter_tree
 
-from bakehouse.core.mesh import Mesh
-from bakehouse.core.voxels import halved, voxel_surface
+from bakehouse.core.mesh import Mesh, halved
+from bakehouse.core.voxels import voxel_surface
 from bakehouse.scene import meshes
-from bakehouse.scene.nodes import Nodes
 
 QUICK = {"size": 128, "proxy_size": 64, "proxy_triangles": 24}
 QUICK_FLAGS = ("--size", 128, "--proxy-size", 64, "--proxy-triangles", 24)
@@ -58,16 +57,8 @@ def points(places):
 
 def scattered(name, prototype, places):
     """Geometry Nodes instances of an object, one at each place."""
-    tree = bpy.data.node_groups.new("Scatter", "GeometryNodeTree")
-    for side in ("INPUT", "OUTPUT"):
-        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
-    nodes = Nodes(tree)
-    shape = nodes.add("GeometryNodeObjectInfo", prototype, True).outputs["Geometry"]
-    nodes.add(
-        "NodeGroupOutput", nodes.value("GeometryNodeInstanceOnPoints", nodes.value("NodeGroupInput"), None, shape)
-    )
     owner = linked(name, points(places))
-    owner.modifiers.new("Scatter", "NODES").node_group = tree
+    owner.modifiers.new("Scatter", "NODES").node_group = scatter_tree(prototype)
     return owner
 
 

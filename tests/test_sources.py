@@ -4,7 +4,21 @@ import bmesh
 import bpy
 import numpy as np
 import pytest
-from build import BLUE, RED, SMALL, SMALL_FLAGS, balls, cube, empty, glowing, linked, principled, save, snapshot
+from build import (
+    BLUE,
+    RED,
+    SMALL,
+    SMALL_FLAGS,
+    balls,
+    cube,
+    empty,
+    glowing,
+    linked,
+    principled,
+    save,
+    scatter_tree,
+    snapshot,
+)
 from mathutils import Matrix
 from test_capture import assert_like_camera, model
 
@@ -134,15 +148,7 @@ def test_every_model_format(suffix, run, tmp_path):
 
 def scattered(block):
     ground = cube("Ground", glowing(lambda nodes: BLUE), size=2)
-    tree = bpy.data.node_groups.new("Scatter", "GeometryNodeTree")
-    for side in ("INPUT", "OUTPUT"):
-        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
-    nodes = Nodes(tree)
-    piece = nodes.add("GeometryNodeObjectInfo", block, True).outputs["Geometry"]
-    nodes.add(
-        "NodeGroupOutput", nodes.value("GeometryNodeInstanceOnPoints", nodes.value("NodeGroupInput"), None, piece)
-    )
-    ground.modifiers.new("Scatter", "NODES").node_group = tree
+    ground.modifiers.new("Scatter", "NODES").node_group = scatter_tree(block)
     block.hide_render = True
     return 8
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Array, normalized
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, halved
 from ..common.parts import Parts
 from .materials import grass_material
 from .ribbons import arch, ribbon
@@ -117,7 +117,7 @@ def _strip(spine: Array, widths: Array, across: Array, ramp: Array | tuple[Color
     same[1::2] -= widths == 0
     uvs[np.repeat(widths == 0, 2), 0] = 0.5
     colors = np.stack([np.interp(shares, (0, 0.5, 1), each) for each in (*np.transpose(ramp), np.ones(3))], axis=1)
-    return Strip(points, same[quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)[is_kept]], uvs, np.repeat(colors, 2, axis=0))
+    return Strip(points, same[halved(quads)[is_kept]], uvs, np.repeat(colors, 2, axis=0))
 
 
 def _joined(strips: list[Strip]) -> Mesh:

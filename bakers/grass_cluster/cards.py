@@ -10,7 +10,7 @@ from ...core.baked import Point
 from ...core.channels import Channel
 from ...core.errors import InputError
 from ...core.groups import group_max
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, halved
 from ...core.padding import padded
 from ...core.poses import placed
 from ...core.rays import Rays
@@ -144,7 +144,7 @@ def _card_mesh(strips: list[_Strip], start: Array, length: float, lifts: Array, 
         points.append(own)
         pivots.append(own[::2].repeat(2, axis=0))
         uvs.append(np.stack([along.repeat(2), (own[:, 2] + lift) / top], axis=1))
-        triangles.append(quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3) + number * len(own))
+        triangles.append(halved(quads) + number * len(own))
     # Each has a back of its own, which a plain material would otherwise light from below.
     corners = np.concatenate([*triangles, *(each[:, ::-1] for each in triangles)])
     zeros, reach = np.zeros((*corners.shape, 3)), reach_at(max((each.tops - each.feet).max() for each in strips))

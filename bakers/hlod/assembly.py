@@ -6,10 +6,10 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.mesh import DATA_COLORS, Mesh
-from ...core.poses import placed_normals
+from ...core.poses import placed_normals, placed_points
 from ..common.fitting.low import UV
 from .encoding import id_colors
-from .kit import Module, placed_points
+from .kit import Module
 
 
 def assembled(modules: Sequence[Module], lods: Sequence[Mesh], pieces: Array, ids: Array) -> tuple[Mesh, Array]:

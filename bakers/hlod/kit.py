@@ -55,11 +55,6 @@ def modules_of(model: Model) -> list[Module]:
     return modules
 
 
-def placed_points(points: Array, placements: Array) -> Array:
-    """(copies, points, 3)."""
-    return points @ placements[:, :3, :3].transpose(0, 2, 1) + placements[:, None, :3, 3]
-
-
 def _with_shared_meshes(model: Model) -> Model:
     """Duplicating an object copies its mesh, and applying a transform or exporting moves the copy's vertices too."""
     firsts: dict[Any, list[tuple[Any, Array]]] = {}

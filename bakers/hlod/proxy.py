@@ -8,15 +8,16 @@ import numpy as np
 
 from ...core.arrays import Array, blocks, distinct_rows
 from ...core.groups import connected
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, halved
 from ...core.occupancy import unit_spaced
+from ...core.poses import placed_points
 from ...core.progress import Progress
-from ...core.voxels import halved, voxel_surface
+from ...core.voxels import closed, voxel_surface
 from ...scene.decimate import decimations
 from .building import Building
-from .kit import Module, placed_points
+from .kit import Module
 from .shaping import shaped
-from .shell import closed, core_of, outer_solid, shell_of
+from .shell import core_of, outer_solid, shell_of
 
 VOXELS_PER_TRIANGLE, MOST_VOXELS = 600, 800_000
 """In the whole grid. A finer one only gives a small proxy more detail to get rid of."""

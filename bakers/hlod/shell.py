@@ -8,10 +8,10 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.groups import connected, group_means, group_sums
-from ...core.mesh import Mesh, area_vectors
+from ...core.mesh import Mesh, area_vectors, halved
 from ...core.padding import grown
 from ...core.views import axes_toward, spread_directions
-from ...core.voxels import halved, relaxed, voxel_surface
+from ...core.voxels import dilated, relaxed, voxel_surface
 from ..common.fitting.low import Shape
 
 _LEVEL = np.arange(12) * np.pi / 6
@@ -45,12 +45,6 @@ def outer_solid(points: Array, shape: tuple[int, ...]) -> Array:
     return solid
 
 
-def closed(solid: Array, radius: int) -> Array:
-    """With the gaps filled that are no wider than twice the radius."""
-    inner = (slice(radius, -radius or None),) * 3
-    return ~_grown(~_grown(np.pad(solid, radius), radius), radius)[inner] | solid
-
-
 def shell_of(solid: Array, points: Array) -> Mesh:
     """The solid's surface, drawn in to the points that lie by it. Hollows and specks are left out."""
     corners, quads = voxel_surface(solid)
@@ -67,7 +61,7 @@ def shell_of(solid: Array, points: Array) -> Mesh:
 
 def core_of(solid: Array) -> Mesh | None:
     """The surface of the voxels that lie deeper than any relief."""
-    inner = ~_grown(np.pad(~solid, 1, constant_values=True), RELIEF)[1:-1, 1:-1, 1:-1]
+    inner = ~dilated(np.pad(~solid, 1, constant_values=True), RELIEF)[1:-1, 1:-1, 1:-1]
     if not inner.any():
         return None
     corners, quads = voxel_surface(inner)
@@ -88,15 +82,6 @@ def _sightings(air: Array, walls: Array, matrix: Array, shape: tuple[int, ...]) 
     is_clear = grown(~grown(np.isfinite(depths).reshape(side, side), GATE), GATE)
     at = pixels(air)
     return (matrix[2] @ air > depths.take(at) - 1) + is_clear.take(at) * np.int16(LEAST_VIEWS)
-
-
-def _grown(solid: Array, steps: int) -> Array:
-    for axis in np.repeat(range(3), steps):
-        before, solid = np.moveaxis(solid, axis, 0), solid.copy()
-        after = np.moveaxis(solid, axis, 0)
-        after[1:] |= before[:-1]
-        after[:-1] |= before[1:]
-    return solid
 
 
 def _drawn_in(corners: Array, smooth: Array, points: Array, shape: tuple[int, ...]) -> Array:

@@ -5,11 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Array
-from ...core.baked import Baked, Length, Point
+from ...core.baked import Baked, Length, Point, picked_data
 from ...core.errors import InputError
 from ...core.texture import TABLE, Texture
-from ...core.vertex_data import Coordinates
 from ...scene.merge import Merged, merged
 from ...scene.model import Model
 from ...shading.library.thinning import thinning_values
@@ -85,13 +83,5 @@ def _thinned(model: Model, source: Merged, settings: Settings, run: Run) -> Bake
             "fixed_parts": int(plant.is_fixed.sum()),
             **{f"{role}_triangles": len(each) for role, each in kept.items()},
         },
-        vertex_data={
-            role: {name: _picked(values, each) for name, values in data.items()} for role, each in kept.items()
-        },
+        vertex_data={role: picked_data(data, each) for role, each in kept.items()},
     )
-
-
-def _picked(values: Array | Point | Coordinates, triangles: Array) -> Array | Point | Coordinates:
-    if isinstance(values, Point):
-        return Point(values.metres[triangles])
-    return Coordinates(values.uv[triangles]) if isinstance(values, Coordinates) else values[triangles]

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from ...core.arrays import Array, normalized
-from ...core.baked import Baked, for_target
 from ...core.errors import InputError
 from ...core.findings import Finding, at_least, at_most
 from ...core.groups import group_argmax, group_min
@@ -15,6 +14,7 @@ from ...scene.merge import merged
 from ...scene.model import Model
 from ..common.kept_mesh import mesh_is_kept
 from ..common.plants.blowing import Wind
+from ..common.plants.carrying import as_stored
 from ..common.plants.decoding import vertex_data
 from ..common.plants.neighbours import nearest_of, pairs_within
 from ..common.plants.storing import WindData
@@ -84,7 +84,7 @@ def _are_alike(first: Array, second: Array) -> bool:
 
 
 def _pivots_are_kept(stored: Stored, mesh: Mesh, wind: WindData) -> Finding:
-    baked = for_target(Baked(wind.textures, {"mesh": mesh}, vertex_data={"mesh": wind.vertex_data}), stored.target)
+    baked = as_stored(mesh, wind, stored.target).baked
     wanted, found = unpacked(baked.meshes["mesh"], baked.channels, stored.target), vertex_data(stored)
     names = [name for name in wanted if name not in ("rank", "spread")]
     lost = [

@@ -6,21 +6,19 @@ from functools import cached_property
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.baked import Baked, for_target
 from ...core.groups import group_max, group_means, group_min
 from ...core.mesh import Mesh
 from ...core.targets import Target
 from ...scene.merge import Merged
 from ...scene.model import Model
 from ..common.parts import Parts, loose_parts
-from ..common.plants.carrying import carried
+from ..common.plants.carrying import as_stored, carried
 from ..common.plants.choices import Hierarchy
 from ..common.plants.decoding import decoded
 from ..common.plants.hierarchy import skeleton_of
 from ..common.plants.motion import motion_of
 from ..common.plants.skeleton import Skeleton
 from ..common.plants.storing import WindData, for_uvs, in_uvs
-from ..stored import Stored
 
 
 @dataclass(frozen=True)
@@ -76,8 +74,7 @@ def plant_of(model: Model, source: Merged, hierarchy: Hierarchy, seed: int, targ
     mesh, wind = swaying(model, source.mesh, target)
     pieces = loose_parts(mesh, source.owners)
     if wind:
-        baked = for_target(Baked(wind.textures, {"mesh": mesh}, vertex_data={"mesh": wind.vertex_data}), target)
-        return Plant(mesh, decoded(Stored("Its pivot data", None, target, baked, {})), wind, pieces)
+        return Plant(mesh, decoded(as_stored(mesh, wind, target)), wind, pieces)
     found = skeleton_of(model, replace(source, mesh=mesh), hierarchy)
     blades = for_uvs(mesh, found).ordered()
     # Blades need only two more numbers to sway. For a tree or a bush, those would cost the pivots of its leaves.

@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ...core.arrays import Array, normalized
-from ...core.baked import Baked, for_target
+from ...core.baked import Baked, for_target, picked_data
 from ...core.channels import Channel
 from ...core.errors import InputError
 from ...core.mesh import Mesh, area_vectors
@@ -20,7 +20,7 @@ from ...scene.model import Model
 from ...scene.view_capture import ViewCapture
 from ..common.fitting.low import UV
 from ..common.plants.blowing import Wind
-from ..common.plants.carrying import carried
+from ..common.plants.carrying import as_stored, carried
 from ..common.plants.storing import WindData
 from ..declaration import Run
 from .carving import carved
@@ -31,7 +31,7 @@ from .samples import Samples, lit_samples
 from .settings import Settings, Shape
 from .shadows import TRIAL_SIDE, TRIAL_SUNS, cast_by_proxy, framing, sun_views
 from .single_plate import single_plates
-from .swaying import as_stored, missed_motion, sways
+from .swaying import missed_motion, sways
 
 SUNS = {Shape.MESH: 96, Shape.PLATE: 8}
 TEXELS_A_PLATE = 256
@@ -129,22 +129,17 @@ def _loose(corners: Array) -> Mesh:
 
 def _baked(proxy: Proxy, chosen: Array, source: Mesh, wind: WindData | None, iou: float) -> Baked:
     """The cut-out takes the first UVs. All other data stays in its channel, so that any wind shader finds it."""
-
-    def followed(values: Any) -> Any:
-        if isinstance(values, np.ndarray):
-            return values[chosen // 3, chosen % 3]
-        return type(values)(*map(followed, vars(values).values()))
-
+    at = divmod(chosen, 3)
     names = list(source.uvs) or [UV]
     wind = wind or WindData(0.0, {}, {})
     mesh = replace(
         _loose(proxy.corners),
-        uvs={names[0]: proxy.uv} | {name: followed(source.uvs[name]) for name in names[1:]},
-        colors={name: followed(each) for name, each in source.colors.items()},
+        uvs={names[0]: proxy.uv} | {name: source.uvs[name][at] for name in names[1:]},
+        colors={name: each[at] for name, each in source.colors.items()},
         reach=wind.reach,
         maps=("color",),
     )
-    data = {name: followed(each) for name, each in wind.vertex_data.items()}
+    data = picked_data(wind.vertex_data, at)
     areas = [np.linalg.norm(area_vectors(each.positions[each.triangles]), axis=1).sum() for each in (mesh, source)]
     return Baked(
         {"color": Texture(proxy.pixels, Content.COLOR, Sampling(mipmaps=False)), **wind.textures},

@@ -7,16 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.baked import Baked, for_target
 from ...core.groups import group_means
-from ...core.mesh import Mesh, area_vectors
-from ...core.targets import Target
+from ...core.mesh import area_vectors
 from ...scene.merge import merged
 from ...scene.model import Model
 from ..common.plants.blowing import Wind
-from ..common.plants.carrying import carried
+from ..common.plants.carrying import as_stored, carried
 from ..common.plants.neighbours import nearest_of
-from ..common.plants.storing import WindData
 from ..stored import Stored
 
 Gust = tuple[tuple[float, float, float], float]
@@ -28,12 +25,6 @@ MOST_TRIANGLES = 20_000
 
 def sways(model: Model) -> bool:
     return model.earlier is not None and "sway" in model.earlier.baked.channels
-
-
-def as_stored(mesh: Mesh, wind: WindData, target: Target) -> Stored:
-    """As if it had been baked. It has no files, and still wears its own materials."""
-    baked = Baked(wind.textures, {"mesh": mesh}, wind.shader, vertex_data={"mesh": wind.vertex_data})
-    return Stored("Plant", None, target, for_target(baked, target), {})
 
 
 def source_of(stored: Stored, model: Model) -> Stored:

@@ -4,8 +4,9 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.groups import connected
+from ....core.mesh import halved
 from ....core.raster import pixel_points
-from ....core.voxels import halved, relaxed, voxel_surface
+from ....core.voxels import closed, relaxed, voxel_surface
 from .low import Shape
 from .subject import SIDE, Subject
 
@@ -43,9 +44,9 @@ def _between(chosen: Array, centers: Array, matrix: Array, offset: Array, depths
 
 def surface(solid: Array, subject: Subject) -> Shape:
     """Narrow tunnels are closed first. Each would keep vertices that no edge collapse can take away."""
-    points, quads, handles = _net(_closed(solid, 1))
+    points, quads, handles = _net(closed(solid, 1))
     if handles > subject.openings.max():
-        points, quads, _ = _net(_closed(solid, 2))
+        points, quads, _ = _net(closed(solid, 2))
     return Shape((relaxed(points, quads) / solid.shape * 2 - 1) * subject.half, halved(quads))
 
 
@@ -64,15 +65,3 @@ def lumps(solid: Array) -> Array:
     pairs = [(along[1:], along[:-1]) for along in (np.moveaxis(numbers, axis, 0) for axis in range(3))]
     first, second = np.hstack([np.stack([a, b])[:, (a > 0) & (b > 0)] for a, b in pairs])
     return connected(int(numbers.max()) + 1, first, second)[numbers]
-
-
-def _closed(solid: Array, reach: int) -> Array:
-    """Grown by a cube, and shrunk by it again."""
-    wide = np.pad(solid, reach)
-    for _ in range(2):
-        for axis in (0, 1, 2) * reach:
-            along = np.moveaxis(wide, axis, 0)
-            along[1:] |= along[:-1].copy()
-            along[:-1] |= along[1:].copy()
-        wide = ~wide
-    return wide[(slice(reach, -reach),) * 3]

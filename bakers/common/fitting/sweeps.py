@@ -9,8 +9,8 @@ import numpy as np
 from mathutils.geometry import delaunay_2d_cdt
 
 from ....core.arrays import Array
+from ....core.mesh import halved
 from ....core.raster import pixel_points
-from ....core.voxels import halved
 from .low import Offer, Shape, welded
 from .outlines import Outline, cross, outlines
 from .pictures import enclosed

@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.baked import Earlier, Length, Point, blender_matrix
+from ....core.baked import Baked, Earlier, Length, Point, blender_matrix, for_target
 from ....core.mesh import Mesh
 from ....core.targets import Target
 from ....core.texture import Content, Texture
 from ....core.vertex_data import Coordinates, as_seen, place_of, unpacked
 from ....scene.model import Model
+from ...stored import Stored
 from .storing import WindData, reach_at
 
 PLACES, OFFSETS = ("pivot", "parent_pivot"), ("spread",)
@@ -41,6 +42,12 @@ def carried(model: Model, mesh: Mesh, target: Target) -> tuple[Mesh, WindData | 
         vertex_data=data,
         textures={role: _table(role, earlier, model, target) for role in TABLES if role in baked.textures},
     )
+
+
+def as_stored(mesh: Mesh, wind: WindData, target: Target) -> Stored:
+    """As if it had been baked. It has no files, and still wears its own materials."""
+    baked = Baked(wind.textures, {"mesh": mesh}, wind.shader, vertex_data={"mesh": wind.vertex_data})
+    return Stored("Its pivot data", None, target, for_target(baked, target), {})
 
 
 def _table(role: str, earlier: Earlier, model: Model, target: Target) -> Texture:
