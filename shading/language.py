@@ -5,6 +5,7 @@ The language is as small as shader nodes are. There is no `if`: a comparison giv
 
 from __future__ import annotations
 
+import math
 from typing import Any, ClassVar, Self, TypeVar
 
 
@@ -213,6 +214,15 @@ def log2(value: Float) -> Float:
     return _of_floats("log2", value)
 
 
+def exp(value: Float) -> Float:
+    return exp2(value * math.log2(math.e))
+
+
+def power(base: Float, exponent: Scalar) -> Float:
+    """A base below 0 counts as 0."""
+    return exp2(log2(maximum(base, 1e-20)) * exponent)
+
+
 def sin(angle: Float) -> Float:
     return _of_floats("sin", angle)
 
@@ -223,6 +233,10 @@ def cos(angle: Float) -> Float:
 
 def atan2(y: Float, x: Float) -> Float:
     return _of_floats("atan2", y, x)
+
+
+def acos(cosine: Float) -> Float:
+    return atan2(sqrt(saturate(1 - cosine * cosine)), cosine)
 
 
 def dot(first: Number, second: Number) -> Float:
@@ -240,3 +254,7 @@ def normalize(vector: Vector) -> Vector:
 
 def cross(first: Vec3, second: Vec3) -> Vec3:
     return Vec3("cross", first, second)
+
+
+def reflect(direction: Vec3, normal: Vec3) -> Vec3:
+    return direction - normal * (2 * dot(direction, normal))

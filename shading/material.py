@@ -13,6 +13,8 @@ otherwise, everything is in the exported mesh's space, in the target's axes and 
 | `time` | both | In seconds |
 | `placement` | both | The mesh's axes and origin, in the world |
 | `viewer` | both | The main camera's position in the world, also in a shadow pass |
+| `view` | both | The camera's right, up and backward directions, each one unit of the world long |
+| `lens` | both | (Half width, half height) of the picture at depth 1, then near and far, in the world's unit |
 | `shadow_pass` | vertex | 1 while an engine that cannot write depth draws its shadow maps, else 0 |
 | `bitangent` | surface | Points up the image, as a normal map's green does |
 | `uv` | surface | The first UVs, with (0, 0) at the image's top left |
@@ -27,6 +29,7 @@ bottom) and `green_up` (1 where normal maps have green up, else -1).
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from ..core.targets import Target
@@ -40,7 +43,7 @@ SHADOW_FLOOR = 0.3
 """The colour that is left at no `sunlight`, where a material cannot shade one light alone."""
 LIVE_INPUTS = (
     *("position", "normal", "tangent", "eye", "time", "viewer", "shadow_pass"),
-    *("placement_x", "placement_y", "placement_z", "placement_origin"),
+    *("placement_x", "placement_y", "placement_z", "placement_origin", "view_x", "view_y", "view_z", "lens"),
     *("bitangent", "uv", "uv_dx", "uv_dy", "pixel", "pixel_size", "vertex_color", "to_light"),
 )
 """The standard inputs that an engine supplies as it draws. A sampler is never one, whatever its name."""
@@ -81,6 +84,29 @@ class Surface(NamedTuple):
     emission: Vec3
 
 
+class Paint(NamedTuple):
+    """A surface that no light of the engine's falls on."""
+
+    color: Vec3
+    """Linear, and it may pass 1."""
+    alpha: Float
+
+
+class Blend(StrEnum):
+    CUT = "cut"
+    """Opaque where alpha reaches ALPHA_CUT."""
+    ALPHA = "alpha"
+    """Over what is behind it, by its straight alpha."""
+    MULTIPLY = "multiply"
+    """A Paint whose colour tints what is behind it."""
+
+
+class Faces(StrEnum):
+    BOTH = "both"
+    FRONT = "front"
+    BACK = "back"
+
+
 @dataclass(frozen=True)
 class Control:
     """A value that the game or the artist sets at run time."""
@@ -103,7 +129,7 @@ class OwnMap:
 class Material:
     vertex: Function[..., Vec3] | Function[..., Vertex] | None
     """Gives the vertex's new position, or all of it."""
-    surface: Function[..., Surface]
+    surface: Function[..., Surface] | Function[..., Paint]
     controls: Mapping[str, Control] = field(default_factory=dict)
     own_maps: Mapping[str, OwnMap] = field(default_factory=dict)
     library: tuple[Function, ...] = ()
@@ -115,6 +141,14 @@ class Material:
     lookups: Mapping[str, Function] = field(default_factory=dict)
     """For the user's own shaders, by the name that engines get. Each has one result. Its constants, controls and
     samplers are bound, and its other parameters are the caller's."""
+    blend: Blend = Blend.CUT
+    faces: Faces = Faces.BOTH
+    """Those that are drawn."""
+    casts_shadows: bool = True
+    others: Mapping[str, "Material"] = field(default_factory=dict)
+    """Further materials of the bake, each in a file of the role NAME_shader. The mesh of the role NAME wears it."""
+    is_second_pass: bool = False
+    """One of `others` that draws `mesh` once more."""
 
     @property
     def stages(self) -> list[Function]:
@@ -130,8 +164,16 @@ class Material:
         return "color" in self.own_maps and "tint" in self.controls
 
     @property
+    def is_lit(self) -> bool:
+        return self.surface.result_type is Surface
+
+    @property
+    def shades_sun(self) -> bool:
+        return self.is_lit and self.surface.results["sunlight"].op != "constant"
+
+    @property
     def writes_depth(self) -> bool:
-        return self.surface.results["point"].op != "parameter"
+        return self.is_lit and self.surface.results["point"].op != "parameter"
 
 
 def role_of(sampler: Value) -> str:
