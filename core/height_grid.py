@@ -1,19 +1,109 @@
-"""A surface's heights over a square, as seen from above."""
+"""A surface's heights over a rectangle, as seen from above. Row 0 has the most Y, and NaN is no surface."""
 
+import math
 from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from .arrays import Array
-from .raster import depth_maps
+from .baked import Length, Point
+from .errors import InputError
+from .mesh import area_vectors
+from .raster import fragments
 from .sphere import Sphere
 from .views import Views
 
+BLOCK = 4
+"""Engines compress textures in blocks of this many texels."""
+UPRIGHT = 1e-6
+"""A wall that leans by less covers nothing. Its plane would give any height to a texel's centre that it touches."""
+
+
+@dataclass(frozen=True)
+class Area:
+    """A rectangle of square texels, in Blender's axes and in metres."""
+
+    corner: Array
+    """X and Y of its outer edges, where they are least."""
+    texel: float
+    rows: int
+    columns: int
+
+    @property
+    def extent(self) -> Array:
+        return np.array([self.columns, self.rows]) * self.texel
+
+    def centers(self) -> tuple[Array, Array]:
+        """Each column's X as (1, columns), and each row's Y as (rows, 1)."""
+        x, y = self.places(np.arange(self.rows), np.arange(self.columns))
+        return x[None], y[:, None]
+
+    def places(self, rows: Array, columns: Array) -> tuple[Array, Array]:
+        """X and Y. A texel's centre has a whole row and column."""
+        return self.corner[0] + (columns + 0.5) * self.texel, self.corner[1] + (self.rows - 0.5 - rows) * self.texel
+
+    def cells(self, x: Array, y: Array) -> tuple[Array, Array]:
+        """The way back: rows and columns."""
+        return self.rows - 0.5 - (y - self.corner[1]) / self.texel, (x - self.corner[0]) / self.texel - 0.5
+
+    def values(self, height: float = 0.0) -> dict[str, Any]:
+        """For a bake's `shader`: what a parameter `bounds` of `shading/library/plan_maps.py` takes."""
+        return {"bounds_corner": Point(np.append(self.corner, height)), "bounds_extent": Length(self.extent)}
+
+
+def area_round(points: Array, size: int, margin: float = 0.0) -> Area:
+    """With `size` texels along its longer side, and `margin` metres all round."""
+    low, high = points[:, :2].min(axis=0) - margin, points[:, :2].max(axis=0) + margin
+    texel = float((high - low).max()) / size
+    if not texel > 0:
+        raise InputError("Seen from above, it has no size. Check its scale, and that Z is up.")
+    columns, rows = (min(BLOCK * max(math.ceil(side / texel / BLOCK - 1e-4), 1), size) for side in high - low)
+    return Area((low + high - np.array([columns, rows]) * texel) / 2, texel, rows, columns)
+
+
+def heights_over(triangles: Iterable[Array], area: Area) -> Array:
+    """The highest surface at each texel's centre, from batches of (count, 3, 3)."""
+    side = max(area.rows, area.columns) * area.texel
+    x, y = area.centers()
+    center = np.append(area.corner + area.extent / 2, 0)
+    views = Views(Sphere(center, side / 2), np.eye(3)[None], (x - center[0]) * 2 / side, (y.T - center[1]) * 2 / side)
+    return _highest(map(_without_walls, triangles), views)
+
 
 def heights_from_above(triangles: Iterable[Array], corner: Array, side: float, size: int) -> Array:
-    """At the centres of size x size texels, from batches of (count, 3, 3). Row 0 has the most Y; NaN is no surface."""
+    """The same over a square of size x size texels."""
     views = Views.filling(Sphere(np.append(corner[:2] + side / 2, 0), side / 2), np.eye(3)[None], size)
-    heights = np.full((size, size), -np.inf, np.float32)
+    return _highest(triangles, views)
+
+
+def slopes_of(heights: Array, texel: float) -> Array:
+    """(2, rows, columns): the rise over the run along X and along Y."""
+    down, across = np.gradient(heights, np.float32(texel))
+    return np.stack([across, -down])
+
+
+def between_texels(values: Array, rows: Array, columns: Array) -> Array:
+    """Bilinear reads of (rows, columns), which stop at the edges."""
+    height, width = values.shape
+    y, x = np.clip(rows, 0, height - 1), np.clip(columns, 0, width - 1)
+    top, left = np.minimum(y.astype(np.intp), height - 2), np.minimum(x.astype(np.intp), width - 2)
+    first, down, across = top * width + left, (y - top).astype(np.float32), (x - left).astype(np.float32)
+    upper, lower = (values.take(at) * (1 - across) + values.take(at + 1) * across for at in (first, first + width))
+    return upper + (lower - upper) * down
+
+
+def _without_walls(triangles: Array) -> Array:
+    x, y, z = np.abs(area_vectors(triangles)).T
+    is_seen = z > UPRIGHT * (x + y)
+    return triangles if is_seen.all() else triangles[is_seen]
+
+
+def _highest(triangles: Iterable[Array], views: Views) -> Array:
+    heights = np.full(views.shape[1:], -np.inf, np.float32)
     for batch in triangles:
-        np.maximum(heights, depth_maps(batch, views)[0], out=heights)
-    return np.where(np.isfinite(heights), heights, np.float32("nan"))
+        for _, pixel, depth in fragments(batch, views):
+            np.maximum.at(heights.reshape(-1), pixel, depth)
+    heights[~np.isfinite(heights)] = np.nan
+    return heights
