@@ -1,0 +1,1 @@
+"""What the bakers of toon characters share."""
