@@ -162,6 +162,8 @@ class Baker:
     takes: Takes = Takes.MODEL
     passes_through: bool = False
     """Its output holds the source's own mesh and materials."""
+    at_rest: bool = False
+    """Its models are read in their rest pose, each with its `rig`."""
     wraps: bool = False
     """It hands on another bake as it is, which therefore need not hold a whole model."""
     has_parts: bool = False

@@ -17,6 +17,7 @@ from .mesh import Chain, MapFiles, Mesh, level_name
 from .tangents import tangents
 
 LINEAR, TRILINEAR, CLAMP = 9729, 9987, 33071
+OWN_TANGENTS = "own_tangents"
 MATERIAL_KEYS = ("extensionsUsed", "extensionsRequired", "materials", "textures", "samplers", "images")
 
 
@@ -62,6 +63,7 @@ def _write(
         _added(look, "extensionsUsed", extension)
     written = [
         {"name": node["name"], "primitives": _primitives(buffer, mesh, lent if swatches and mesh.materials else own)}
+        | ({} if mesh.tangents is None else {"extras": {OWN_TANGENTS: True}})
         for node, mesh in zip(nodes, meshes, strict=True)
     ]
     document = {
@@ -137,7 +139,8 @@ def _joined(file: Glb, mesh: dict[str, Any]) -> Mesh:
         ),
         np.repeat(np.arange(len(indices)), list(map(len, indices))),
         has_tangents="TANGENT" in joined,
-        skin=read_skin(file, mesh, joined) if "JOINTS_0" in joined else None,
+        skin=read_skin(file, mesh, joined) if "JOINTS_0" in joined or "weights" in mesh else None,
+        tangents=joined["TANGENT"][triangles] if OWN_TANGENTS in mesh.get("extras", ()) else None,
     )
 
 

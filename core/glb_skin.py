@@ -15,9 +15,10 @@ UNMOVED = ([0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 1.0], [1.0, 1.0, 1.0])
 
 def skin_primitive(buffer: Buffer, primitive: dict[str, Any], skin: Skin, vertices: Array) -> None:
     """`vertices` are the mesh's own that the primitive holds."""
-    for key, values, kind in (("JOINTS_0", skin.joints, "<u2"), ("WEIGHTS_0", skin.weights, "<f4")):
-        padded = np.pad(values[vertices], ((0, 0), (0, 4 - values.shape[1]))).astype(kind)
-        primitive["attributes"][key] = buffer.accessor(padded, VERTICES)
+    for key, values, kind in (("JOINTS", skin.joints, "<u2"), ("WEIGHTS", skin.weights, "<f4")):
+        padded = np.pad(values[vertices], ((0, 0), (0, -values.shape[1] % 4))).astype(kind)
+        for index in range(padded.shape[1] // 4):
+            primitive["attributes"][f"{key}_{index}"] = buffer.accessor(padded[:, 4 * index : 4 * index + 4], VERTICES)
     if skin.morphs:  # Each has both attributes, since three.js takes a missing one for the mesh's own.
         primitive["targets"] = [
             {
@@ -30,7 +31,12 @@ def skin_primitive(buffer: Buffer, primitive: dict[str, Any], skin: Skin, vertic
 
 def add_skin(buffer: Buffer, document: dict[str, Any], skin: Skin) -> None:
     """To the document's first node and mesh."""
-    nodes, name = document["nodes"], document["nodes"][0]["name"]
+    nodes, name, mesh = document["nodes"], document["nodes"][0]["name"], document["meshes"][0]
+    if skin.morphs:
+        mesh["weights"] = [each.weight for each in skin.morphs]
+        mesh.setdefault("extras", {})["targetNames"] = [each.name for each in skin.morphs]
+    if not skin.names:
+        return
     root, joints = len(nodes), len(nodes) + 1 + np.arange(len(skin.names))
     nodes[0]["skin"] = 0
     nodes.append({"name": f"{name}_root"})
@@ -41,9 +47,6 @@ def add_skin(buffer: Buffer, document: dict[str, Any], skin: Skin) -> None:
     document["scenes"][0]["nodes"].append(root)
     binds = np.linalg.inv(skin.rests).transpose(0, 2, 1).reshape(-1, 16).astype("<f4")
     document["skins"] = [{"name": name, "joints": joints.tolist(), "inverseBindMatrices": buffer.accessor(binds)}]
-    if skin.morphs:
-        names = {"targetNames": [each.name for each in skin.morphs]}
-        document["meshes"][0] |= {"weights": [each.weight for each in skin.morphs], "extras": names}
     if skin.clip:
         document["animations"] = [{"name": name, **_animation(buffer, skin, skin.clip, joints.tolist())}]
 
@@ -80,19 +83,24 @@ def _animation(buffer: Buffer, skin: Skin, clip: Clip, joints: list[int]) -> dic
 
 def read_skin(file: Glb, mesh: dict[str, Any], attributes: dict[str, Array]) -> Skin:
     """`attributes` are those of the mesh's primitives, joined."""
-    nodes, skin = file.document["nodes"], file.document["skins"][0]
+    nodes, skin = file.document["nodes"], file.document.get("skins", [{"joints": []}])[0]
     bones = {joint: index for index, joint in enumerate(skin["joints"])}
     parents = {child: index for joint, index in bones.items() for child in nodes[joint].get("children", ())}
 
     def target(index: int, key: str) -> Array:
         return np.concatenate([file.values(each["targets"][index][key]) for each in mesh["primitives"]])
 
+    def influences(key: str) -> Array:
+        sets = (attributes[name] for name in sorted(attributes) if name.startswith(key))
+        return np.hstack([np.empty((len(attributes["POSITION"]), 0), np.float32), *sets])
+
+    binds = file.values(skin["inverseBindMatrices"]) if bones else np.empty((0, 16))
     return Skin(
         tuple(nodes[joint]["name"] for joint in bones),
-        np.array([parents.get(joint, -1) for joint in bones]),
-        np.linalg.inv(file.values(skin["inverseBindMatrices"]).astype(float).reshape(-1, 4, 4).transpose(0, 2, 1)),
-        attributes["JOINTS_0"].astype(int),
-        attributes["WEIGHTS_0"],
+        np.array([parents.get(joint, -1) for joint in bones], int),
+        np.linalg.inv(binds.astype(float).reshape(-1, 4, 4).transpose(0, 2, 1)),
+        influences("JOINTS_").astype(int),
+        influences("WEIGHTS_"),
         tuple(
             Morph(mesh["extras"]["targetNames"][index], target(index, "POSITION"), target(index, "NORMAL"), weight)
             for index, weight in enumerate(mesh.get("weights", ()))

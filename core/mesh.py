@@ -36,13 +36,20 @@ class Mesh:
     maps: tuple[str, ...] = ()
     """The roles of its colour map, then any normal and mask maps. With no materials, it gets one that reads them."""
     skin: Skin | None = None
+    tangents: Array | None = None
+    """With `has_tangents`: its own, as `core.tangents` gives them, because vertex data is stored in their frames."""
 
     def transformed(self, matrix: Array) -> "Mesh":
         """By a rotation or reflection and a uniform scale, applied to row vectors. Triangles keep their order."""
         scale = float(np.linalg.norm(matrix[0]))
         normals = None if self.normals is None else self.normals @ (matrix / scale).astype(np.float32)
         skin = self.skin and self.skin.transformed(matrix)
-        return replace(self, positions=self.positions @ matrix, normals=normals, reach=self.reach * scale, skin=skin)
+        moved = replace(self, positions=self.positions @ matrix, normals=normals, reach=self.reach * scale, skin=skin)
+        if self.tangents is None:
+            return moved
+        whole = np.diag(np.full(4, np.sign(np.linalg.det(matrix)), np.float32))  # A mirror changes the handedness.
+        whole[:3, :3] = matrix / scale
+        return replace(moved, tangents=self.tangents @ whole)
 
     def picked(self, triangles: Array) -> "Mesh":
         """Only these, with the vertices and the materials that they use."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from .arrays import Array
 from .rotations import from_matrices, in_axes, slerp, to_matrices
+from .targets import Target
 
 MOST_HALVINGS = 7
 
@@ -78,7 +79,7 @@ class Skin:
     rests: Array
     """(bones, 4, 4), in the mesh's space."""
     joints: Array
-    """(vertices, up to 4): the bones that move each."""
+    """(vertices, up to 8): the bones that move each, the heaviest first. A skin of morphs alone has no bones."""
     weights: Array
     morphs: tuple[Morph, ...] = ()
     clip: Clip | None = None
@@ -101,6 +102,13 @@ class Skin:
             ),
             clip=self.clip and replace(self.clip, tracks=tuple(map(carried, self.clip.tracks))),
         )
+
+    def for_file(self, target: Target) -> "Skin":
+        """For a source's own bones. Y then runs along each in the file, as it does in clips that Blender exports."""
+        turn = np.eye(4)
+        if target != Target.UNREAL:  # The others' files have Y up.
+            turn[:3, :3] = np.transpose(Target.GLTF.conventions.axes)
+        return replace(self, rests=self.rests @ turn)
 
     def local_rests(self) -> tuple[Array, Array, Array]:
         """Each bone's translation, rotation and scale within its parent."""

@@ -10,6 +10,8 @@ from .mesh import Mesh, edge_vectors
 
 def tangents(mesh: Mesh) -> Array:
     """(triangles, 3, 4), for the first UVs. The bitangent is the normal cross the tangent, times the fourth value."""
+    if mesh.tangents is not None:
+        return mesh.tangents
     corners, normals, uv = mesh.positions[mesh.triangles], mesh.corner_normals(), next(iter(mesh.uvs.values()))
     edges, steps = edge_vectors(corners.astype(np.float64)), edge_vectors(uv.astype(np.float64))
     signs = np.where(uv_areas(uv) < 0, -1.0, 1.0)

@@ -22,6 +22,7 @@ from ..scene.markers import has_marker
 from ..scene.material_maps import image_maps, image_roles, material_maps
 from ..scene.materials import SOURCE_NAME, engine_of
 from ..scene.model import Model
+from ..scene.resting import extract_at_rest
 from ..scene.sampling import Timing, fps_of, own_frames, sample_motion
 from ..scene.scratch import remove
 from ..scene.selection import pick_objects, scene_named
@@ -95,6 +96,8 @@ class Loader:
                 self.timing = Timing(self.span.within(own_frames(scene, is_imported), fps), fps, self.span.per_frame)
             objects = objects if self.span.bodies else list(filter(has_marker, objects))
             return sample_motion(scene, objects, placement, self.timing, self.baker.passes_through)
+        if self.baker.at_rest:
+            return extract_at_rest(scene, objects, placement)
         first = self.timing.in_scene(scene)[0] if self.timing else scene.frame_start if self.span else None
         return extract(scene, objects, placement, bool(self.baker.ledger), first)
 

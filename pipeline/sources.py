@@ -74,6 +74,8 @@ def digest_of(job: Job, source: Model | Motion | Maps | Sources) -> str:
         is_carried = baker_of(job.kind).passes_through
         return _joined(source.digest, digest_of(job, source.model) if is_carried else shading_digest(source.model))
     digest = model_digest(source, baker_of(job.kind).passes_through)
+    if baker_of(job.kind).at_rest:  # A character's eyes and hair are known by their names.
+        digest = _joined(digest, [part.name for part in source.parts])
     if not source.earlier:
         return digest
     baked = source.earlier.baked

@@ -15,6 +15,7 @@ from .closures import BAKED_INPUTS
 from .materials import exported_name, image_files, used_nodes
 from .model import Model
 from .nodes import available, linked_from
+from .rig import Binding
 from .weights import corner_weights, group_names
 
 FAR = 128
@@ -49,6 +50,9 @@ def model_digest(model: Model, passes_through: bool = False) -> str:
     parts = [
         digest(shapes[part.mesh], part.matrix, part.inputs, *far_places(part.matrix[:3, 3])) for part in model.parts
     ]
+    if rig := model.rig:  # But for its pose, which no bake holds.
+        bones = digest(rig.names, rig.parents, np.round(rig.rests * 4096).astype(np.int64))
+        parts = list(map(digest, parts, ([bones, *_binding(each)] for each in rig.bindings)))
     if passes_through:
         above = [parts[part.parent] if part.parent >= 0 else "" for part in model.parts]
         parts = list(map(digest, parts, above, [(part.is_instance, part.properties) for part in model.parts]))
@@ -100,6 +104,11 @@ def digest(*items: Any) -> str:
         total.update(len(data).to_bytes(8, "little"))
         total.update(data)
     return total.hexdigest()
+
+
+def _binding(binding: Binding) -> Iterator[str]:
+    yield digest(binding.joints, np.round(binding.weights * 4096).astype(np.int32))
+    yield from (digest(key.name, key.value, key.vertices, key.offsets) for key in binding.keys)
 
 
 def _coarse_normals(mesh: Any) -> np.ndarray:

@@ -17,6 +17,7 @@ from ..core.texture import from_srgb
 from . import meshes, versions
 from .console import quiet
 from .fbx_skin import add_skin, read_skin
+from .fbx_tangents import add_tangents, read_tangents
 from .fbx_tree import NAME_END, array_of, child, name_of, read_tree, write_tree
 from .materials import exported_name
 from .nodes import Nodes, socket_by_id
@@ -82,7 +83,7 @@ def _write(path: Path, named: dict[str, Mesh], name: str, target: Target, maps: 
                     axis_forward=flavour.forward,  # pyright: ignore[reportArgumentType]
                     axis_up=flavour.up,  # pyright: ignore[reportArgumentType]
                     mesh_smooth_type="FACE",
-                    use_tspace=any(mesh.has_tangents for mesh in named.values()),
+                    use_tspace=any(mesh.has_tangents and mesh.tangents is None for mesh in named.values()),
                     colors_type="LINEAR" if DATA_COLORS in first.colors else "SRGB",
                     bake_anim=False,
                     path_mode="COPY" if lent or not maps else "STRIP",
@@ -92,6 +93,8 @@ def _write(path: Path, named: dict[str, Mesh], name: str, target: Target, maps: 
                 raise OSError([line for line in str(error).splitlines() if "Error" in line][-1]) from error
     root, version = read_tree(path)
     _make_repeatable(root, name, names)
+    if first.tangents is not None:
+        add_tangents(root, replace(first, skin=None).transformed(flavour.mirror))
     if first.skin:
         add_skin(root, first.skin.transformed(flavour.mirror), name)
     write_tree(path, root, version)
@@ -153,6 +156,7 @@ def _mesh(geometry: Any, root: Any, target: Target) -> Mesh:
         np.resize(array_of(child(geometry, b"LayerElementMaterial"), b"Materials"), len(triangles)),
         has_tangents=any(element.id == b"LayerElementTangent" for element in geometry.elems),
         skin=read_skin(root, geometry),
+        tangents=read_tangents(geometry),
     )
     return mesh.transformed(FLAVOURS[target].mirror)
 

@@ -49,6 +49,14 @@ def add_skin(root: Element, skin: Skin, name: str) -> None:
     """To the first mesh."""
     writer = _Writer(root)
     geometry, model = (child(child(root, b"Objects"), kind).props[0] for kind in (b"Geometry", b"Model"))
+    nodes = _add_bones(writer, skin, name, geometry, model) if skin.names else []
+    channels = _add_shapes(writer, skin.morphs, name, geometry) if skin.morphs else []
+    if skin.clip:
+        _add_clip(writer, root, skin.clip, name, nodes, channels)
+    _count_objects(root)
+
+
+def _add_bones(writer: _Writer, skin: Skin, name: str, geometry: int, model: int) -> list[int]:
     # Unreal needs a single root, and drops one that is called "Armature".
     nodes = [_node(writer, f"{name}_root", b"Null", 0, np.zeros(3), np.zeros(3), np.ones(3))]
     for bone, parent, place, rotation, scale in zip(skin.names, skin.parents, *skin.local_rests(), strict=True):
@@ -61,10 +69,7 @@ def add_skin(root: Element, skin: Skin, name: str) -> None:
     head = element(b"Type", b"S", b"BindPose"), _version(100), element(b"NbPoseNodes", b"I", len(poses))
     writer.add(b"Pose", name, b"Pose", b"BindPose", None, *head, *poses)
     _add_clusters(writer, skin, name, geometry, nodes[1:])
-    channels = _add_shapes(writer, skin.morphs, name, geometry) if skin.morphs else []
-    if skin.clip:
-        _add_clip(writer, root, skin.clip, name, nodes[1:], channels)
-    _count_objects(root)
+    return nodes[1:]
 
 
 def _version(number: int) -> Element:
@@ -219,17 +224,17 @@ class _Reader:
 def read_skin(root: Element, geometry: Element) -> Skin | None:
     reader, count = _Reader(root), len(child(geometry, b"Vertices").props[0]) // 3
     clusters = [each for skin in reader.below(geometry, b"Skin") for each in reader.below(skin, b"Cluster")]
-    if not clusters:
-        return None
     bones = [reader.below(each, b"LimbNode")[0] for each in clusters]
     parents = {each.props[0]: index for index, bone in enumerate(bones) for each in reader.below(bone, b"LimbNode")}
     shapers = reader.below(geometry, b"BlendShape")
     channels = [each for shaper in shapers for each in reader.below(shaper, b"BlendShapeChannel")]
+    if not (clusters or channels):
+        return None
     return Skin(
         tuple(map(name_of, bones)),
-        np.array([parents.get(each.props[0], -1) for each in bones]),
-        np.linalg.inv([array_of(each, b"Transform").reshape(4, 4).T for each in clusters]),
-        *_read_weights(clusters, count),
+        np.array([parents.get(each.props[0], -1) for each in bones], int),
+        np.linalg.inv(np.reshape([array_of(each, b"Transform") for each in clusters], (-1, 4, 4)).swapaxes(1, 2)),
+        *(_read_weights(clusters, count) if clusters else (np.zeros((count, 0), int), np.zeros((count, 0)))),
         tuple(_read_morph(each, reader.below(each, b"Shape")[0], count) for each in channels),
         _read_clip(reader, root, bones, channels),
     )

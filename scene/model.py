@@ -12,6 +12,7 @@ from ..core.baked import Earlier
 from ..core.poses import placed_points
 from . import meshes
 from .materials import engine_of
+from .rig import Rig
 
 POINTS_AT_ONCE = 1 << 20
 
@@ -72,6 +73,8 @@ class Model:
     """In order of name. Like `last_lods`, only where it was extracted as pieces."""
     last_lods: dict[bpy.types.Mesh, Part] = field(default_factory=dict)
     """The artist's own, by a part's mesh. Their matrices lead to that mesh's space."""
+    rig: Rig | None = None
+    """Only where it was read in its rest pose, and has bones or shape keys."""
 
     @property
     def engine(self) -> str:

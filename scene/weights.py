@@ -3,18 +3,21 @@
 Python can read a vertex group only one vertex at a time, so Geometry Nodes copy it into an attribute.
 """
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.arrays import Array, blocks
 from . import meshes
 from .nodes import Nodes
 from .scratch import add_object, remove
 
 COPY = "bakehouse_weight_copy"
 NUMBERS = ("FLOAT", "INT", "INT8", "BOOLEAN", "FLOAT_COLOR", "BYTE_COLOR")
+GROUPS_AT_ONCE = 64
 STRUCTURE = ("material_index", "sharp_face", "sharp_edge")
 
 
@@ -33,18 +36,39 @@ def weight_names(mesh: Any) -> list[str]:
 
 def corner_weights(mesh: bpy.types.Mesh, name: str) -> Array:
     """For each of the faces' corners. A colour gives its brightness, and a name that the mesh lacks gives 0."""
+    with _copied(mesh, [name], "CORNER") as (values,):
+        return values
+
+
+def vertex_weights(mesh: bpy.types.Mesh, names: Sequence[str]) -> tuple[Array, Array, Array]:
+    """Every weight above 0 in these groups: its vertex, its group's place among them, and itself."""
+    found = [(np.empty(0, int), np.empty(0, int), np.empty(0, np.float32))]
+    for some in blocks(len(names), GROUPS_AT_ONCE):
+        with _copied(mesh, names[some], "POINT") as columns:
+            for group, values in enumerate(columns, some.start):
+                held = np.flatnonzero(values > 0)
+                found.append((held, np.full(len(held), group), values[held]))
+    vertices, groups, weights = map(np.concatenate, zip(*found, strict=True))
+    return vertices, groups, weights
+
+
+@contextmanager
+def _copied(mesh: bpy.types.Mesh, names: Sequence[str], domain: str) -> Iterator[Iterator[Array]]:
     tree: Any = bpy.data.node_groups.new("Weights", "GeometryNodeTree")
     for side in ("INPUT", "OUTPUT"):
         tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
     nodes = Nodes(tree)
-    weight, geometry = nodes.value("GeometryNodeInputNamedAttribute", name), nodes.value("NodeGroupInput")
-    stored = nodes.value("GeometryNodeStoreNamedAttribute", geometry, None, COPY, weight, domain="CORNER")
-    nodes.add("NodeGroupOutput", stored)
+    geometry = nodes.value("NodeGroupInput")
+    for index, name in enumerate(names):
+        weight = nodes.value("GeometryNodeInputNamedAttribute", name)
+        geometry = nodes.value(
+            "GeometryNodeStoreNamedAttribute", geometry, None, f"{COPY}{index}", weight, domain=domain
+        )
+    nodes.add("NodeGroupOutput", geometry)
     scene: Any = bpy.data.scenes.new("Weights")
     holder: Any = add_object(scene.collection, "Weights", mesh)
     holder.modifiers.new("Weights", "NODES").node_group = tree
     scene.view_layers[0].update()
-    copy = holder.evaluated_get(scene.view_layers[0].depsgraph).data.attributes[COPY]
-    values = meshes.read(copy.data, "value").ravel()
+    copies = holder.evaluated_get(scene.view_layers[0].depsgraph).data.attributes
+    yield (meshes.read(copies[f"{COPY}{index}"].data, "value").ravel() for index in range(len(names)))
     remove([scene, holder, tree])
-    return np.asarray(values)
