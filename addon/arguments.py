@@ -124,7 +124,8 @@ def _seconds(text: str) -> float:
 
 def _add_kind(parser: argparse.ArgumentParser, baker: Baker) -> None:
     sources = "; or ".join(text for kind, text in SOURCES.items() if kind in baker.takes)
-    parser.add_argument("files", nargs="*", type=Path, metavar="SOURCE", help=sources[0].upper() + sources[1:])
+    shown = sources[0].upper() + sources[1:] if sources else argparse.SUPPRESS
+    parser.add_argument("files", nargs="*", type=Path, metavar="SOURCE", help=shown)
     _add_batch(parser)
     _add_check(parser)
     parser.add_argument("--name", default="", help="The job's name (default: STEM_KIND)")

@@ -93,6 +93,8 @@ def add_job(scene: Any, kind: str, wanted_name: str) -> Any:
     names = itertools.chain([wanted_name], (f"{wanted_name}_{number}" for number in itertools.count(2)))
     job = stored.jobs.add()
     job.name, job.kind = next(name for name in names if folded(name) not in taken), kind
+    if kind in BAKERS and not BAKERS[kind].takes:
+        job.source = "none"
     stored.active = len(stored.jobs) - 1
     return job
 

@@ -64,7 +64,7 @@ def add_from_selection(context: Any, kind: str) -> Any:
     job = add_job(
         context.scene,
         kind,
-        default_name(stem or "scene", kind) if named_after or wrapped or baker.needs_source else kind,
+        default_name(stem or "scene", kind) if (named_after and baker.takes) or wrapped or baker.needs_source else kind,
     )
     job.common.target = preferences().target
     rest = _fill_inputs(job, selected)

@@ -20,7 +20,7 @@ def suffix_for(pixels: Array) -> str:
     return ".exr" if pixels.dtype.kind == "f" else ".png"
 
 
-def write_image(path: Path, pixels: Array) -> None:
+def write_image(path: Path, pixels: Array, is_noisy: bool = False) -> None:
     """From (rows from the top, columns, channels), in the pixels' own type."""
     library = oiio.library()
     spec = library.ImageSpec(pixels.shape[1], pixels.shape[0], pixels.shape[2], OIIO_TYPES[pixels.dtype.name])
@@ -30,6 +30,8 @@ def write_image(path: Path, pixels: Array) -> None:
         spec.attribute("oiio:UnassociatedAlpha", 1)
         spec.attribute("png:compressionLevel", 3)
         spec.attribute("png:filter", 0x20)  # "Up" alone. Trying every filter on every row doubles the time.
+        if is_noisy:
+            spec.attribute("compression", "huffman")
     else:
         spec.attribute("compression", "zip:1")
     file = library.ImageOutput.create(suffix[1:])

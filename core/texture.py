@@ -39,6 +39,8 @@ class Texture:
     """(Rows from the top, columns, channels), with straight alpha. Whole numbers make a PNG, and floats an EXR."""
     content: Content = Content.DATA
     sampling: Sampling = Sampling()
+    is_noisy: bool = False
+    """Its texels do not repeat, so a PNG is smaller and three times as quick with no search for repeats."""
 
 
 def deep_type(target: Target, half: bool) -> Any:

@@ -142,6 +142,8 @@ def make_job(
     baker = baker_of(kind)
     if baker.needs_source and not source.is_given:
         raise InputError(f"{kind} needs a source. Name one: see bakehouse {kind} --help.")
+    if source.is_given and not baker.takes:
+        raise InputError(f"{kind} is made from its settings alone, and takes no source. Leave out {source.label}.")
     for key in (inputs or {}).keys() - {each.name for each in baker.inputs}:
         raise unknown("input", key, (each.name for each in baker.inputs))
     settings = baker.settings
