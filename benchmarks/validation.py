@@ -23,7 +23,7 @@ ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "tests"))
 
 from damage import DAMAGES, LACKS  # noqa: E402
-from damage_cases import CASES  # noqa: E402
+from every_case import CASES  # noqa: E402
 
 SAMPLES = ("tree", "house", "bush", "meadow")
 PREFACE = """# Seeded damage

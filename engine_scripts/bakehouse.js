@@ -25,40 +25,40 @@ export async function loadBake(folder, { gltfLoader = new GLTFLoader() } = {}) {
     const loaded = entries.map(async ([role, file]) => [role, await load(urlOf(file.path), file.import)]);
     return Object.fromEntries(await Promise.all(loaded));
   };
-  const [textures, models, documents, { shader }] = await Promise.all([
+  const [textures, models, documents, sources] = await Promise.all([
     loadEach(/\.(png|exr)$/, loadTexture),
     loadEach(/\.glb$/, (url) => loadModel(gltfLoader, url)),
     loadEach(/\.json$/, async (url) => (await fetched(url)).json()),
     loadEach(/_shader\.glsl$/, async (url) => (await fetched(url)).text()),
   ]);
-  return new Bake(record, textures, models, documents, shader);
+  return new Bake(record, textures, models, documents, sources);
 }
 
+/** A bake from before 0.4.0 does not say these. */
+const SHADER_DEFAULTS = { lit: true, blend: 'cut', faces: 'both', casts_shadows: true, fog: true };
+
 export class Bake {
-  #settings;
-  #library;
+  #shaders;
   #made = new Map();
   #chosen = new Set();
 
-  constructor(record, textures, models, documents, source) {
-    /** bake.json, and by role: its textures, its parsed .glb files and its JSON documents. */
-    Object.assign(this, { record, textures, models, documents, source });
-    this.#settings = record.files.shader.import;
-    this.#library = new Library(source);
+  constructor(record, textures, models, documents, sources) {
+    /** bake.json, and by role: its textures, its parsed .glb files, its JSON documents and its shaders' text. */
+    Object.assign(this, { record, textures, models, documents, sources, source: sources.shader });
+    const read = ([role, text]) => [role, { ...SHADER_DEFAULTS, ...record.files[role].import, library: new Library(text) }];
+    this.#shaders = Object.fromEntries(Object.entries(sources).map(read));
     /** Shared by all that this bake makes. */
     this.uniforms = { time: { value: 0 }, viewer: { value: new THREE.Vector3() }, sun_occlusion: { value: 0.7 } };
-    for (const [name, value] of Object.entries(this.#settings.controls)) this.uniforms[name] = { value };
-    for (const [name, role] of Object.entries(this.#settings.maps)) {
-      this.uniforms[`${name}_map`] = { value: textures[role] };
-    }
-    for (const [name, settings] of Object.entries(this.#settings.own_maps)) {
-      this.uniforms[`${name}_map`] = { value: plainTexture(settings) };
+    for (const { controls, maps, own_maps } of Object.values(this.#shaders)) {
+      for (const [name, value] of Object.entries(controls)) this.uniforms[name] ??= { value };
+      for (const [name, role] of Object.entries(maps)) this.uniforms[`${name}_map`] ??= { value: textures[role] };
+      for (const [name, each] of Object.entries(own_maps)) this.uniforms[`${name}_map`] ??= { value: plainTexture(each) };
     }
   }
 
   /** The same files with controls of their own, such as a second building's state. */
   clone() {
-    const copy = new Bake(this.record, this.textures, this.models, this.documents, this.source);
+    const copy = new Bake(this.record, this.textures, this.models, this.documents, this.sources);
     return copy.set(Object.fromEntries([...this.#chosen].map((name) => [name, this.uniforms[name].value])));
   }
 
@@ -80,9 +80,9 @@ export class Bake {
     this.uniforms.time.value = seconds;
   }
 
-  /** A new object for the scene: a THREE.LOD if the mesh has levels, and a plane if the bake has no mesh. */
+  /** A new object for the scene: a THREE.LOD if the mesh has levels, and a plane for a material with no mesh. */
   object(role = this.#firstRole()) {
-    if (role === undefined) return this.mesh(plane());
+    if (this.#isBare(role)) return this.mesh(plane(), role);
     const settings = this.#meshSettings(role);
     if (settings.import_lods) {
       return new Levels(this.models[role].nodes.map((node, at) => [casting(node.clone()), settings.lod_distances[at]]));
@@ -96,7 +96,7 @@ export class Bake {
   instances(matrices, role = this.#firstRole()) {
     const group = new THREE.Group();
     const shared = new THREE.InstancedBufferAttribute(new Float32Array(matrices.flatMap((each) => each.elements)), 16);
-    const level = role === undefined ? this.object() : this.#level(role);
+    const level = this.#isBare(role) ? this.object(role) : this.#level(role);
     for (const mesh of meshesOf(level)) {
       const many = new THREE.InstancedMesh(mesh.geometry, mesh.material, matrices.length);
       const { castShadow, receiveShadow, customDepthMaterial, customDistanceMaterial } = mesh;
@@ -106,9 +106,11 @@ export class Bake {
     return group;
   }
 
-  /** The bake's material on a geometry of yours, whose UVs count V from the image's top, as glTF's do. */
-  mesh(geometry) {
-    return this.#worn(geometry, this.#materials(geometry, null, {}));
+  /** The bake's material, or the further one of that name, on a geometry of yours, whose V counts from the top. */
+  mesh(geometry, name = undefined) {
+    const role = name === undefined ? 'shader' : `${name}_shader`;
+    if (!Object.hasOwn(this.#shaders, role)) throw new Error(`${this.record.name} has no material ${name}.`);
+    return this.#dress(new THREE.Mesh(geometry), role, null, {});
   }
 
   /** Frees what the GPU holds, also for clones. */
@@ -116,14 +118,18 @@ export class Bake {
     const models = Object.values(this.models).flatMap((model) => model.nodes.flatMap(meshesOf));
     const materials = [...[...this.#made.values()].flat(), ...models.map((mesh) => mesh.material)];
     const values = [...Object.values(this.textures), ...materials.flatMap(Object.values)];
-    const own = Object.keys(this.#settings.own_maps).map((name) => `${name}_map`);
+    const own = Object.values(this.#shaders).flatMap((each) => Object.keys(each.own_maps)).map((name) => `${name}_map`);
     values.push(...own.filter((name) => !this.#chosen.has(name)).map((name) => this.uniforms[name].value));
     const textures = values.filter((each) => each?.isTexture);
     for (const each of [...textures, ...materials, ...models.map((mesh) => mesh.geometry)]) each.dispose();
   }
 
   #firstRole() {
-    return 'mesh' in this.models ? 'mesh' : Object.keys(this.models)[0];
+    return 'mesh' in this.models ? 'mesh' : Object.keys(this.models).find((role) => !this.#shaders[`${role}_shader`]);
+  }
+
+  #isBare(role) {
+    return role === undefined || (Object.hasOwn(this.#shaders, `${role}_shader`) && !this.models[role]);
   }
 
   #meshSettings(role) {
@@ -135,26 +141,30 @@ export class Bake {
   #level(role) {
     const settings = this.#meshSettings(role);
     if (!settings.runtime_shader) return casting(cloned(this.models[role]));
-    const group = new THREE.Group();
-    group.name = role;
-    for (const { geometry, material } of meshesOf(this.models[role].scene)) {
-      if (!geometry.userData.grown) grow(geometry, settings.bounds_margin);
-      if (!this.#made.has(geometry)) this.#materials(geometry, material, settings.maps ?? {});
-      group.add(this.#worn(geometry, this.#made.get(geometry)));
+    const group = Object.assign(cloned(this.models[role]), { name: role });
+    for (const mesh of meshesOf(group)) {
+      if (!mesh.geometry.userData.grown) grow(mesh.geometry, settings.bounds_margin);
+      this.#dress(mesh, settings.shader ?? 'shader', mesh.material, settings.maps ?? {});
     }
     return group;
   }
 
-  #worn(geometry, [material, customDepthMaterial, customDistanceMaterial]) {
-    const mesh = new THREE.Mesh(geometry, material);
-    const receiveShadow = !this.#settings.shadows_only;
-    return Object.assign(mesh, { customDepthMaterial, customDistanceMaterial, castShadow: true, receiveShadow });
+  /** A second pass is a child that shares the mesh's geometry, skeleton and morph weights. */
+  #dress(mesh, role, source, maps) {
+    const shader = this.#shaders[role];
+    const passes = (shader.second_passes ?? []).map((each) => this.#dress(mesh.clone(false), each, source, {}));
+    for (const pass of passes) mesh.add(Object.assign(pass, { name: '', morphTargetInfluences: mesh.morphTargetInfluences }));
+    const key = `${mesh.geometry.id} ${role}`;
+    if (!this.#made.has(key)) this.#made.set(key, this.#materials(mesh.geometry, shader, source, maps));
+    const [material, customDepthMaterial, customDistanceMaterial] = this.#made.get(key);
+    const shadows = { castShadow: shader.casts_shadows, receiveShadow: !shader.shadows_only };
+    return Object.assign(mesh, { material, customDepthMaterial, customDistanceMaterial, ...shadows });
   }
 
   /** For the picture, for the shadows of suns and spots, and for those of point lights. */
-  #materials(geometry, source, maps) {
-    const lent = this.#settings.wears_source && source?.userData.controls && !maps.color ? source : null;
-    const starts = { ...lent?.userData.controls, ...(lent?.map && { color_map: lent.map }) };
+  #materials(geometry, shader, source, maps) {
+    const lent = shader.wears_source && source?.userData.controls && !maps.color ? source : null;
+    const starts = { ...(shader !== this.#shaders.shader && shader.controls), ...lent?.userData.controls, ...(lent?.map && { color_map: lent.map }) };
     for (const [name, role] of Object.entries(maps)) starts[`${name}_map`] = this.textures[role];
     const uniforms = {};
     for (const [name, shared] of Object.entries(this.uniforms)) {
@@ -164,27 +174,33 @@ export class Bake {
     if (lent?.map?.matrixAutoUpdate) lent.map.updateMatrix();
     uniforms.bh_uv_matrix = { value: lent?.map?.matrix ?? new THREE.Matrix3() };
 
-    const program = new Program(this.#library, geometry, {
-      writesDepth: this.#settings.writes_depth,
+    const program = new Program(shader, geometry, {
       uvChannel: lent?.map?.channel ?? 0,
       isOpaque: Boolean(lent?.map) && !lent.transparent && !lent.alphaTest,
     });
-    const seen = new THREE.MeshStandardMaterial({ name: source?.name ?? this.record.name, side: THREE.DoubleSide });
-    for (const key of lent?.isMeshStandardMaterial ? LENT : []) seen[key] = lent[key]?.clone?.() ?? lent[key];
+    const seen = new THREE.MeshStandardMaterial({ name: source?.name ?? this.record.name, fog: shader.fog });
+    Object.assign(seen, { side: SIDES[shader.faces], forceSinglePass: true }, BLENDS[shader.blend]);
+    for (const key of shader.lit && lent?.isMeshStandardMaterial ? LENT : []) seen[key] = lent[key]?.clone?.() ?? lent[key];
     seen.metalness = lent?.metalness ?? 0;
-    seen.colorWrite = seen.depthWrite = !this.#settings.shadows_only;
+    if (shader.shadows_only) seen.colorWrite = seen.depthWrite = false;
     const materials = [seen, new THREE.MeshDepthMaterial(), new THREE.MeshDistanceMaterial()];
     for (const material of materials) {
-      material.onBeforeCompile = (shader) => {
-        Object.assign(shader.uniforms, uniforms);
-        program.patch(shader, material === seen);
+      material.onBeforeCompile = (stock) => {
+        Object.assign(stock.uniforms, uniforms);
+        program.patch(stock, material === seen);
       };
       material.customProgramCacheKey = () => program.key;
     }
-    this.#made.set(geometry, materials);
     return materials;
   }
 }
+
+const SIDES = { both: THREE.DoubleSide, front: THREE.FrontSide, back: THREE.BackSide };
+const OVER = { transparent: true, depthWrite: false };
+const BLENDS = {
+  alpha: OVER,
+  multiply: { ...OVER, blending: THREE.CustomBlending, blendSrc: THREE.DstColorFactor, blendDst: THREE.ZeroFactor },
+};
 
 /** What a source's material keeps, besides the colour that the bake's surface reads. */
 const LENT = ['normalMap', 'normalScale', 'metalnessMap', 'emissive', 'emissiveMap', 'emissiveIntensity'];
@@ -327,24 +343,29 @@ const SHARED_INPUTS = {
   eye: 'bh_eye',
   time: 'bh_time',
   viewer: 'bh_viewer',
+  lens: 'bh_lens',
+  ...Object.fromEntries(['x', 'y', 'z'].map((axis, at) => [`view_${axis}`, `bh_from_view[${at}].xyz`])),
   ...Object.fromEntries(['x', 'y', 'z', 'origin'].map((axis, at) => [`placement_${axis}`, `bh_placement[${at}].xyz`])),
 };
 const VERTEX_INPUTS = {
   ...SHARED_INPUTS,
-  position: 'position',
-  normal: 'normal',
-  tangent: 'bh_in_tangent.xyz',
-  vertex_color: 'bh_in_color',
+  position: 'bh_posed',
+  normal: 'bh_posed_normal',
+  tangent: 'bh_posed_tangent',
+  bitangent: 'cross(bh_posed_normal, bh_posed_tangent) * bh_in_tangent.w',
+  vertex_color: 'bh_in_color.rgb',
+  vertex_alpha: 'bh_in_color.a',
   shadow_pass: '0.0',
   ...Object.fromEntries(CHANNELS.map((channel) => [`uv${channel}`, `bh_in_uv${channel}`])),
 };
 const SURFACE_INPUTS = {
   ...SHARED_INPUTS,
   position: 'bh_at',
-  normal: 'normalize(bh_facing) * (gl_FrontFacing ? 1.0 : -1.0)',
+  normal: 'normalize(bh_facing) * (gl_FrontFacing ? BH_SIDE : -BH_SIDE)',
   tangent: 'bh_frame[0]',
   bitangent: 'bh_frame[1]',
-  vertex_color: 'bh_painted',
+  vertex_color: 'bh_painted.rgb',
+  vertex_alpha: 'bh_painted.a',
   uv: 'bh_at_uv',
   uv_dx: 'dFdx(bh_at_uv)',
   uv_dy: 'dFdy(bh_at_uv)',
@@ -353,6 +374,32 @@ const SURFACE_INPUTS = {
   to_light: 'normalize(inverse(mat3(bh_to_view)) * BH_TO_SUN)',
   ...Object.fromEntries(CHANNELS.map((channel) => [`uv${channel}`, `bh_at_uv${channel}`])),
 };
+
+// Shape keys and bones come before the bake's vertex stage, as they do in other engines.
+const POSING = ['morphinstance', 'morphnormal', 'skinbase', 'skinnormal', 'morphtarget', 'skinning'].map(
+  (name) => `#include <${name}_vertex>`,
+);
+const POSE = `
+vec3 bh_posed, bh_posed_normal, bh_posed_tangent = bh_in_tangent.xyz;
+{
+  vec3 transformed = position, objectNormal = normal, objectTangent = bh_posed_tangent;
+  ${POSING.join('\n')}
+  #ifdef USE_SKINNING
+  bh_posed_tangent = normalize(mat3(skinMatrix) * bh_posed_tangent);
+  #endif
+  bh_posed = transformed;
+  bh_posed_normal = normalize(objectNormal);
+}`;
+
+const LENS = `
+#ifdef USE_REVERSED_DEPTH_BUFFER
+vec2 bh_ends = vec2(1.0, 0.0);
+#else
+vec2 bh_ends = vec2(-1.0, 1.0);
+#endif
+mat4 bh_from_clip = inverse(projectionMatrix);
+bh_ends = -(bh_from_clip[2].z * bh_ends + bh_from_clip[3].z) / (bh_from_clip[2].w * bh_ends + bh_from_clip[3].w);
+bh_lens = vec4(1.0 / projectionMatrix[0][0], 1.0 / projectionMatrix[1][1], bh_ends);`;
 
 const TANGENT_FRAME = `
 mat2x3 bh_frame = mat2x3(normalize(bh_along.xyz), normalize(cross(bh_facing, bh_along.xyz)) * bh_along.w);`;
@@ -419,7 +466,7 @@ ${whereShadowed((count, varying, matrix, lights) => {
 
 /** A bake's two stages on one geometry, as edits to three.js's own shaders. */
 class Program {
-  constructor(library, geometry, { writesDepth, uvChannel, isOpaque }) {
+  constructor({ library, writes_depth, lit, blend, faces }, geometry, { uvChannel, isOpaque }) {
     const { vertex, surface } = library;
     const takes = (...names) => names.some((name) => surface.inputs.includes(name));
     const inputs = [...(vertex?.inputs ?? []), ...surface.inputs];
@@ -430,7 +477,7 @@ class Program {
     const read = [
       ['vec2', 'uv', uvOf(uvChannel), 'vec2(0.0)'],
       ['vec4', 'tangent', attributes.tangent, 'vec4(1.0, 0.0, 0.0, 1.0)'],
-      ['vec3', 'color', inputs.includes('vertex_color') && attributes.color, 'vec3(1.0)'],
+      ['vec4', 'color', inputs.some((each) => each.startsWith('vertex_')) && attributes.color, 'vec4(1.0)'],
       ...CHANNELS.map((at) => ['vec2', `uv${at}`, inputs.includes(`uv${at}`) && uvOf(at), 'vec2(0.0)']),
     ].map(([type, name, attribute, otherwise]) => {
       if (attribute) geometry.setAttribute(`bh_in_${name}`, attribute);
@@ -441,16 +488,17 @@ class Program {
       ['vec3', 'bh_at', 'bh_moved'],
       ['vec3', 'bh_facing', 'bh_turned'],
       ['vec2', 'bh_at_uv', '(bh_uv_matrix * vec3(bh_in_uv, 1.0)).xy'],
-      takes('vertex_color') && ['vec3', 'bh_painted', 'bh_in_color'],
+      takes('vertex_color', 'vertex_alpha') && ['vec4', 'bh_painted', 'bh_in_color'],
       hasFrame && attributes.tangent && ['vec4', 'bh_along', 'vec4(bh_led, bh_in_tangent.w)'],
       ...CHANNELS.map((at) => takes(`uv${at}`) && ['vec2', `bh_at_uv${at}`, `bh_in_uv${at}`]),
     ].filter(Boolean);
     const shared = [
       'uniform float bh_time;\nuniform vec3 bh_viewer;\nflat varying vec4 bh_eye;\nflat varying mat4 bh_placement;',
+      inputs.includes('lens') ? 'flat varying vec4 bh_lens;' : '',
       ...sent.map(([type, name]) => `varying ${type} ${name};`),
     ].join('\n');
     const results = vertex?.results.map(([, out]) => out) ?? [];
-    const [moved = 'position', turned = 'normal', led = 'bh_in_tangent.xyz'] = results;
+    const [moved = 'bh_posed', turned = 'bh_posed_normal', led = 'bh_posed_tangent'] = results;
 
     this.vertexHead = `${shared}\nuniform mat3 bh_uv_matrix;\n${read.join('\n')}\n${library.code}`;
     this.vertexStart = `
@@ -460,6 +508,8 @@ class Program {
       #endif
       mat4 bh_from_view = inverse(viewMatrix * bh_placement);
       bh_eye = projectionMatrix[3][3] > 0.5 ? bh_from_view[2] : bh_from_view[3];
+      ${inputs.includes('lens') ? LENS : ''}
+      ${POSE}
       ${vertex?.call(VERTEX_INPUTS) ?? ''}
       vec3 bh_moved = ${moved}, bh_turned = ${turned}, bh_led = ${led};
       ${sent.map(([, name, value]) => `${name} = ${value};`).join('\n')}`;
@@ -467,26 +517,33 @@ class Program {
     const opaque = `#define textureGrad(map, uv, dx, dy) vec4(textureGrad(map, uv, dx, dy).rgb, 1.0)`;
     this.surfaceHead = `${shared}\n${isOpaque ? `${opaque}\n${library.code}\n#undef textureGrad` : library.code}\n`;
     this.surfaceStart = `
+      // three.js turns the winding round to draw back faces.
+      #define BH_SIDE ${faces === 'back' ? '(-1.0)' : '1.0'}
       mat4 bh_to_view = viewMatrix * bh_placement;
+      ${takes('view_x', 'view_y', 'view_z') ? 'mat4 bh_from_view = inverse(bh_to_view);' : ''}
       ${hasFrame ? (attributes.tangent ? TANGENT_FRAME : DERIVED_FRAME) : ''}
       ${surface.call(SURFACE_INPUTS)}
-      if (bh_out_alpha < 0.5) discard;`;
-    this.writesDepth = writesDepth;
-    this.key = [library.id, isOpaque, ...read].join();
+      `;
+    Object.assign(this, { writesDepth: writes_depth, isLit: lit, isCut: blend === 'cut' });
+    this.key = [library.id, isOpaque, blend, faces, ...read].join();
   }
 
-  patch(shader, isLit) {
+  patch(shader, isSeen) {
     const [vertex, fragment] = [new Source(shader.vertexShader), new Source(shader.fragmentShader)];
+    for (const line of POSING) vertex.text = vertex.text.replaceAll(line, '');
     vertex.before('void main() {', this.vertexHead).after('void main() {', this.vertexStart);
     vertex.after('#include <begin_vertex>', 'transformed = bh_moved;');
-    fragment.before('void main() {', this.surfaceHead + (isLit ? SUN + LIGHT : NO_SUN));
-    fragment.after('#include <map_fragment>', this.surfaceStart);
+    fragment.before('void main() {', this.surfaceHead + (isSeen ? SUN + LIGHT : NO_SUN));
+    const alpha = this.isCut || !isSeen ? 'if (bh_out_alpha < 0.5) discard;' : 'diffuseColor.a = bh_out_alpha;';
+    fragment.after('#include <map_fragment>', this.surfaceStart + alpha);
     if (this.writesDepth) {
-      fragment.before('void main() {', `uniform mat4 projectionMatrix;\n${isLit ? SHADOW_MATRICES : ''}`);
+      fragment.before('void main() {', `uniform mat4 projectionMatrix;\n${isSeen ? SHADOW_MATRICES : ''}`);
       fragment.text = fragment.text.replace('#include <logdepthbuf_fragment>', '');
-      fragment.after('#include <alphahash_fragment>', DEPTH + (isLit ? '' : SHADOW_AT_POINT));
+      fragment.after('#include <alphahash_fragment>', DEPTH + (isSeen ? '' : SHADOW_AT_POINT));
     }
-    if (isLit) {
+    if (isSeen && !this.isLit) {
+      fragment.replace('#include <opaque_fragment>', 'gl_FragColor = vec4(bh_out_color, diffuseColor.a);');
+    } else if (isSeen) {
       vertex.after('#include <beginnormal_vertex>', `
         objectNormal = bh_turned;
         #ifdef USE_TANGENT

@@ -43,10 +43,10 @@ def import_bakes(folder: str, destination: str = "/Game/Bakes") -> list[Any]:
 def _import_bake(folder: Path, record: Settings, destination: str) -> list[Any]:
     """Textures come first, so that a mesh's material finds them."""
     name, assets = _asset_name(record["name"]), []
-    for file in sorted(record["files"].values(), key=lambda each: each["path"].endswith(".fbx")):
+    for role, file in sorted(record["files"].items(), key=lambda each: each[1]["path"].endswith(".fbx")):
         path, settings, package = folder / file["path"], file["import"], f"{destination.rstrip('/')}/{name}"
         if path.suffix == ".ush":
-            _copy_shader(path, name)
+            _copy_shader(path, f"{name}_{role}".removesuffix("_shader"))
         elif path.suffix in (".png", ".exr"):
             assets += _imported(path, package, {})
             _set_texture(assets[-1], settings, path)

@@ -10,7 +10,7 @@ from ..core.findings import Finding
 from ..core.glb import Glb
 from ..core.images import decode_image, read_image
 from ..core.texture import to_rgba
-from ..shading.engines import include_file, shader_file
+from ..shading.engines import shader_files
 from .import_settings import SOURCE_MAP
 from .record import Bake
 
@@ -25,10 +25,7 @@ def derived_findings(bake: Bake, stored: Stored) -> Iterator[Finding]:
 def _shaders_hold_the_values(bake: Bake, stored: Stored) -> Finding:
     """An engine takes them from the text, and not from bake.json."""
     material = baker_of(bake.job.kind).load().material(stored.settings, stored.baked)
-    texts = {"shader": shader_file(material, stored.target, stored.baked, stored.name)}
-    if include := include_file(material, stored.target, stored.baked):
-        texts["include"] = include[1]
-    for role, text in texts.items():
+    for role, (_, text) in shader_files(material, stored.target, stored.baked, stored.name).items():
         if role not in bake.files or bake.files[role].path.read_bytes() != text.encode():
             return Finding("shader", False, f"the {role} file is not the one for the values of bake.json. Bake again")
     return Finding("shader", True, "it holds the values of bake.json")

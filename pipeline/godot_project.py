@@ -17,11 +17,11 @@ from ..core.targets import Target
 from ..core.texture import to_rgba
 from ..shading.engines.godot_imports import mesh_import, texture_import
 from ..shading.engines.godot_text import Document, Made, section
-from ..shading.material import Material
+from ..shading.material import Material, OwnMap
 from .import_settings import SOURCE_MAP, texture_settings
 from .record import File
 
-SHADOWS_ONLY = 3
+NO_SHADOWS, SHADOWS_ONLY = 0, 3
 NOT_IN_NODE_NAMES = re.compile(r'[.:@/"%]')
 
 
@@ -38,7 +38,10 @@ def add_godot_files(name: str, baked: Baked, material: Material, files: dict[str
         if role in baked.chains or (file.import_settings.get("runtime_shader") and role not in levels):
             project.add_scene(role)
     if not baked.meshes:
-        project.add_plane()
+        project.add_plane("scene", "shader")
+    for role, other in material.others.items():
+        if role not in baked.meshes and not other.is_second_pass:
+            project.add_plane(f"{role}_scene", f"{role}_shader")
     for file in files.values():
         if write := texture_import if "srgb" in file.import_settings else file.path.suffix == ".glb" and mesh_import:
             file.path.with_name(f"{file.path.name}.import").write_bytes(write(file.import_settings).encode())
@@ -50,13 +53,13 @@ class _Project:
         self.written: dict[Any, str] = {}
         """The names of files, by what they were made from, so that levels share their materials."""
 
-    def add_plane(self) -> None:
+    def add_plane(self, role: str, shader: str) -> None:
         scene = Document("gd_scene")
-        worn = scene.file("Material", self._material_file("", {}, {}))
+        worn = scene.file("Material", self._material_file(shader, {}, None))
         values = {"mesh": Made("SubResource", ("plane",)), "material_override": worn}
         plane = section("sub_resource", type="PlaneMesh", id="plane")
         node = section("node", values, name=_node_name(self.name), type="MeshInstance3D")
-        self._add("scene", ".tscn", scene.text(plane, node))
+        self._add(role, ".tscn", scene.text(plane, node))
 
     def add_scene(self, role: str) -> None:
         """A mesh with its levels, or a chain. They share one box, since Godot measures distances to its centre."""
@@ -82,47 +85,59 @@ class _Project:
         self._add("scene" if role == "mesh" else f"{role}_scene", ".tscn", scene.text(*nodes))
 
     def _worn(self, role: str, glb: Glb, scene: Document) -> dict[str, Any]:
-        values: dict[str, Any] = {"cast_shadow": SHADOWS_ONLY} if self.material.shadows_only else {}
+        settings = self.files[role].import_settings
+        shader = settings.get("shader", "shader")
+        material = self.material.by_file[shader]
+        values: dict[str, Any] = {"cast_shadow": SHADOWS_ONLY} if material.shadows_only else {}
+        values |= {} if material.casts_shadows else {"cast_shadow": NO_SHADOWS}
         for surface, primitive in enumerate(glb.primitives):
             source = glb.document["materials"][primitive["material"]] if "material" in primitive else {}
-            wears = self.material.wears_source and "extras" in source and "maps" not in self.files[role].import_settings
-            name = self._material_file(role, *(self._look(glb, source) if wears else ({}, {})))
+            lent = (glb, source) if "extras" in source and "maps" not in settings else None
+            name = self._material_file(shader, settings.get("maps", {}), lent)
             values[f"surface_material_override/{surface}"] = scene.file("Material", name)
         return values
 
-    def _look(self, glb: Glb, source: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
+    def _look(self, material: Material, glb: Glb, source: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
         """The uniforms and the maps that stand for one of the source's materials."""
-        values = {key: each for key, each in source["extras"]["controls"].items() if key in self.material.controls}
+        values = {key: each for key, each in source["extras"]["controls"].items() if key in material.controls}
         read = source.get("pbrMetallicRoughness", {}).get("baseColorTexture")
         texture = glb.document["textures"][read["index"]] if read else {}
         if "source" not in texture:
             return values, {}
         is_opaque = source.get("alphaMode", "OPAQUE") == "OPAQUE" or source.get("alphaCutoff") == 0
         image = glb.document["images"][texture["source"]]
-        return values | _source_uvs(read), {"color": self._map_file(glb.view(image["bufferView"]), is_opaque)}
+        return values | _source_uvs(read), {
+            "color": self._map_file(glb.view(image["bufferView"]), is_opaque, material.own_maps["color"])
+        }
 
-    def _map_file(self, content: bytes, is_opaque: bool) -> str:
+    def _map_file(self, content: bytes, is_opaque: bool, own: OwnMap) -> str:
         """No material can refer to an image inside a mesh's file, so it gets a file of its own."""
         if (content, is_opaque) not in self.written:
             pixels = to_rgba(decode_image(content))
             role, path = self._free("source_color", ".png")
             write_image(path, pixels[..., :3] if is_opaque else pixels)
-            settings = texture_settings(self.material.own_maps["color"], Target.GODOT)
+            settings = texture_settings(own, Target.GODOT)
             self.files[role] = File(path, file_hash(path), settings | {SOURCE_MAP: True, "fix_alpha_border": True})
             self.written[content, is_opaque] = path.name
         return self.written[content, is_opaque]
 
-    def _material_file(self, role: str, values: Mapping[str, Any], source_maps: Mapping[str, str]) -> str:
-        roles = self.files["shader"].import_settings["maps"]
-        roles = roles | (self.files[role].import_settings.get("maps", {}) if role else {})
-        maps = {key: self.files[each].path.name for key, each in roles.items()} | dict(source_maps)
+    def _material_file(
+        self, shader: str, own_roles: Mapping[str, str], lent: tuple[Glb, Mapping[str, Any]] | None, *passes: str
+    ) -> str:
+        """`shader` and the `passes` that follow it are roles. `lent` is one of the source's materials, in its file."""
+        material = self.material.by_file[shader]
+        values, source_maps = self._look(material, *lent) if lent and material.wears_source else ({}, {})
+        roles = self.files[shader].import_settings["maps"] | dict(own_roles)
+        maps = {key: self.files[each].path.name for key, each in roles.items()} | source_maps
         resource = Document("gd_resource", type="ShaderMaterial")
-        shader = resource.file("Shader", self.files["shader"].path.name)
+        head = {"shader": resource.file("Shader", self.files[shader].path.name)}
+        if following := material.second_passes or passes:
+            head["next_pass"] = resource.file("Material", self._material_file(following[0], {}, lent, *following[1:]))
         values = {**values, **{f"{key}_map": resource.file("Texture2D", name) for key, name in maps.items()}}
         uniforms = {f"shader_parameter/{key}": each for key, each in values.items()}
-        text = resource.text(section("resource", {"shader": shader, **uniforms}))
+        text = resource.text(section("resource", head | uniforms))
         if text not in self.written:
-            self.written[text] = self._add("material", ".tres", text)
+            self.written[text] = self._add(shader.replace("shader", "material"), ".tres", text)
         return self.written[text]
 
     def _add(self, stem: str, suffix: str, text: str) -> str:

@@ -70,10 +70,13 @@ def mesh_settings(mesh: Mesh, channels: Mapping[str, Sequence[str]], target: Tar
 
 
 def drawing_settings(role: str, baked: Baked, material: Material) -> dict[str, Any]:
-    """The runtime shader draws `mesh`, and any other that holds the bake's vertex data, unless it is skinned."""
+    """A further material draws the mesh of its name. The first draws `mesh`, and any other that holds the bake's vertex
+    data and is not skinned."""
+    if role in material.others:
+        return {"runtime_shader": True, "shader": f"{role}_shader"}
     wanted = {place for places in baked.channels.values() for place in places}
     mesh = baked.meshes[role]
-    if mesh.skin or (role != "mesh" and not (wanted and wanted <= {*places_in(mesh)})):
+    if role != "mesh" and (mesh.skin or not (wanted and wanted <= {*places_in(mesh)})):
         return {}
     maps = {own: f"{role}_{own}" for own in material.own_maps if f"{role}_{own}" in baked.textures}
     distances = baked.shader.get("lod_distances", ()) if role == "mesh" else ()
@@ -93,6 +96,12 @@ def shader_settings(material: Material, baked: Baked, target: Target) -> dict[st
         "wears_source": material.wears_source,
         "writes_depth": material.writes_depth,
         "shadows_only": material.shadows_only,
+        "lit": material.is_lit,
+        "blend": material.blend.value,
+        "faces": material.faces.value,
+        "casts_shadows": material.casts_shadows,
+        "fog": material.takes_fog,
+        **({"second_passes": passes} if (passes := material.second_passes) else {}),
     }
 
 

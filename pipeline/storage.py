@@ -23,7 +23,7 @@ from ..core.mesh import Chain, MapFiles, Mesh
 from ..core.targets import Target
 from ..core.vertex_data import places_in
 from ..scene.console import quiet
-from ..shading.engines import include_file, shader_file
+from ..shading.engines import shader_files
 from ..shading.language import Sampler
 from ..shading.material import LIVE_INPUTS, Material, constants, role_of
 from .godot_project import add_godot_files, importable_name
@@ -63,12 +63,10 @@ def write_files(folder: Path, name: str, baked: Baked, material: Material, targe
     for role, document in baked.documents.items():
         paths[role] = document_path(folder, name, role)
         paths[role].write_bytes(json_bytes(document))
-    paths["shader"] = path_of("shader", conventions.shader_suffix)
-    paths["shader"].write_bytes(shader_file(material, target, baked, name).encode())
-    settings["shader"] = shader_settings(material, baked, target)
-    if include := include_file(material, target, baked):
-        paths["include"] = path_of("include", include[0])
-        paths["include"].write_bytes(include[1].encode())
+    for role, (suffix, text) in shader_files(material, target, baked, name).items():
+        paths[role] = path_of(role, suffix)
+        paths[role].write_bytes(text.encode())
+    settings |= {role: shader_settings(each, baked, target) for role, each in material.by_file.items()}
     files = {role: File(path, file_hash(path), settings.get(role, {})) for role, path in paths.items()}
     if target == Target.GODOT:
         add_godot_files(name, baked, material, files)
@@ -114,9 +112,15 @@ def read_files(bake: Bake) -> Stored:
 def _require_inputs(bake: Bake, baked: Baked) -> None:
     """A record that was edited must still give the runtime shader all that it takes."""
     material = baker_of(bake.job.kind).load().material(bake.job.settings, baked)
+    for role, each in {"mesh": material, **material.others}.items():
+        if lacking := _lacking(bake, baked, each, role if role in baked.meshes else "mesh"):
+            raise InputError(f"{bake.folder / RECORD_NAME} has no usable {lacking[0]!r}. Restore it, or bake again.")
+
+
+def _lacking(bake: Bake, baked: Baked, material: Material, wearer: str) -> list[str]:
     given = constants(bake.job.common.target, bake.shader)
-    lacking = ["mesh"] if material.vertex and "mesh" not in baked.meshes else []
-    places = places_in(baked.meshes["mesh"]) if "mesh" in baked.meshes else []
+    lacking = [wearer] if material.vertex and wearer not in baked.meshes else []
+    places = places_in(baked.meshes[wearer]) if wearer in baked.meshes else []
     for parameter in material.parameters:
         name = parameter.detail
         if isinstance(parameter, Sampler):
@@ -129,8 +133,7 @@ def _require_inputs(bake: Bake, baked: Baked) -> None:
         else:
             is_given = name in (*LIVE_INPUTS, *material.controls) or _is_numbers(given.get(name), parameter.width)
         lacking += [] if is_given else [name]
-    if lacking:
-        raise InputError(f"{bake.folder / RECORD_NAME} has no usable {lacking[0]!r}. Restore it, or bake again.")
+    return lacking
 
 
 def _is_numbers(value: Any, width: int) -> bool:

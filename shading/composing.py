@@ -2,12 +2,12 @@
 
 import inspect
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from .functions import RUNS, Function, Result, callee, with_callees
-from .language import Float, Value
+from .language import Float, Sampler, Value, Vec4
 from .material import Surface
 
 
@@ -51,20 +51,59 @@ def rewired(function: Function[..., Result], old: Function[..., Any], new: Funct
         return function
     kinds = function.parameter_types | dict(list(new.parameter_types.items())[len(old.parameter_types) :])
 
-    def whole(*args: Any) -> Result:
+    def change(step: Value, by_name: Mapping[str, Value]) -> Value:
+        if step.op not in RUNS:
+            return step
+        inner = rewired(callee(step)[0], old, new)
+        return _running(step, inner, *(by_name[each.detail] for each in inner.parameters[len(step.args) :]))
+
+    return _copied(function, function.name, kinds, change)
+
+
+@cache
+def with_reads(
+    function: Function[..., Result], samplers: frozenset[str], read: Function[[Vec4], Vec4]
+) -> Function[..., Result]:
+    """The function with each texel of these samplers put through `read`, however deep it is taken."""
+
+    def is_meant(value: Value) -> bool:
+        return isinstance(value, Sampler) and value.detail in samplers
+
+    def change(step: Value, _: Mapping[str, Value]) -> Value:
+        if step.op in RUNS:
+            inner = callee(step)[0]
+            passed = (each.detail for each, given in zip(inner.parameters, step.args, strict=True) if is_meant(given))
+            return _running(step, with_reads(inner, frozenset(passed), read))
+        return read(step) if isinstance(step, Vec4) and any(map(is_meant, step.args)) else step
+
+    # One function may be called with these samplers and with others, so each variant has a name of its own.
+    name = "_".join([function.name, "of", *sorted(samplers)])
+    return _copied(function, name, function.parameter_types, change) if samplers else function
+
+
+def _running(step: Value, inner: Function[..., Any], *more: Value) -> Value:
+    """A call or a loop, of another function."""
+    return Value(step.op, *step.args, *more, detail=inner if step.op == "call" else (inner, callee(step)[1]))
+
+
+def _copied(
+    function: Function[..., Result],
+    name: str,
+    kinds: dict[str, Any],
+    change: Callable[[Value, Mapping[str, Value]], Value],
+) -> Function[..., Result]:
+    """`change` gets the copy of each step, and the copy's parameters by name."""
+
+    def whole(*_: Any) -> Result:
         by_name = {each.detail: each for each in changed.parameters}
         copies: dict[Value, Value] = {each: by_name[each.detail] for each in function.parameters}
         for step in function.steps:
             if step not in copies:
-                given, detail = [copies[each] for each in step.args], step.detail
-                if step.op in RUNS:
-                    inner = rewired(callee(step)[0], old, new)
-                    given += [by_name[each.detail] for each in inner.parameters[len(given) :]]
-                    detail = inner if step.op == "call" else (inner, callee(step)[1])
-                copies[step] = type(step)(step.op, *given, detail=detail)
+                copy = type(step)(step.op, *(copies[each] for each in step.args), detail=step.detail)
+                copies[step] = change(copy, by_name)
         return function.gathered(copies[each] for each in function.results.values())
 
-    changed = _declared(whole, function.name, function.doc, kinds, function.result_type)
+    changed = _declared(whole, name, function.doc, kinds, function.result_type)
     return changed
 
 

@@ -32,6 +32,17 @@ class Driven:
     def time(self, scene: bpy.types.Scene) -> None:
         self.number("time", None, "frame", scene.render.fps_base / scene.render.fps)
 
+    def lens(self, scene: bpy.types.Scene, unit: float) -> None:
+        """Of the scene's perspective camera, with its sensor fitted to the width. The target has `unit` to Blender's."""
+        camera: Any = scene.camera and scene.camera.data
+        half = self.nodes.math("DIVIDE", camera.sensor_width / 2, self._value(camera, "lens"))
+        shape = self.nodes.math("DIVIDE", *(self._value(scene, f"render.resolution_{axis}") for axis in "yx"))
+        near = self.nodes.math("MULTIPLY", self._value(camera, "clip_start"), unit)
+        self._output(
+            "lens", "Vector", self.nodes.value("CombineXYZ", half, self.nodes.math("MULTIPLY", half, shape), near)
+        )
+        self.number("lens", camera, "clip_end", unit)
+
     def number(self, name: str, owner: Any, path: str, factor: float = 1.0) -> None:
         self._output(name, "Float", self.nodes.math("MULTIPLY", self._value(owner, path), factor))
 
@@ -61,7 +72,7 @@ class Driven:
         driver = socket.driver_add("default_value").driver
         if owner:
             driver.type, target = "SUM", driver.variables.new().targets[0]
-            target.id, target.data_path = owner, path
+            target.id_type, target.id, target.data_path = owner.id_type, owner, path
         else:
             driver.expression = path
         return socket

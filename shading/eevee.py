@@ -10,7 +10,7 @@ from ..scene.node_layout import arrange
 from ..scene.nodes import Nodes, Socket
 from .backends.nodes import Groups
 from .eevee_inputs import Bindings, Inputs
-from .material import Material
+from .material import Blend, Faces, Material
 from .shadows import shadow_tint
 
 
@@ -26,7 +26,11 @@ def eevee_material(
     made.use_transparent_shadow = True
     nodes = Nodes(versions.empty_tree(made))
     inputs = Inputs(nodes, Groups(), material, bindings)
-    output = nodes.add("OutputMaterial", wire_surface(inputs, material, occlusion)[0])
+    closure = wire_surface(inputs, material, occlusion)[0]
+    output = nodes.add("OutputMaterial", _where_drawn(inputs, material, closure))
+    if material.blend != Blend.CUT:
+        made.surface_render_method = "BLENDED"
+    made.use_backface_culling = material.faces == Faces.FRONT
     if material.vertex:
         (position,), *_ = inputs.call(material.vertex).values()
         displace(made, output, inputs.offset_to(position), reach)
@@ -37,11 +41,17 @@ def eevee_material(
 def wire_surface(inputs: Inputs, material: Material, occlusion: float) -> tuple[Socket, dict[str, Any]]:
     """The closure, and the surface's values with its normal in the world."""
     surface = {name: wires[0] for name, wires in inputs.call_surface(material).items()}
-    if material.surface.results["sunlight"].op != "constant":
+    nodes = inputs.nodes
+    if material.blend == Blend.MULTIPLY:
+        return nodes.value("BsdfTransparent", surface["color"]), surface
+    if not material.is_lit:
+        return _with_alpha(nodes, material, nodes.value("Emission", surface["color"]), surface["alpha"]), surface
+    if material.shades_sun:
         (tint,) = inputs.call(shadow_tint, sunlight=surface["sunlight"], normal=surface["normal"])["result"]
-        surface["color"] = inputs.nodes.vector("SCALE", surface["color"], tint)
+        surface["color"] = nodes.vector("SCALE", surface["color"], tint)
     normal = inputs.world_normal(surface["normal"])
-    return _shading(inputs.nodes, surface, normal, occlusion), surface | {"normal": normal}
+    closure = _with_alpha(nodes, material, _shading(nodes, surface, normal, occlusion), surface["alpha"])
+    return closure, surface | {"normal": normal}
 
 
 def displace(material: bpy.types.Material, output: Any, offset: Socket, reach: float) -> None:
@@ -56,8 +66,25 @@ def _shading(nodes: Nodes, surface: dict[str, Any], normal: Socket, occlusion: f
     lit = nodes.add("BsdfPrincipled", color, surface["metallic"], surface["roughness"])
     for name, value in (("Normal", normal), ("Emission Color", surface["emission"]), ("Emission Strength", 1.0)):
         nodes.feed(lit.inputs[name], value)
-    through = nodes.value(
-        "MixShader", surface["translucency"], lit.outputs[0], nodes.value("BsdfTranslucent", color, normal)
-    )
-    is_cut = nodes.math("LESS_THAN", surface["alpha"], ALPHA_CUT)
-    return nodes.value("MixShader", is_cut, through, nodes.value("BsdfTransparent"))
+    through = nodes.value("BsdfTranslucent", color, normal)
+    return nodes.value("MixShader", surface["translucency"], lit.outputs[0], through)
+
+
+def _with_alpha(nodes: Nodes, material: Material, closure: Socket, alpha: Socket) -> Socket:
+    is_cut = material.blend == Blend.CUT
+    clear = nodes.math("LESS_THAN", alpha, ALPHA_CUT) if is_cut else nodes.math("SUBTRACT", 1.0, alpha)
+    return _cleared(nodes, closure, clear)
+
+
+def _where_drawn(inputs: Inputs, material: Material, closure: Socket) -> Socket:
+    """EEVEE cannot cull front faces, and only an object can be kept out of shadows."""
+    nodes = inputs.nodes
+    if material.faces == Faces.BACK:
+        closure = _cleared(nodes, closure, nodes.math("SUBTRACT", 1.0, inputs.geometry["Backfacing"]))
+    if not material.casts_shadows:
+        closure = _cleared(nodes, closure, nodes.add("LightPath").outputs["Is Shadow Ray"])
+    return closure
+
+
+def _cleared(nodes: Nodes, closure: Socket, share: Socket) -> Socket:
+    return nodes.value("MixShader", share, closure, nodes.value("BsdfTransparent"))

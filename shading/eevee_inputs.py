@@ -19,6 +19,8 @@ from .material import Material, constants, role_of
 
 REST_POSITION = "bakehouse_rest"
 """An attribute with each vertex's stored position. EEVEE's own is the moved one once it shades."""
+WIDE_LENS = (1.0, 0.75, 0.1, 1000.0)
+"""For a preview that follows no camera: wider than a viewport's default, with its far plane. In metres."""
 
 
 @dataclass(frozen=True)
@@ -123,6 +125,10 @@ class Inputs:
         def direction(world: Input) -> Socket:
             return nodes.vector("NORMALIZE", self.to_target(self.transform(world, "VECTOR", "WORLD", "OBJECT")))
 
+        def viewed(axis: Any) -> Socket:
+            world = nodes.vector("NORMALIZE", self.transform(axis, "VECTOR", "CAMERA", "WORLD"))
+            return self.to_target(self.transform(world, "VECTOR", "WORLD", "OBJECT"), 1 / self.bindings.world_scale)
+
         x, y, z = self.from_mesh * self.unit
         return {
             "position": lambda: self.to_target(
@@ -136,12 +142,17 @@ class Inputs:
             "placement_y": lambda: placed(y),
             "placement_z": lambda: placed(z),
             "placement_origin": lambda: placed((0, 0, 0), "POINT", self.unit),
+            "view_x": lambda: viewed((1, 0, 0)),
+            "view_y": lambda: viewed((0, 1, 0)),
+            "view_z": lambda: viewed((0, 0, -1)),  # The nodes' camera looks along +Z.
+            "lens": lambda: (*WIDE_LENS[:2], *(each * self.unit for each in WIDE_LENS[2:])),
             "shadow_pass": lambda: nodes.add("LightPath").outputs["Is Shadow Ray"],
             "uv": lambda: nodes.vector("MULTIPLY_ADD", nodes.value("UVMap"), (1, -1, 0), (0, 1, 0)),
             "uv_dx": lambda: (0.0, 0.0),
             "uv_dy": lambda: (0.0, 0.0),
             "pixel_size": lambda: 0.0,
             "vertex_color": lambda: nodes.value("VertexColor") if self.bindings.has_colors else (1.0, 1.0, 1.0),
+            "vertex_alpha": lambda: nodes.add("VertexColor").outputs["Alpha"] if self.bindings.has_colors else 1.0,
             "to_light": lambda: direction(tuple(self.known["sun_direction"])),
         }
 

@@ -8,15 +8,15 @@ otherwise, everything is in the exported mesh's space, in the target's axes and 
 |---|---|---|
 | `position` | both | In the vertex stage, as stored; in the surface stage, as moved |
 | `normal`, `tangent` | both | Of unit length. The tangent points to the right in the first UVs' image |
+| `bitangent` | both | Points up the image, as a normal map's green does |
 | `eye` | both | (the camera's position, 1), or (the direction towards an orthographic camera, 0) |
-| `vertex_color` | both | Linear, and white where there is none |
+| `vertex_color`, `vertex_alpha` | both | Linear, and white and 1 where there is none |
 | `time` | both | In seconds |
 | `placement` | both | The mesh's axes and origin, in the world |
 | `viewer` | both | The main camera's position in the world, also in a shadow pass |
 | `view` | both | The camera's right, up and backward directions, each one unit of the world long |
 | `lens` | both | (Half width, half height) of the picture at depth 1, then near and far, in the world's unit |
 | `shadow_pass` | vertex | 1 while an engine that cannot write depth draws its shadow maps, else 0 |
-| `bitangent` | surface | Points up the image, as a normal map's green does |
 | `uv` | surface | The first UVs, with (0, 0) at the image's top left |
 | `uv_dx`, `uv_dy` | surface | Their change over a pixel. Nodes cannot know it, and give 0 |
 | `pixel` | surface | Its column and row on the screen, from any corner. Nodes take it from the bindings |
@@ -24,7 +24,7 @@ otherwise, everything is in the exported mesh's space, in the target's axes and 
 | `to_light` | surface | The direction towards the main light |
 
 The target fixes `axes` (Blender's X, Y and Z), `units_per_metre`, `v_up` (1 where a UV channel counts V from the
-bottom) and `green_up` (1 where normal maps have green up, else -1).
+bottom) and `green_up` (1 where normal maps have green up, else -1). A skinned mesh is posed before the vertex stage.
 """
 
 from collections.abc import Mapping
@@ -44,7 +44,7 @@ SHADOW_FLOOR = 0.3
 LIVE_INPUTS = (
     *("position", "normal", "tangent", "eye", "time", "viewer", "shadow_pass"),
     *("placement_x", "placement_y", "placement_z", "placement_origin", "view_x", "view_y", "view_z", "lens"),
-    *("bitangent", "uv", "uv_dx", "uv_dy", "pixel", "pixel_size", "vertex_color", "to_light"),
+    *("bitangent", "uv", "uv_dx", "uv_dy", "pixel", "pixel_size", "vertex_color", "vertex_alpha", "to_light"),
 )
 """The standard inputs that an engine supplies as it draws. A sampler is never one, whatever its name."""
 
@@ -145,6 +145,8 @@ class Material:
     faces: Faces = Faces.BOTH
     """Those that are drawn."""
     casts_shadows: bool = True
+    takes_fog: bool = True
+    """False for what lies beyond the engine's fog, as a sky does."""
     others: Mapping[str, "Material"] = field(default_factory=dict)
     """Further materials of the bake, each in a file of the role NAME_shader. The mesh of the role NAME wears it."""
     is_second_pass: bool = False
@@ -162,6 +164,16 @@ class Material:
     def wears_source(self) -> bool:
         """Each of a mesh's own materials lends it its colour map, and the controls that `scene/swatches.py` notes."""
         return "color" in self.own_maps and "tint" in self.controls
+
+    @property
+    def by_file(self) -> dict[str, "Material"]:
+        """This and its `others`, by the roles of their files."""
+        return {"shader": self} | {f"{name}_shader": each for name, each in self.others.items()}
+
+    @property
+    def second_passes(self) -> list[str]:
+        """The roles of their files."""
+        return [f"{name}_shader" for name, each in self.others.items() if each.is_second_pass]
 
     @property
     def is_lit(self) -> bool:

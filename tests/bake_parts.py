@@ -70,7 +70,7 @@ def _single_parts(bake):
                 yield Part(role, name, "number", values, _setter(bake, "files", role, "import", name))
         elif file.path.suffix == ".json":
             yield from _document_parts(role, file.path)
-        elif role in ("shader", "include"):
+        elif role.endswith(("shader", "include")):
             yield from _shader_parts(bake, role, file.path)
     for name, value in bake.shader.items():
         yield Part("record", name, "number", np.array(value), _setter(bake, "shader", name))

@@ -115,7 +115,7 @@ def _tried(bake, source, part, damage, ways, most_ways):
 
 def _first_failure(folder, source, role=""):
     """That bake.json and the shader's text disagree counts only for damage to that text. A baker's fault is in both."""
-    bake, is_derived = read_bake(folder), role.startswith(("shader", "include", "source_color"))
+    bake, is_derived = read_bake(folder), role.startswith(("include", "source_color")) or role.endswith("shader")
     with scratch_data():
         try:
             stored = usable_files(bake)

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from bake_parts import parts_of
 from damage import assert_caught
-from damage_cases import CASES, lawn
+from damage_cases import lawn
+from every_case import CASES
 
 from bakehouse import api
 from bakehouse.bakers.pivot_painter import checks

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from damage_cases import CASES
+from every_case import CASES
 
 from bakehouse.bakers import BAKERS
 from bakehouse.core.findings import Finding

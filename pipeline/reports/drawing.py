@@ -22,7 +22,7 @@ from ...core.views import Views
 from ...shading.backends.arrays import evaluate
 from ...shading.functions import Function
 from ...shading.language import Sampler
-from ...shading.material import Material, constants, role_of
+from ...shading.material import Blend, Faces, Material, constants, role_of
 
 LIGHT = normalized(np.array([-0.35, -0.6, 0.72]))
 TIME = 1.7
@@ -93,12 +93,21 @@ class Shader:
             live |= {"uv_dx": steps[own, 0], "uv_dy": steps[own, 1], "pixel": np.stack(np.divmod(at, columns)[::-1], 1)}
             live |= self._camera(view.axes[0, 2]) | {"pixel_size": view.pixel * self.unit}
             surface = self._run(self.material.surface, live)
-            is_solid = surface["alpha"] >= ALPHA_CUT
-            shade = 0.5 + 0.5 * surface["sunlight"]  # Without its occlusion, which the source's picture lacks.
-            drawn.coverage[at], drawn.color[at] = is_solid, surface["color"] * shade[:, None] + surface["emission"]
-            drawn.normal[at] = normalized(surface["normal"] @ self.to_blender)
+            drawn.coverage[at], drawn.color[at], drawn.normal[at] = self._seen(surface, live["normal"], view)
             left = np.setdiff1d(left[drawn.coverage[pixel[left]] == 0], front, assume_unique=True)
         return Drawn(*(each.reshape(rows, columns, *each.shape[1:]) for each in drawn))
+
+    def _seen(self, surface: Mapping[str, Array], normal: Array, view: Views) -> tuple[Array, Array, Array]:
+        """Coverage, colour and normal. What no light falls on faces the light."""
+        material, toward = self.material, self._turned(view.axes[0, 2])
+        coverage = surface["alpha"] >= ALPHA_CUT if material.blend == Blend.CUT else surface["alpha"]
+        if material.faces != Faces.BOTH:
+            coverage = coverage * ((normal @ toward > 0) == (material.faces == Faces.FRONT))
+        if not material.is_lit:
+            return coverage, surface["color"], LIGHT
+        shade = 0.5 + 0.5 * surface["sunlight"]  # Without its occlusion, which the source's picture lacks.
+        color = surface["color"] * shade[:, None] + surface["emission"]
+        return coverage, color, normalized(surface["normal"] @ self.to_blender)
 
     def _run(self, stage: Function, live: Mapping[str, Any]) -> dict[str, Array]:
         """A sampler may have the name of a standard input."""
@@ -114,6 +123,7 @@ class Shader:
 
     def _corners(self, mesh: Mesh) -> dict[str, Array]:
         normals, shape = mesh.corner_normals(), mesh.triangles.shape
+        colors = next(iter(mesh.colors.values()), np.ones((*shape, 4)))
         needs_tangents = mesh.has_tangents and mesh.uvs
         signed = tangents(mesh) if needs_tangents else np.broadcast_to((1.0, 0, 0, 1), (*shape, 4))
         frame = {
@@ -124,11 +134,15 @@ class Shader:
         return {name: self._turned(each) for name, each in frame.items()} | {
             "position": mesh.positions[mesh.triangles] @ self.to_target,
             "uv": next(iter(mesh.uvs.values()), np.zeros((*shape, 2))) * (1, -1) + (0, 1),
-            "vertex_color": next(iter(mesh.colors.values()), np.ones((*shape, 3)))[..., :3],
+            "vertex_color": colors[..., :3],
+            "vertex_alpha": colors[..., 3],
         }
 
     def _camera(self, toward: Array) -> dict[str, Array]:
-        return {"eye": np.append(self._turned(toward), 0.0), "viewer": np.zeros(3)}
+        right = normalized(np.cross((0, 0, 1), toward))
+        axes = zip(("view_x", "view_y", "view_z"), (right, np.cross(toward, right), toward), strict=True)
+        view = {name: self._turned(each) for name, each in axes} | {"lens": np.array([1, 1, 0.1, 100 * self.unit])}
+        return view | {"eye": np.append(self._turned(toward), 0.0), "viewer": np.zeros(3)}
 
     def _turned(self, directions: Array) -> Array:
         return directions @ self.to_target / self.unit

@@ -68,7 +68,7 @@ def _views(stored: Stored, material: Material, source: Any) -> Iterator[tuple[st
         yield "runtime shader", _on_plane(Shader(stored, material, "", own))
     roles = list(stored.baked.meshes)
     for role in dict.fromkeys([*roles[:1], *roles[-1:]]):
-        shader, mesh = Shader(stored, material, role, {}), stored.mesh_in_blender(role)
+        shader, mesh = Shader(stored, material.others.get(role, material), role, {}), stored.mesh_in_blender(role)
         mesh = shader.moved(mesh, TOWARD)
         # A result that stands in for its source shares its frame, so that a wrong size or place shows.
         own_view = view if view and not isinstance(source, Sources) else _framing(mesh.positions, TOWARD)

@@ -21,8 +21,17 @@ WRITERS = {
 INCLUDES = {Target.GLTF: (".glsl", glsl_uniforms), Target.GODOT: (".gdshaderinc", godot_uniforms)}
 
 
+def shader_files(material: Material, target: Target, baked: Baked, name: str) -> dict[str, tuple[str, str]]:
+    """By role, each one's suffix and text. `baked` is already in the target's axes and unit."""
+    suffix, include = target.conventions.shader_suffix, include_file(material, target, baked)
+    files = {
+        role: (suffix, shader_file(each, target, baked, f"{name}_{role}".removesuffix("_shader")))
+        for role, each in material.by_file.items()
+    }
+    return files | ({"include": include} if include else {})
+
+
 def shader_file(material: Material, target: Target, baked: Baked, name: str = "") -> str:
-    """`baked` is already in the target's axes and unit."""
     write, dialect = WRITERS[target]
     return write(Wrapper(material, dialect, target, baked, name))
 

@@ -3,15 +3,24 @@
 from ...core.channels import ALPHA_CUT
 from ..backends.text import GLSL, declaration
 from ..functions import Function
-from ..material import SUN_OCCLUSION
-from .wrapper import HEADER, PIXEL_SIZE, Wrapper, lines, placement_inputs
+from ..material import SUN_OCCLUSION, Blend, Faces, Material
+from .wrapper import HEADER, LENS, PIXEL_SIZE, Wrapper, lines, placement_inputs, view_inputs
 
-SHARED_INPUTS = {"eye": "mesh_eye", "time": "time", "viewer": "viewerPosition", **placement_inputs("modelMatrix")}
+SHARED_INPUTS = {
+    "eye": "mesh_eye",
+    "time": "time",
+    "viewer": "viewerPosition",
+    "lens": "lens_of(projectionMatrix, -1.0)",
+    **placement_inputs("modelMatrix"),
+    **view_inputs("inverse(viewMatrix * modelMatrix)"),
+}
 VERTEX_INPUTS = {
     "position": "position",
     "normal": "normal",
     "tangent": "tangent.xyz",
-    "vertex_color": "color",
+    "bitangent": "cross(normal, tangent.xyz) * tangent.w",
+    "vertex_color": "color.rgb",
+    "vertex_alpha": "color.a",
     "shadow_pass": "0.0",
     **SHARED_INPUTS,
     **{f"uv{channel}": f"uv{channel}" for channel in range(1, 8)},
@@ -26,7 +35,8 @@ SURFACE_INPUTS = {
     "uv_dy": "dFdy(mesh_uv)",
     "pixel": "gl_FragCoord.xy",
     "pixel_size": PIXEL_SIZE,
-    "vertex_color": "mesh_color",
+    "vertex_color": "mesh_color.rgb",
+    "vertex_alpha": "mesh_color.a",
     "to_light": "normalize(sunDirection * normal_to_world)",
     **SHARED_INPUTS,
     **{f"uv{channel}": f"mesh_uv{channel}" for channel in range(1, 8)},
@@ -36,12 +46,22 @@ ATTRIBUTES = {
     "normal": ("vec3", ("normal", "bitangent")),
     "tangent": ("vec4", ("tangent", "bitangent")),
     "uv": ("vec2", ("uv", "uv_dx", "uv_dy")),
-    "color": ("vec3", ("vertex_color",)),
+    "color": ("vec4", ("vertex_color", "vertex_alpha")),
 }
+SIDES = {Faces.BOTH: "both sides", Faces.FRONT: "front faces only", Faces.BACK: "back faces only"}
+BLENDS = {
+    Blend.CUT: "It needs no blending.",
+    Blend.ALPHA: "Blend it by SRC_ALPHA, ONE_MINUS_SRC_ALPHA.",
+    Blend.MULTIPLY: "Blend it by DST_COLOR, ZERO.",
+}
+LIT = """float facing = dot(normalize(normal_to_world * baked_normal), sunDirection);
+    float sun = mix(max(facing, 0.0), max(-facing, 0.0), baked_translucency);
+    sun *= mix(1.0, baked_occlusion, sunOcclusion) * baked_sunlight;"""
 
 
 def glsl_file(wrapper: Wrapper) -> str:
-    vertex, surface = wrapper.material.vertex, wrapper.material.surface
+    material = wrapper.material
+    vertex, surface = material.vertex, material.surface
     passed = {name: kind for name, (kind, uses) in ATTRIBUTES.items() if wrapper.takes(surface, *uses)}
     passed |= {f"uv{channel}": "vec2" for channel in wrapper.uv_channels(surface)}
     read = passed | {name: kind for name, (kind, uses) in ATTRIBUTES.items() if wrapper.takes(vertex, *uses)}
@@ -57,6 +77,7 @@ def glsl_file(wrapper: Wrapper) -> str:
     live = lines(
         "time" in wrapper.values and "uniform float time;  // In seconds.",
         "viewer" in wrapper.values and "uniform vec3 viewerPosition;  // The main camera's, in the world.",
+        "lens" in wrapper.values and LENS,
     )
     stages = {"bakehouse_vertex": vertex, "bakehouse_surface": surface}
     entries = "\n".join(_entry(wrapper, name, function) for name, function in stages.items() if function)
@@ -67,7 +88,8 @@ def glsl_file(wrapper: Wrapper) -> str:
     )
     return f"""{HEADER}
 // GLSL ES 3.00. Put "#version 300 es" before it, and "#define VERTEX" for the vertex stage.
-// Upload images with their top row first, and draw both sides. The output is linear.
+// Upload images with their top row first, and draw {SIDES[material.faces]}. The output is linear.
+// {BLENDS[material.blend]}
 // With "#define BAKEHOUSE_LIBRARY" it has no main(), and ends in a function for each stage, for a shader of your own.
 precision highp float;
 precision highp sampler2D;
@@ -109,16 +131,19 @@ out vec4 fragColor;
 
 void main() {{
     {wrapper.call(surface, SURFACE_INPUTS)}
-    if (baked_alpha < {ALPHA_CUT}) discard;
-    float facing = dot(normalize(normal_to_world * baked_normal), sunDirection);
-    float sun = mix(max(facing, 0.0), max(-facing, 0.0), baked_translucency);
-    sun *= mix(1.0, baked_occlusion, sunOcclusion) * baked_sunlight;
-    fragColor = vec4(baked_color * (sunColor * sun + ambientColor * baked_occlusion) + baked_emission, 1.0);
-    {depth if wrapper.material.writes_depth else "// The depth is the mesh's own."}
+    {_output(material)}
+    {depth if material.writes_depth else "// The depth is the mesh's own."}
 }}
 #endif
 #endif
 """
+
+
+def _output(material: Material) -> str:
+    lit = "baked_color * (sunColor * sun + ambientColor * baked_occlusion) + baked_emission"
+    color, alpha = lit if material.is_lit else "baked_color", "baked_alpha" if material.blend == Blend.ALPHA else "1.0"
+    cut = material.blend == Blend.CUT and f"if (baked_alpha < {ALPHA_CUT}) discard;"
+    return lines(cut, material.is_lit and LIT, f"fragColor = vec4({color}, {alpha});", indent=1)
 
 
 def glsl_uniforms(wrapper: Wrapper) -> str:

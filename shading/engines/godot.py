@@ -2,18 +2,29 @@
 
 from ...core.channels import ALPHA_CUT
 from ...core.texture import Content, Texture
-from ..backends.text import functions_text
-from ..material import SUN_OCCLUSION, OwnMap
+from ..backends.text import function_text, functions_text
+from ..composing import with_reads
+from ..functions import Function, shader
+from ..language import Sampler, Vec4
+from ..material import SUN_OCCLUSION, Blend, Faces, Material, OwnMap, role_of
 from ..shadows import shadow_tint
-from .wrapper import HEADER, PIXEL_SIZE, Wrapper, lines, placement_inputs
+from .wrapper import HEADER, LENS, PIXEL_SIZE, Wrapper, lines, placement_inputs, view_inputs
 
-SHARED_INPUTS = {"eye": "mesh_eye", "time": "seconds", **placement_inputs("MODEL_MATRIX")}
+SHARED_INPUTS = {
+    "eye": "mesh_eye",
+    "time": "seconds",
+    "vertex_color": "COLOR.rgb",
+    "vertex_alpha": "COLOR.a",
+    "lens": "lens_of(PROJECTION_MATRIX, CLIP_SPACE_FAR)",
+    **placement_inputs("MODEL_MATRIX"),
+    **view_inputs("inverse(VIEW_MATRIX * MODEL_MATRIX)"),
+}
 UV_CHANNELS = {1: "UV2", **{at: f"CUSTOM{at // 2 - 1}.{'zw' if at % 2 else 'xy'}" for at in range(2, 8)}}
 VERTEX_INPUTS = {
     "position": "VERTEX",
     "normal": "NORMAL",
     "tangent": "TANGENT",
-    "vertex_color": "COLOR.rgb",
+    "bitangent": "BINORMAL",
     "viewer": "MAIN_CAM_INV_VIEW_MATRIX[3].xyz",
     "shadow_pass": "0.0",
     **SHARED_INPUTS,
@@ -29,22 +40,28 @@ SURFACE_INPUTS = {
     "uv_dy": "dFdy(UV)",
     "pixel": "FRAGCOORD.xy",
     "pixel_size": PIXEL_SIZE,
-    "vertex_color": "COLOR.rgb",
     "to_light": "normalize(inverse(mat3(MODEL_MATRIX)) * sun_direction)",
     "viewer": "mesh_viewer",
     **SHARED_INPUTS,
     **{f"uv{channel}": f"mesh_uv{channel}" for channel in UV_CHANNELS},
 }
+CULLS = {Faces.BOTH: "cull_disabled", Faces.FRONT: "cull_back", Faces.BACK: "cull_front"}
 SRGB = """\
-// The Compatibility renderer does not decode colour maps, and takes its albedo and emission in sRGB.
+// The Compatibility renderer takes its albedo and emission in sRGB.
 vec3 srgb_if(bool wanted, vec3 value) {
     vec3 curve = 1.055 * pow(max(value, 0.0), vec3(1.0 / 2.4)) - 0.055;
     return wanted ? mix(value * 12.92, curve, step(0.0031308, value)) : value;
 }
-
-vec3 linear_if(bool wanted, vec3 value) {
-    vec3 curve = pow((max(value, 0.0) + 0.055) / 1.055, vec3(2.4));
-    return wanted ? mix(value / 12.92, curve, step(0.04045, value)) : value;
+"""
+LINEAR_TEXEL = """\
+// The Compatibility renderer does not decode colour maps.
+vec4 linear_texel(vec4 read) {
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+    vec3 curve = pow((max(read.rgb, 0.0) + 0.055) / 1.055, vec3(2.4));
+    return vec4(mix(read.rgb / 12.92, curve, step(0.04045, read.rgb)), read.a);
+#else
+    return read;
+#endif
 }
 """
 SOURCE_UVS = """\
@@ -52,6 +69,9 @@ SOURCE_UVS = """\
 uniform vec4 source_u = vec4(1.0, 0.0, 0.0, 0.0);
 uniform vec4 source_v = vec4(0.0, 1.0, 0.0, 0.0);
 uniform vec2 source_offset = vec2(0.0);"""
+OCCLUSION = f"""\
+// How much occlusion darkens direct light too.
+uniform float sun_occlusion : hint_range(0.0, 1.0) = {SUN_OCCLUSION};"""
 CLOCK = """\
 // The shader's time is TIME * time_scale + time_offset. To drive it yourself, set the scale to 0.
 uniform float time_scale = 1.0;
@@ -73,10 +93,21 @@ DEPTH = """vec4 view_point = mesh_to_view * vec4(baked_point, 1.0);
     LIGHT_VERTEX = view_point.xyz;"""
 
 
-def godot_file(wrapper: Wrapper) -> str:
+@shader
+def linear_texel(read: Vec4) -> Vec4:
+    """It holds the place of LINEAR_TEXEL."""
+    return read
+
+
+def godot_file(given: Wrapper) -> str:
+    material = given.material
+    wrapper = given.with_stages(
+        material.vertex and _decoding(given, material.vertex), _decoding(given, material.surface)
+    )
     material = wrapper.material
     seconds = "time" in wrapper.values and "float seconds = TIME * time_scale + time_offset;"
     uniforms = lines(
+        material.is_lit and OCCLUSION,
         seconds and CLOCK,
         material.wears_source and SOURCE_UVS,
         wrapper.takes(material.surface, "to_light")
@@ -92,27 +123,20 @@ def godot_file(wrapper: Wrapper) -> str:
     moved += [f"{head.split()[1]} = {value};" for head, value in sent.items()]
     if material.wears_source:
         moved.append("UV = vec2(dot(vec4(UV, UV2), source_u), dot(vec4(UV, UV2), source_v)) + source_offset;")
-    # What multiplies a colour map is brought into that map's space, and the product is decoded.
-    reads_srgb = any(each.content == Content.COLOR for each in wrapper.maps.values())
-    is_encoded, factors = "OUTPUT_IS_SRGB" if reads_srgb else "false", {"vertex_color": "COLOR.rgb", "tint": "tint"}
-    inputs = SURFACE_INPUTS | {name: f"srgb_if({is_encoded}, {value})" for name, value in factors.items()}
-    functions, tint = wrapper.functions(), ""
-    if material.surface.results["sunlight"].op != "constant":
-        functions += "\n" + functions_text(wrapper.dialect, shadow_tint)
-        tint = f" * {shadow_tint.name}(baked_sunlight, baked_normal, {SURFACE_INPUTS['to_light']})"
-    normal = "NORMAL = normalize(transpose(inverse(mat3(mesh_to_view))) * baked_normal);"
+    functions = lines(
+        wrapper.functions().replace(function_text(wrapper.dialect, linear_texel), LINEAR_TEXEL),
+        material.shades_sun and functions_text(wrapper.dialect, shadow_tint),
+        "lens" in wrapper.values and LENS,
+        SRGB,
+    )
     return f"""{HEADER}
 // Godot 4.4 or later.
 shader_type spatial;
-// Lit as a StandardMaterial3D is, so that nothing shows at a switch from one.
-render_mode cull_disabled, diffuse_burley, specular_schlick_ggx;
+render_mode {_modes(material)};
 
 {wrapper.constants("const")}
 
 {functions}
-{SRGB}
-// How much occlusion darkens direct light too.
-uniform float sun_occlusion : hint_range(0.0, 1.0) = {SUN_OCCLUSION};
 {uniforms}
 
 {wrapper.lookups()}{lines("varying vec3 mesh_position;", *(f"varying {head};" for head in sent))}
@@ -126,22 +150,44 @@ void vertex() {{
 
 void fragment() {{
     mat4 mesh_to_view = VIEW_MATRIX * MODEL_MATRIX;
-    {lines(seconds, wrapper.call(material.surface, inputs), indent=1)}
-    if (baked_alpha < {ALPHA_CUT}) {{
-        discard;
-    }}
-    {lines(material.writes_depth and DEPTH, normal, indent=1)}
-    // Through the albedo, since AO_LIGHT_AFFECT misses a sun with shadows in the Compatibility renderer.
-    float shade = mix(1.0, baked_occlusion, sun_occlusion);
-    vec3 albedo = linear_if({is_encoded}, baked_color);
-    ALBEDO = srgb_if(OUTPUT_IS_SRGB, albedo * shade{tint});
-    AO = baked_occlusion / max(shade, 0.001);
-    ROUGHNESS = baked_roughness;
-    METALLIC = baked_metallic;
-    BACKLIGHT = albedo * baked_translucency;
-    EMISSION = srgb_if(OUTPUT_IS_SRGB, linear_if({is_encoded}, baked_emission));
+    {lines(seconds, wrapper.call(material.surface, SURFACE_INPUTS), _outputs(material), indent=1)}
 }}
 """
+
+
+def _decoding(wrapper: Wrapper, stage: Function) -> Function:
+    samplers = (each for each in stage.parameters if isinstance(each, Sampler))
+    colors = (each.detail for each in samplers if wrapper.maps[role_of(each)].content == Content.COLOR)
+    return with_reads(stage, frozenset(colors), linear_texel)
+
+
+def _modes(material: Material) -> str:
+    """Lit as a StandardMaterial3D is, so that nothing shows at a switch from one."""
+    modes = [CULLS[material.faces], "diffuse_burley, specular_schlick_ggx" if material.is_lit else "unshaded"]
+    return ", ".join(
+        modes + ["blend_mul"] * (material.blend == Blend.MULTIPLY) + ["fog_disabled"] * (not material.takes_fog)
+    )
+
+
+def _outputs(material: Material) -> str:
+    alpha = {Blend.CUT: f"if (baked_alpha < {ALPHA_CUT}) {{ discard; }}", Blend.ALPHA: "ALPHA = baked_alpha;"}
+    if not material.is_lit:
+        return lines(alpha.get(material.blend, ""), "ALBEDO = srgb_if(OUTPUT_IS_SRGB, baked_color);", indent=1)
+    tint = f" * {shadow_tint.name}(baked_sunlight, baked_normal, {SURFACE_INPUTS['to_light']})" * material.shades_sun
+    return lines(
+        alpha[material.blend],
+        material.writes_depth and DEPTH,
+        "NORMAL = normalize(transpose(inverse(mat3(mesh_to_view))) * baked_normal);",
+        "// Through the albedo, since AO_LIGHT_AFFECT misses a sun with shadows in the Compatibility renderer.",
+        "float shade = mix(1.0, baked_occlusion, sun_occlusion);",
+        f"ALBEDO = srgb_if(OUTPUT_IS_SRGB, baked_color * shade{tint});",
+        "AO = baked_occlusion / max(shade, 0.001);",
+        "ROUGHNESS = baked_roughness;",
+        "METALLIC = baked_metallic;",
+        "BACKLIGHT = baked_color * baked_translucency;",
+        "EMISSION = srgb_if(OUTPUT_IS_SRGB, baked_emission);",
+        indent=1,
+    )
 
 
 def godot_uniforms(wrapper: Wrapper) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..backends.text import HLSL, functions_text, literal
 from ..functions import Function
 from ..language import Sampler
-from ..material import SUN_OCCLUSION, role_of
+from ..material import SUN_OCCLUSION, Material, role_of
 from ..shadows import shadow_tint
 from ..spaces import placed_normal, srgb_decoded, unplaced
 from .wrapper import Wrapper, block
@@ -65,6 +65,8 @@ class Graph:
     outputs: Callable[[Wrapper, str], tuple[list[Pin], tuple[str, ...]]]
     """From a stage's name: its outputs, and what they need. The stage's results are `baked_<name>`."""
     text: Callable[[Sequence[Node]], str]
+    settings: Callable[[Material], list[str]]
+    """What to set on the engine's material."""
 
 
 def nodes_text(wrapper: Wrapper, graph: Graph, prefix: str) -> str:
@@ -72,7 +74,10 @@ def nodes_text(wrapper: Wrapper, graph: Graph, prefix: str) -> str:
     stages = {"Vertex": material.vertex, "Surface": material.surface}
     nodes = [_stage(wrapper, graph, stage, each, prefix) for stage, each in stages.items() if each]
     nodes += [_lookup(wrapper, graph, name, each, prefix) for name, each in material.lookups.items()]
-    return functions_text(HLSL, unplaced, placed_normal, srgb_decoded, shadow_tint) + "\n" + graph.text(nodes)
+    settings = f"// The material's settings: {'; '.join(graph.settings(material))}.\n"
+    return "\n".join(
+        [functions_text(HLSL, unplaced, placed_normal, srgb_decoded, shadow_tint), settings, graph.text(nodes)]
+    )
 
 
 def pin_lines(pins: Sequence[Pin], kinds: Mapping[str, str]) -> list[str]:
@@ -83,7 +88,7 @@ def shaded_outputs(wrapper: Wrapper) -> tuple[str, str, tuple[str, ...]]:
     """The colour and the ambient occlusion, for an engine in which a material cannot shade one light alone."""
     shade = f"lerp(1.0, baked_occlusion, {SUN_OCCLUSION})"
     color, occlusion = f"baked_color * {shade}", f"baked_occlusion / {shade}"
-    if wrapper.material.surface.results["sunlight"].op == "constant":
+    if not wrapper.material.shades_sun:
         return color, occlusion, ()
     return f"{color} * {shadow_tint.name}(baked_sunlight, baked_normal, to_light)", occlusion, ("to_light",)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..material import Blend, Material
 from .graph_nodes import TEXTURE, Graph, Node, Pin, Supply, pin_lines, shaded_outputs
 from .wrapper import Wrapper
 
@@ -14,6 +15,7 @@ PINS = (
     Pin("bitangent", "float3", "Bitangent Vector, in Object space"),
     Pin("is_front", "bool", "Is Front Face"),
     Pin("vertex_color", "float3", "Vertex Color"),
+    Pin("vertex_alpha", "float", "The alpha of Vertex Color"),
     Pin("uv", "float2", "UV, channel UV0"),
     *(Pin(f"uv{channel}", "float2", f"UV, channel UV{channel}") for channel in range(1, 8)),
     Pin("pixel", "float2", "Screen Position, in Pixel mode"),
@@ -40,6 +42,11 @@ STEPS = {
 SUPPLIES = {
     **{f"placement_{axis}": Supply(f"axis_{axis}", ("axes",)) for axis in "xyz"},
     **{name: Supply(f"normalize({name})", (name,)) for name in ("tangent", "bitangent")},
+    **{
+        f"view_{axis}": Supply(f"unplaced(UNITY_MATRIX_V[{row}].xyz, axis_x, axis_y, axis_z)", ("axes",))
+        for row, axis in enumerate("xyz")
+    },
+    "lens": Supply("float4(1.0 / abs(float2(UNITY_MATRIX_P[0][0], UNITY_MATRIX_P[1][1])), _ProjectionParams.yz)"),
     "placement_origin": Supply("SHADERGRAPH_OBJECT_POSITION"),
     "viewer": Supply("_WorldSpaceCameraPos"),
     "shadow_pass": Supply("BAKEHOUSE_SHADOW_PASS"),
@@ -63,16 +70,30 @@ def _outputs(wrapper: Wrapper, stage: str) -> tuple[list[Pin], tuple[str, ...]]:
     if stage == "Vertex":
         blocks = zip(("Position", "Normal", "Tangent"), wrapper.vertex_results, strict=False)
         return [Pin(block, "float3", f"The Vertex block {block}", value) for block, value in blocks], ()
+    is_cut = wrapper.material.blend == Blend.CUT
+    alpha = Pin("Alpha", "float", "Alpha" + ", with an Alpha Clip Threshold of 0.5" * is_cut, "baked_alpha")
+    if not wrapper.material.is_lit:
+        return [Pin("BaseColor", "float3", "Base Color", "baked_color"), alpha], ()
     color, occlusion, needs = shaded_outputs(wrapper)
     return [
         Pin("BaseColor", "float3", "Base Color", color),
-        Pin("Alpha", "float", "Alpha, with an Alpha Clip Threshold of 0.5", "baked_alpha"),
+        alpha,
         Pin("Normal", "float3", "Normal (Object Space)", "baked_normal"),
         Pin("Smoothness", "float", "Smoothness", "1.0 - baked_roughness"),
         Pin("Metallic", "float", "Metallic", "baked_metallic"),
         Pin("Occlusion", "float", "Ambient Occlusion", occlusion),
         Pin("Emission", "float3", "Emission", "baked_emission"),
     ], needs
+
+
+def _settings(material: Material) -> list[str]:
+    is_cut = material.blend == Blend.CUT
+    return [
+        "Lit" if material.is_lit else "Unlit",
+        "Opaque, with Alpha Clipping" if is_cut else f"Transparent, with Blending Mode {material.blend.title()}",
+        f"Render Face {material.faces.title()}",
+        *["Cast Shadows off"] * (not material.casts_shadows),
+    ]
 
 
 def _node_text(node: Node) -> str:
@@ -99,4 +120,5 @@ UNITY = Graph(
     "{0}.tex, {0}.samplerstate",
     _outputs,
     _text,
+    _settings,
 )

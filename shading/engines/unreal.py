@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 
+from ..material import Blend, Faces, Material
 from .graph_nodes import TEXTURE, Graph, Node, Pin, Supply, pin_lines, shaded_outputs
 from .wrapper import Wrapper
 
 AXES = "axis_x, axis_y, axis_z"
+FAR = 1e7
+"""Unreal has no far plane, so 100 km stands for it."""
+BLENDS = {Blend.CUT: "Masked", Blend.ALPHA: "Translucent", Blend.MULTIPLY: "Modulate"}
 PINS = (
     Pin("world_position", "float3", "Absolute World Position; in the Vertex node, Excluding Material Shader Offsets"),
     Pin("world_normal", "float3", "VertexNormalWS; in the Surface node, any Normal of the Vertex node, interpolated"),
@@ -13,6 +17,7 @@ PINS = (
     Pin("world_bitangent", "float3", "(0, -1, 0) through a Transform from Tangent Space to World Space"),
     Pin("facing", "float", "TwoSidedSign"),
     Pin("vertex_color", "float3", "Vertex Color"),
+    Pin("vertex_alpha", "float", "The alpha of Vertex Color"),
     Pin("uv", "float2", "TextureCoordinate 0"),
     *(Pin(f"uv{channel}", "float2", f"TextureCoordinate {channel}") for channel in range(1, 8)),
     *(
@@ -26,6 +31,10 @@ PINS = (
     Pin("to_sun", "float3", "SkyAtmosphereLightDirection"),
     Pin("pixel", "float2", "", "Parameters.SvPosition.xy"),
     Pin("view_forward", "float3", "", "ResolvedView.ViewToTranslatedWorld[2].xyz"),
+    Pin("view_right", "float3", "", "ResolvedView.ViewToTranslatedWorld[0].xyz"),
+    Pin("view_up", "float3", "", "ResolvedView.ViewToTranslatedWorld[1].xyz"),
+    Pin("zoom", "float2", "", "float2(ResolvedView.ViewToClip[0][0], ResolvedView.ViewToClip[1][1])"),
+    Pin("near_plane", "float", "", "ResolvedView.NearPlane"),
     Pin("is_orthographic", "float", "", "ResolvedView.ViewToClip[3][3]"),
 )
 STEPS = {
@@ -47,6 +56,11 @@ SUPPLIES = {
         for name in ("tangent", "bitangent")
     },
     "normal": Supply(f"normalize(mul(float3x3({AXES}), world_normal))", ("axes", "world_normal")),
+    **{
+        f"view_{axis}": Supply(f"unplaced({sign}{pin}, {AXES})", ("axes", pin))
+        for axis, sign, pin in (("x", "", "view_right"), ("y", "", "view_up"), ("z", "-", "view_forward"))
+    },
+    "lens": Supply(f"float4(1.0 / zoom, near_plane, {FAR})", ("zoom", "near_plane")),
     "placement_origin": Supply("origin", ("origin",)),
     "viewer": Supply("camera", ("camera",)),
     **{f"uv_d{axis}": Supply(f"dd{axis}(uv)", ("uv",)) for axis in "xy"},
@@ -61,10 +75,18 @@ def _outputs(wrapper: Wrapper, stage: str) -> tuple[list[Pin], tuple[str, ...]]:
         offset = Pin("Offset", "float3", "World Position Offset", f"mul({moved} - position, float3x3({AXES}))")
         turned = Pin("Normal", "float3", "A VertexInterpolator, for the Surface node", normal)
         return [offset, turned] if others else [offset], ("position",)
+    material = wrapper.material
+    # A material cannot cull front faces.
+    seen, sided = (" * (facing < 0.0 ? 1.0 : 0.0)", ("facing",)) if material.faces == Faces.BACK else ("", ())
+    opacity = Pin("Opacity", "float", "Opacity", f"baked_alpha{seen}")
+    if material.blend == Blend.CUT:
+        opacity = opacity._replace(name="OpacityMask", wire="Opacity Mask, with a Clip Value of 0.5")
+    if not material.is_lit:
+        return [Pin("Emissive", "float3", "Emissive Color", "baked_color"), opacity], sided
     color, occlusion, needs = shaded_outputs(wrapper)
     outputs = [
         Pin("BaseColor", "float3", "Base Color", color),
-        Pin("OpacityMask", "float", "Opacity Mask, with a Clip Value of 0.5", "baked_alpha"),
+        opacity,
         Pin("Normal", "float3", "Normal, with Tangent Space Normal off", normal),
         Pin("Roughness", "float", "Roughness", "baked_roughness"),
         Pin("Metallic", "float", "Metallic", "baked_metallic"),
@@ -72,10 +94,20 @@ def _outputs(wrapper: Wrapper, stage: str) -> tuple[list[Pin], tuple[str, ...]]:
         Pin("Emissive", "float3", "Emissive Color", "baked_emission"),
         Pin("Subsurface", "float3", "Subsurface Color, for Two Sided Foliage", "baked_color * baked_translucency"),
     ]
-    if not wrapper.material.writes_depth:
+    needs += sided
+    if not material.writes_depth:
         return outputs, (*needs, "axes")
     behind = f"max(dot(mul(baked_point - position, float3x3({AXES})), view_forward), 0.0)"
     return [*outputs, Pin("DepthOffset", "float", "Pixel Depth Offset", behind)], (*needs, "position", "view_forward")
+
+
+def _settings(material: Material) -> list[str]:
+    return [
+        f"Shading Model {'Default Lit or Two Sided Foliage' if material.is_lit else 'Unlit'}",
+        f"Blend Mode {BLENDS[material.blend]}",
+        f"Two Sided {'off' if material.faces == Faces.FRONT else 'on'}",
+        *["Cast Shadow off, on the mesh"] * (not material.casts_shadows),
+    ]
 
 
 def _node_text(node: Node) -> str:
@@ -107,4 +139,5 @@ UNREAL = Graph(
     "{0}, {0}_sampler",
     _outputs,
     _text,
+    _settings,
 )

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 
 from ...core.baked import Baked
 from ...core.mesh import DATA_COLORS
@@ -15,6 +16,15 @@ from ..language import Sampler, Value, Vec2
 from ..material import Material, OwnMap, constants, role_of
 
 HEADER = "// Made by Bakehouse. Baking again overwrites this file."
+LENS = """\
+// The standard input `lens`. The clip space's depth runs from `least` to 1, either way round.
+vec4 lens_of(mat4 projection, float least) {
+    vec4 one = inverse(projection) * vec4(0.0, 0.0, least, 1.0);
+    vec4 other = inverse(projection) * vec4(0.0, 0.0, 1.0, 1.0);
+    vec2 ends = abs(vec2(one.z, other.z)) / max(abs(vec2(one.w, other.w)), 1e-9);
+    return vec4(1.0 / abs(projection[0][0]), 1.0 / abs(projection[1][1]), min(ends.x, ends.y), max(ends.x, ends.y));
+}
+"""
 PIXEL_SIZE = "max(length(dFdx(mesh_position)), length(dFdy(mesh_position)))"
 
 
@@ -38,6 +48,12 @@ class Wrapper:
     def vertex_results(self) -> list[str]:
         """Where a call leaves the position, and perhaps the normal and the tangent."""
         return [f"baked_{name}" for name in (self.material.vertex.results if self.material.vertex else ())]
+
+    def with_stages(self, vertex: Function | None, surface: Function) -> "Wrapper":
+        """They must take what the material's own do."""
+        changed = copy(self)
+        changed.material = replace(self.material, vertex=vertex, surface=surface)
+        return changed
 
     def of_lookups(self) -> "Wrapper":
         """With only the constants, controls and textures that the look-ups take."""
@@ -121,6 +137,11 @@ def block(head: str, parameters: Iterable[str], body: Iterable[str]) -> str:
 def placement_inputs(matrix: str) -> dict[str, str]:
     """From a mat4."""
     return {f"placement_{name}": f"{matrix}[{index}].xyz" for index, name in enumerate(("x", "y", "z", "origin"))}
+
+
+def view_inputs(matrix: str) -> dict[str, str]:
+    """From a mat4 that leads from the view to the mesh."""
+    return {f"view_{name}": f"{matrix}[{index}].xyz" for index, name in enumerate("xyz")}
 
 
 def lines(*each: str | bool, indent: int = 0) -> str:

@@ -29,6 +29,7 @@ def corners_of(mesh, target):
             corners[name] = each if target == "unity" else each * (1, -1) + (0, 1)
         elif name != "color":
             corners[name] = each[..., :3] * MIRRORS[target]
+    corners |= {"alpha": corners["color"][..., 3:]} if "color" in corners else {}
     return {name: each[..., :3] for name, each in corners.items()}, np.array(mesh["slots"])
 
 

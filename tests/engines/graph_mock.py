@@ -19,7 +19,7 @@ from bakehouse.core.targets import Target
 from bakehouse.core.texture import green_flipped, to_rgba, to_srgb
 from bakehouse.shading.backends.text import HLSL, literal
 
-ATTRIBUTES = {"position": 3, "normal": 3, "tangent": 3, "bitangent": 3, "color": 3, "uv": 2}
+ATTRIBUTES = {"position": 3, "normal": 3, "tangent": 3, "bitangent": 3, "color": 3, "alpha": 1, "uv": 2}
 ATTRIBUTES |= {f"uv{channel}": 2 for channel in range(1, 8)}
 FIELDS = "".join(f"float{width} {name} : TEXCOORD{at}; " for at, (name, width) in enumerate(ATTRIBUTES.items()))
 PORTS = {"Float": "float", "Vector 2": "float2", "Vector 3": "float3", "Vector 4": "float4"}
@@ -32,11 +32,12 @@ UNITY_HEAD = """
 #define UNITY_MATRIX_P PROJECTION
 #define SHADERGRAPH_OBJECT_POSITION transpose(MODEL)[3].xyz
 #define _WorldSpaceCameraPos CAMERA
+#define _ProjectionParams CLIPS.xxyy
 struct UnityTexture2D { Texture2D tex; SamplerState samplerstate; };
 """
 UNREAL_HEAD = """
-struct View { float4x4 ViewToTranslatedWorld; float4x4 ViewToClip; };
-static View ResolvedView = { VIEW_TO_WORLD, PROJECTION };
+struct View { float4x4 ViewToTranslatedWorld; float4x4 ViewToClip; float NearPlane; };
+static View ResolvedView = { VIEW_TO_WORLD, PROJECTION, CLIPS.x };
 """
 # What each stock node gives, by the start of a pin's comment.
 NODES = {
@@ -75,7 +76,7 @@ STEPS = {
     "unreal": (
         "corner.normal = normalize(mul(corner.normal, (float3x3)FROM_WORLD));",
         "corner.position += mul((float3x3)FROM_WORLD, Offset); corner.normal = Normal;",
-        "float Alpha = OpacityMask; float3 Emission = Emissive;",
+        "",
     ),
 }
 
@@ -86,7 +87,8 @@ def head_of(target, **matrices):
     values = {name: ", ".join(map(str, np.ravel(matrices.get(name, np.eye(4))))) for name in names}
     lines = [f"static float4x4 {name} = float4x4({each});" for name, each in values.items()]
     lines += [
-        f"static const float3 {name} = {literal(HLSL, matrices.get(name, (0, 0, 1)))};" for name in ("CAMERA", "TO_SUN")
+        f"static const float3 {name} = {literal(HLSL, matrices.get(name, (0, 0, 1)))};"
+        for name in ("CAMERA", "TO_SUN", "CLIPS")
     ]
     return "\n".join(lines) + (UNITY_HEAD if target == "unity" else UNREAL_HEAD)
 
@@ -97,7 +99,11 @@ def wired(source, stage, target, values):
     if not comment:
         return "", []
     inputs, outputs = (PIN.findall(each) for each in re.split(r"// Output.*", comment[0]))
-    nodes, textures = NODES[target] | {"Vertex Color": "corner.color", "Time": str(values["time"])}, []
+    nodes, textures = (
+        NODES[target]
+        | {"Vertex Color": "corner.color", "The alpha of Vertex": "corner.alpha.x", "Time": str(values["time"])},
+        [],
+    )
     lines = [f"{PORTS.get(kind, kind)} {name};" for name, kind, _ in outputs if name != "return"]
     arguments = []
     for name, kind, wire in inputs:
@@ -131,7 +137,7 @@ class Mock:
 
     def __init__(self, gl, bake, shot, folder):
         self.gl, self.bake, self.shot, self.folder = gl, bake, shot, folder
-        self.target, self.source = bake.job.common.target, bake.files["shader"].path.read_text("utf-8")
+        self.target = bake.job.common.target
         self.change = np.eye(4)
         self.change[:3, :3] = (blender_matrix(Target.GLTF) @ target_matrix(self.target)).T
         self.unit = self.target.conventions.units_per_metre
@@ -140,19 +146,32 @@ class Mock:
         color, depth = self.gl.texture((SIDE, SIDE), 4, dtype="f4"), self.gl.depth_renderbuffer((SIDE, SIDE))
         frame = self.gl.framebuffer(color, depth)
         frame.use()
-        near, far = self.shot.distance / 10, self.shot.distance * 2
+        near, far = self.shot.near, self.shot.far if self.target == "unity" else 1e9  # Unreal has no far plane.
         cut = far * (self.shot.cut - near) / (self.shot.cut * (far - near)) if self.shot.cut else 1.0
         frame.clear(*np.divide(BACKDROP, 255), depth=cut)
-        self.gl.enable(moderngl.DEPTH_TEST)
         self.gl.front_face = "cw" if np.linalg.det(self.shot.placement) < 0 else "ccw"
-        drawing = Drawing(self.shot.baked, self.shot)
-        for corners, (_, values, lent) in zip(self._parts(), drawing.parts(), strict=True):
-            self._draw(corners, *drawing.given(values, lent), near * self.unit, far * self.unit)
+        for drawing in Drawing(self.shot.baked, self.shot).passes:
+            self._set_up(drawing.shader, frame)
+            for corners, (_, values, lent) in zip(self._parts(), drawing.parts(), strict=True):
+                self._draw(corners, *drawing.given(values, lent), near * self.unit, far * self.unit)
         linear = np.frombuffer(color.read(), np.float32).reshape(SIDE, SIDE, 4)[::-1, :, :3]
         return np.uint8(to_srgb(np.clip(linear, 0, 1)) * 255 + 0.5)
 
+    def _set_up(self, role, frame):
+        """As the file says to set the material."""
+        self.role, self.source = role, self.bake.files[role].path.read_text("utf-8")
+        said = re.search(r"The material's settings: (.*)", self.source)[1]
+        self.is_lit, self.is_cut = "Unlit" not in said, bool(re.search("Opaque|Masked", said))
+        culled = "back" if re.search("Face Front|Sided off", said) else "front" if "Face Back" in said else ""
+        self.gl.enable_only(
+            moderngl.DEPTH_TEST | moderngl.BLEND * (not self.is_cut) | moderngl.CULL_FACE * bool(culled)
+        )
+        self.gl.cull_face, frame.depth_mask = culled or "back", self.is_cut
+        over = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
+        self.gl.blend_func = (moderngl.DST_COLOR, moderngl.ZERO) if re.search("Multiply|Modulate", said) else over
+
     def _parts(self):
-        if "mesh" not in self.bake.files:
+        if self.shot.level not in self.bake.files:
             frame = {"normal": (0, 1, 0), "tangent": (1, 0, 0), "bitangent": (0, 0, -1)}
             corners = {"position": PLANE, **{name: np.tile(each, (2, 3, 1)) for name, each in frame.items()}}
             uv = PLANE[..., ::2] * (0.5, -0.5 if self.target == "unity" else 0.5) + 0.5
@@ -162,8 +181,16 @@ class Mock:
         return [{name: each[slots == slot] for name, each in corners.items()} for slot in np.unique(slots)]
 
     def _draw(self, corners, values, maps, near, far):
-        values = values | {"wind": self.change[:3, :3] @ values.get("wind", (0, 0, 0)) / self.unit}
-        values |= {name: np.multiply(values[name], self.unit) for name in ("fade_between",) if name in values}
+        # A control whose default differs between the targets is in their axes or unit, and the shot leaves it alone.
+        own, gltf = (each.files[self.role].import_settings["controls"] for each in (self.bake, self.shot.baked))
+        values = values | {
+            name: each for name, each in own.items() if each != gltf[name] and name not in self.shot.controls
+        }
+        values |= (
+            {"wind": self.change[:3, :3] @ self.shot.controls["wind"] / self.unit}
+            if "wind" in self.shot.controls
+            else {}
+        )
         (vertex, first), (surface, second) = (
             wired(self.source, each, self.target, values) for each in ("Vertex", "Surface")
         )
@@ -191,6 +218,7 @@ class Mock:
             VIEW_TO_WORLD=(np.linalg.inv(view) * (1, 1, -1, 1)).T,  # Unreal's rows are the axes, and its Z is forward.
             PROJECTION=[(shot.zoom, 0, 0, 0), (0, shot.zoom, 0, 0), depth, (0, 0, -1, 0)],
             CAMERA=(self.change @ shot.camera)[:3, 3],
+            CLIPS=(near, far, 0),
             TO_SUN=self.change[:3, :3] @ shot.sun / self.unit,
         )
         given = (
@@ -199,6 +227,9 @@ class Mock:
             if re.search(r"(\w+)\)?$", each) and re.search(r"(\w+)\)?$", each)[1] + ";" in vertex
         )
         offset = "DepthOffset" if "DepthOffset" in surface else "0.0"
+        alpha = re.search(r"float (Alpha|Opacity\w*);", surface)[1]
+        glow = "Emissive" if self.target == "unreal" else "Emission" if self.is_lit else "BaseColor"
+        lit = f"BaseColor * (1 - Metallic) * ({SKY} * Occlusion + {SUN} * max(dot(Normal, TO_SUN), 0)) + " * self.is_lit
         return f"""{head}\n{self.source}
 {"".join(f"Texture2D {name}; SamplerState {name}Sampler; " for name in textures)}
 struct Corner {{ {FIELDS} }};
@@ -208,16 +239,16 @@ float4 vert(inout Corner corner) : SV_Position {{
     return mul(PROJECTION, mul(VIEW, float4({WORLD}, 1)));
 }}
 float4 frag(Corner corner, Pixel Parameters, bool is_front : SV_IsFrontFace, out float depth : SV_Depth) : SV_Target {{
-    {surface}\n{shaded}
-    clip(Alpha - 0.5);
+    {surface}\n{shaded * self.is_lit}
+    {f"clip({alpha} - 0.5);" * self.is_cut}
     float4 clipped = mul(PROJECTION, mul(VIEW, float4({WORLD}, 1)) - float4(0, 0, {offset}, 0));
     depth = clipped.z / clipped.w * 0.5 + 0.5;
-    return float4(BaseColor * (1 - Metallic) * ({SKY} * Occlusion + {SUN} * max(dot(Normal, TO_SUN), 0)) + Emission, 1);
+    return float4({lit}{glow}, {alpha});
 }}"""
 
     def _bind(self, program, name, unit, role, maps):
         """The bake's own file by its recorded settings, or else what a user would assign."""
-        file = self.bake.files.get(self.bake.files["shader"].import_settings["maps"].get(role))
+        file = self.bake.files.get(self.bake.files[self.role].import_settings["maps"].get(role))
         if file and role not in self.shot.maps:
             pixels, settings = to_rgba(read_image(file.path)), file.import_settings
         else:

@@ -27,6 +27,7 @@ export async function draw(shot) {
   const mixer = new THREE.AnimationMixer(object);
   for (const clip of object.animations) mixer.clipAction(clip).play();
   mixer.setTime(shot.controls.playhead ?? 0);
+  for (const bone of shot.turns_bones ? object.getObjectsByProperty('isBone', true) : []) bone.rotateX(shot.turns_bones);
   scene.add(object, camera, new THREE.AmbientLight(0xffffff, shot.sky_strength * Math.PI * !shot.is_shadow));
   addSun(scene, camera, shot);
   if (shot.has_lamps) addDarkLamps(scene, camera);
@@ -40,10 +41,10 @@ export async function draw(shot) {
   return report;
 }
 
-function cameraOf({ is_shadow, zoom, camera: matrix, distance, radius }) {
+function cameraOf({ is_shadow, zoom, camera: matrix, radius, near, far }) {
   const camera = is_shadow
     ? new THREE.OrthographicCamera(-1 / zoom, 1 / zoom, 1 / zoom, -1 / zoom, 0, radius)
-    : new THREE.PerspectiveCamera(THREE.MathUtils.radToDeg(2 * Math.atan(1 / zoom)), 1, distance / 10, distance * 2);
+    : new THREE.PerspectiveCamera(THREE.MathUtils.radToDeg(2 * Math.atan(1 / zoom)), 1, near, far);
   camera.applyMatrix4(new THREE.Matrix4().fromArray(matrix));
   return camera;
 }

@@ -1,5 +1,7 @@
 """A bake drawn with no engine: its shader in numpy, on triangles that numpy rasterises, lit by one sun and a sky."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from bakehouse.bakers import baker_of
@@ -14,7 +16,7 @@ from bakehouse.core.vertex_data import unpacked
 from bakehouse.pipeline.storage import read_files
 from bakehouse.shading.backends.arrays import evaluate
 from bakehouse.shading.language import Sampler
-from bakehouse.shading.material import SUN_OCCLUSION, constants, role_of
+from bakehouse.shading.material import SUN_OCCLUSION, Blend, Faces, constants, role_of
 from bakehouse.shading.shadows import shadow_tint
 
 SIDE = 160
@@ -24,16 +26,22 @@ PLANE = np.float32([(-1, 0, -1), (-1, 0, 1), (1, 0, 1), (-1, 0, -1), (1, 0, 1), 
 
 
 class Drawing:
-    def __init__(self, bake, shot):
+    def __init__(self, bake, shot, shader=""):
+        """`shader` is the role of a second pass."""
         self.shot, self.stored = shot, read_files(bake)
         baked = self.stored.baked
-        self.material = baker_of(bake.job.kind).load().material(bake.job.settings, baked)
+        first = baker_of(bake.job.kind).load().material(bake.job.settings, baked)
+        self.shader = shader or (f"{shot.level}_shader" if shot.level in first.others else "shader")
+        self.material = first.by_file[self.shader]
+        self.passes = [self, *(Drawing(bake, shot, each) for each in self.material.second_passes)]
         self.values = {name: each.default for name, each in self.material.controls.items()}
         self.values |= constants(self.stored.target, baked.shader) | {"time": shot.time, "shadow_pass": 0.0}
         self.values |= {f"placement_{name}": shot.placement[:3, at] for at, name in enumerate((*"xyz", "origin"))}
         self.values |= {"viewer": shot.camera[:3, 3], "to_light": normalized(self._in_mesh(shot.sun))}
         to_mesh = np.linalg.inv(shot.placement) @ shot.camera
         self.values["eye"] = to_mesh[:, 2] if shot.is_shadow else to_mesh[:, 3]
+        self.values |= {f"view_{name}": to_mesh[:3, at] for at, name in enumerate("xyz")}
+        self.values["lens"] = np.array([1 / shot.zoom, 1 / shot.zoom, shot.near, shot.far])
         self.maps = {role: _plain(each.content) for role, each in self.material.own_maps.items()}
         self.maps |= {role: _sampler(each) for role, each in baked.textures.items()}
         self.maps |= {role: self.maps[own.stand_in] for role, own in self.material.own_maps.items() if own.stand_in}
@@ -43,11 +51,16 @@ class Drawing:
             if f"{shot.level}_{own}" in self.maps
         }
 
-    def picture(self, lighting):
+    def picture(self, lighting, blends_in_srgb=False):
         """sRGB bytes. A shadow is black on the backdrop."""
-        depths, colors = np.full(SIDE * SIDE, -np.inf), np.tile(np.float32(BACKDROP), (SIDE * SIDE, 1))
-        if self.shot.cut:
-            depths[:] = -self.shot.cut
+        depths = np.full(SIDE * SIDE, -np.inf if self.shot.is_shadow else -(self.shot.cut or self.shot.far))
+        colors = np.tile(np.divide(BACKDROP, 255), (SIDE * SIDE, 1))
+        for each in self.passes:
+            if each.material.casts_shadows or not self.shot.is_shadow:
+                each.draw(colors, depths, lighting, _encoded if blends_in_srgb else np.copy)
+        return np.uint8((colors if blends_in_srgb else _encoded(colors)) * 255 + 0.5).reshape(SIDE, SIDE, 3)
+
+    def draw(self, colors, depths, lighting, encoded):
         for corners, values, lent in self.parts():
             inputs, maps = self.given(values, lent)
             moved = _run(self.material.vertex, inputs | corners, maps) if self.material.vertex else {}
@@ -55,13 +68,23 @@ class Drawing:
                 corners | {"position": moved["result"]} if "result" in moved else corners | moved
             )
             surface = _run(self.material.surface, inputs | varying, maps)
-            depth = self._in_view(surface["point"])[:, 2]
+            depth = self._in_view(surface.get("point", varying["position"]))[:, 2]
+            lit = encoded(self._lit(surface, lighting) if self.material.is_lit else surface["color"])
+            if self.material.blend != Blend.CUT:
+                self._blend(colors, pixels, lit, surface["alpha"][:, None], np.flatnonzero(depth >= depths[pixels]))
+                continue
             drawn = np.flatnonzero(surface["alpha"] >= 0.5)
             np.maximum.at(depths, pixels[drawn], depth[drawn])
             wins = drawn[depth[drawn] == depths[pixels[drawn]]]
-            lit = to_srgb(np.clip(self._lit(surface, lighting), 0, 1)) * 255
             colors[pixels[wins]] = 0 if self.shot.is_shadow else lit[wins]
-        return np.uint8(colors + 0.5).reshape(SIDE, SIDE, 3)
+
+    def _blend(self, colors, pixels, lit, alpha, left):
+        """In the triangles' order."""
+        while len(left):
+            at, first = np.unique(pixels[left], return_index=True)
+            now, left = left[first], np.delete(left, first)
+            over = colors[at] + (lit[now] - colors[at]) * alpha[now]
+            colors[at] = over if self.material.blend == Blend.ALPHA else colors[at] * lit[now]
 
     def given(self, values, maps):
         """All the values and the maps for one of `parts`."""
@@ -70,14 +93,15 @@ class Drawing:
 
     def parts(self):
         """For each material: the corners' attributes, and the controls and maps that it brings."""
-        if not self.stored.baked.meshes:
+        if self.shot.level not in self.stored.baked.meshes:
             frame = {"normal": (0, 1, 0), "tangent": (1, 0, 0), "sign": (1,), "vertex_color": (1, 1, 1)}
-            corners = {name: np.tile(np.float32(each), (2, 3, 1)) for name, each in frame.items()}
+            frame["vertex_alpha"] = 1
+            corners = {name: np.broadcast_to(np.float32(each), (2, 3, *np.shape(each))) for name, each in frame.items()}
             yield corners | {"position": PLANE, "uv": PLANE[..., ::2] / 2 + 0.5}, {}, {}
             return
         mesh = self.stored.baked.meshes[self.shot.level]
         uv, white = next(iter(mesh.uvs.values()), np.zeros((len(mesh.triangles), 3, 2))), np.ones_like(mesh.normals)
-        colors = next(iter(mesh.colors.values()), white)[..., :3]
+        colors = next(iter(mesh.colors.values()), np.ones((*white.shape[:2], 4)))
         if self.stored.target == "godot":  # Its importer cuts them to 8 bits.
             colors = np.floor(colors * 255) / 255
         frame = tangents(mesh) if mesh.has_tangents else np.dstack([white, white[..., :1]])
@@ -87,7 +111,9 @@ class Drawing:
             "tangent": frame[..., :3],
             "sign": frame[..., 3:],
             "uv": uv * (1, -1) + (0, 1),
-            "vertex_color": colors,
+            "bitangent": np.cross(mesh.normals, frame[..., :3]) * frame[..., 3:],
+            "vertex_color": colors[..., :3],
+            "vertex_alpha": colors[..., 3],
             **unpacked(mesh, self.stored.baked.channels, self.stored.target),
         }
         file = Glb.read(self.stored.paths[self.shot.level])
@@ -103,12 +129,17 @@ class Drawing:
 
     def _fragments(self, corners):
         """Each covered pixel of each triangle, and the surface stage's inputs there."""
+        corners = corners if self.shot.stands_at is None else self._clipped(corners)
         seen = self._in_view(corners["position"])
         w = np.ones(seen.shape[:2]) if self.shot.is_shadow else -seen[..., 2]
         x, y = ((seen[..., at] * sign * self.shot.zoom / w + 1) * SIDE / 2 - 0.5 for at, sign in ((0, 1), (1, -1)))
-        found = spans(x.T, y.T, SIDE, SIDE)
+        turns = (x[:, 1] - x[:, 0]) * (y[:, 2] - y[:, 0]) - (x[:, 2] - x[:, 0]) * (y[:, 1] - y[:, 0])
+        fronts = (turns < 0) == (np.linalg.det(self.shot.placement) > 0)
+        shown = np.flatnonzero((self.material.faces == Faces.BOTH) | (fronts == (self.material.faces == Faces.FRONT)))
+        found = spans(x[shown].T, y[shown].T, SIDE, SIDE)
         which, column = runs(found.start, found.length)
-        triangle, row = found.triangle[which], found.row[which]
+        order = np.argsort(found.triangle[which], kind="stable")
+        triangle, row, column = shown[found.triangle[which][order]], found.row[which][order], column[order]
         x, y, w = x[triangle], y[triangle], w[triangle]
 
         def areas(column, row):
@@ -124,15 +155,31 @@ class Drawing:
             return at(name, column | 1) - at(name, column & ~1), at(name, column, row | 1) - at(name, column, row & ~1)
 
         varying = {name: at(name) for name in corners}
-        is_front = (areas(column, row).sum(axis=1) < 0) == (np.linalg.det(self.shot.placement) > 0)
         return row * SIDE + column, varying | {
-            "normal": normalized(varying["normal"]) * np.where(is_front, 1, -1)[:, None],
+            "normal": normalized(varying["normal"]) * np.where(fronts[triangle], 1, -1)[:, None],
             "tangent": normalized(varying["tangent"]),
             "bitangent": normalized(np.cross(varying["normal"], varying["tangent"])) * np.sign(varying["sign"]),
             **dict(zip(("uv_dx", "uv_dy"), change("uv"), strict=True)),
             "pixel": np.stack([column, row if self.shot.rows_from_top else SIDE - 1 - row], axis=1) + 0.5,
             "pixel_size": np.linalg.norm(change("position"), axis=2).max(axis=0),
         }
+
+    def _clipped(self, corners):
+        """The parts of the triangles that are beyond the near plane."""
+        beyond = -self._in_view(corners["position"])[..., 2] - self.shot.near
+        whole = np.flatnonzero(beyond.min(axis=1) >= 0)
+        owners, shares = [*whole], [np.eye(3)] * len(whole)
+        for each in np.flatnonzero((beyond.min(axis=1) < 0) & (beyond.max(axis=1) > 0)):
+            depth, outline = beyond[each], []
+            for one, other in ((0, 1), (1, 2), (2, 0)):
+                outline += [np.eye(3)[one]] * int(depth[one] >= 0)
+                if (depth[one] >= 0) != (depth[other] >= 0):
+                    outline.append(
+                        (np.eye(3)[one] * depth[other] - np.eye(3)[other] * depth[one]) / (depth[other] - depth[one])
+                    )
+            shares += [[outline[0], *pair] for pair in pairwise(outline[1:])]
+            owners += [each] * (len(outline) - 2)
+        return {name: np.einsum("nkc,nc...->nk...", shares, each[owners]) for name, each in corners.items()}
 
     def _lit(self, surface, lighting):
         """Diffuse light only. `lighting` is "three", or else an engine that cannot shade one light alone."""
@@ -166,6 +213,10 @@ class Drawing:
 class _Unmipped(MipChain):
     def sample(self, u, v, level):
         return super().sample(u, v, np.zeros_like(level))
+
+
+def _encoded(linear):
+    return to_srgb(np.clip(linear, 0, 1))
 
 
 def _run(stage, values, maps):

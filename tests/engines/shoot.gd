@@ -28,6 +28,10 @@ func draw(shot: Dictionary) -> Dictionary:
 	for player in bake.find_children("*", "AnimationPlayer"):
 		player.play(player.get_animation_list()[0], -1, 0.0)
 		player.seek(shot.controls.playhead, true)
+	for skeleton in bake.find_children("*", "Skeleton3D") if shot.turns_bones else []:
+		for bone in skeleton.get_bone_count():
+			var turn := Quaternion(Vector3.RIGHT, shot.turns_bones)
+			skeleton.set_bone_pose_rotation(bone, skeleton.get_bone_pose_rotation(bone) * turn)
 	for frame in 3:
 		await RenderingServer.frame_post_draw
 	var picture := view.get_texture().get_image()
@@ -48,11 +52,13 @@ func set_controls(mesh: MeshInstance3D, shot: Dictionary) -> void:
 		values[name] = ImageTexture.create_from_image(image)
 	for surface in mesh.mesh.get_surface_count():
 		var material := mesh.get_active_material(surface) as ShaderMaterial
-		for name in values if material else {}:
-			var value = values[name]
-			if value is Array:
-				value = str_to_var("Vector%d(%s)" % [value.size(), ", ".join(value.map(str))])
-			material.set_shader_parameter(name, value)
+		while material:
+			for name in values:
+				var value = values[name]
+				if value is Array:
+					value = str_to_var("Vector%d(%s)" % [value.size(), ", ".join(value.map(str))])
+				material.set_shader_parameter(name, value)
+			material = material.next_pass
 
 
 func camera_of(shot: Dictionary) -> Camera3D:
@@ -61,7 +67,7 @@ func camera_of(shot: Dictionary) -> Camera3D:
 	if shot.is_shadow:
 		camera.set_orthogonal(2.0 / shot.zoom, shot.radius / 100.0, shot.radius)
 	else:
-		camera.set_perspective(rad_to_deg(2.0 * atan(1.0 / shot.zoom)), shot.distance / 10.0, shot.distance * 2.0)
+		camera.set_perspective(rad_to_deg(2.0 * atan(1.0 / shot.zoom)), shot.near, shot.far)
 	camera.environment = Environment.new()
 	camera.environment.background_mode = Environment.BG_COLOR
 	camera.environment.background_color = BACKDROP

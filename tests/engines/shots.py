@@ -6,20 +6,20 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import bpy
 import numpy as np
-from build import edit_record
+from build import ROOT, edit_record
 from reference import BACKDROP, PLANE, SIDE, SKY, SUN, Drawing
 
 from bakehouse.core.arrays import normalized
 from bakehouse.core.images import read_image, write_image
-from bakehouse.core.texture import TABLE, Texture, to_srgb, to_type
+from bakehouse.core.texture import Texture, to_srgb, to_type
 from bakehouse.pipeline.storage import read_files
 
 FAR_OFF = 12
 """Of 255, in any channel."""
 MOST_WRONG = 0.05
 """The share of the drawn pixels that may be far off. A wrong bake must have twice as many."""
-GALE = {"wind": (0.9, 0.0, 0.5)}
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,23 @@ class Shot:
     is_instanced: bool = False
     has_lamps: bool = False
     """Three.js also has a light of each kind that casts shadows, but gives no light."""
+    stands_at: Any = None
+    """The camera's place in the mesh's space, for what it must be in or over. It sees 90 degrees, along -`view`."""
+    turns_bones: float = 0.0
+    """Each about its own X axis, in radians."""
     damage: Any = None
     """Changes the engine's copy of the folder, and not numpy's."""
+
+
+def opened(sample):
+    bpy.ops.wm.open_mainfile(filepath=str(ROOT / "sample_blends" / f"{sample}.blend"))
+    return bpy.data.objects
+
+
+def damaged(shots, *damages):
+    """Each damage is a shot's name, what is wrong, and a function that makes it so."""
+    named = {shot.name: shot for shot in shots}
+    return [replace(named[name], name=f"{name} with {what}", damage=damage) for name, what, damage in damages]
 
 
 def changed(role, change):
@@ -72,78 +87,6 @@ def without_settings(bake, folder):
     edit_record(folder, lambda record: [each["import"].update(srgb=True) for each in record["files"].values()])
 
 
-def destroyed(*ids):
-    state = np.full((1, 256, 3), 255, np.uint8)
-    state[0, ids] = 0
-    return Texture(state, sampling=TABLE)
-
-
-def past_switch(level):
-    return lambda bake: 1.3 * (bake.shader["lod_distances"][level - 1] * 1.1 + 5)
-
-
-RIGHT = [
-    Shot("impostor", "impostor"),
-    Shot("impostor's depth", "impostor", is_cut=True, view=(-0.6, 0.1, 0.5)),
-    Shot("impostor, mirrored", "impostor", scale=(-1.3, 1.3, 1.3)),
-    Shot("impostor's shadow", "impostor", is_shadow=True),
-    Shot("pivot-painter", "pivot-painter", controls=GALE),
-    Shot("pivot-painter in UVs", "pivot-uvs", controls=GALE, scale=(1.0, 1.4, 0.8)),
-    Shot("cone-step", "cone-step", view=(0.3, 0.6, 0.8)),
-    Shot("cone-step on Wang tiles", "wang-relief", view=(0.3, 0.8, 0.8), maps={"color": ("wang-tiles", "color")}),
-    Shot("wang-tiles", "wang-tiles", view=(0.2, 1.0, 0.5)),
-    Shot("wang-tiles, bombed", "bombing", view=(0.2, 1.0, 0.5), controls={"bomb_turn": 0.5}),
-    Shot("wang-tiles of a photograph", "photo", view=(0.2, 1.0, 0.5)),
-    Shot("last-lod", "last-lod"),
-    Shot("last-lod's chain", "last-lod", role="chain", metres=lambda bake: 1.5 * bake.metrics["switch_distance"]),
-    Shot("hlod", "hlod", maps={"state": destroyed(2)}),
-    Shot("hlod's shadow", "hlod", maps={"state": destroyed(2)}, is_shadow=True),
-    Shot("grass-cluster", "grass-cluster", controls=GALE),
-    Shot("grass-cluster's cards", "grass-cluster", role="cards", level="cards", controls=GALE),
-    Shot("lod-mask", "lod-mask", controls=GALE | {"fade": 0.3}),
-    Shot("lod-mask's last level", "lod-mask", level="lod2", metres=past_switch(2), controls=GALE),
-    Shot("a tiled, opaque material", "sign"),
-    Shot("shadow-proxy", "shadow-proxy", controls=GALE, is_shadow=True),
-    Shot("shadow-proxy, unseen", "shadow-proxy", is_unseen=True),
-    Shot("trail in snow", "snow", view=(-0.3, 0.9, 0.6), time=0.45, is_placed=False),
-    Shot("trail in grass", "trodden", view=(0.3, 0.9, 0.6), time=0.45, is_placed=False),
-    Shot("wind-field", "wind-field"),
-    Shot("wind-volume", "wind-volume", view=(0.2, 1.0, 0.5), controls={"vane_speed": 0.05}),
-    Shot("foliage", "foliage", view=(0.3, 0.9, 0.6), time=0.45, is_placed=False),
-    Shot("fracture, whole", "fracture"),
-    Shot("fracture", "fracture", away=4, controls={"playhead": 0.23}),
-    Shot("fracture's bones", "fracture", role="bones", away=4, controls={"playhead": 0.23}),
-]
-THREE_ONLY = [
-    Shot("pivot-painter's shadow", "pivot-painter", controls=GALE, is_shadow=True),
-    Shot("impostor, instanced", "impostor", is_instanced=True, is_cut=True, has_lamps=True),
-    Shot("grass-cluster, instanced", "grass-cluster", controls=GALE, is_instanced=True, has_lamps=True),
-]
-NAMED = {shot.name: shot for shot in RIGHT}
-WRONG = [
-    replace(NAMED[name], name=f"{name} with {what}", damage=damage)
-    for name, what, damage in (
-        ("impostor", "swapped normals", changed("normal", lambda pixels: pixels[..., [2, 1, 0, 3]])),
-        ("impostor's depth", "inverted depth", changed("normal", lambda pixels: pixels ^ np.uint8((0, 0, 0, 255)))),
-        ("pivot-painter", "flipped pivots", changed("position", lambda pixels: pixels[::-1])),
-        ("pivot-painter", "default import settings", without_settings),
-        ("cone-step", "flipped heights", changed("cone", lambda pixels: pixels[::-1])),
-        ("wang-tiles", "a flipped atlas", changed("color", lambda pixels: pixels[::-1])),
-        ("last-lod", "sRGB applied", changed("normal", encoded)),
-        ("hlod", "swapped normals", changed("normal", lambda pixels: pixels[..., ::-1])),
-        ("grass-cluster's cards", "a flipped map", changed("cards_color", lambda pixels: pixels[::-1])),
-        ("lod-mask", "a flipped mask", changed("dither", lambda pixels: pixels[::-1])),
-        ("fracture", "a flipped table", changed("transforms", lambda pixels: pixels[:, ::-1])),
-        ("trail in snow", "a flipped map", changed("dent", lambda pixels: pixels[::-1])),
-        ("trail in grass", "a flipped map", changed("bend", lambda pixels: pixels[::-1])),
-        ("wind-field", "swapped channels", changed("field", lambda pixels: pixels[..., ::-1])),
-        ("wind-volume", "swapped channels", changed("volume", lambda pixels: pixels[..., ::-1])),
-        ("foliage", "a flipped trail", changed("bend", lambda pixels: pixels[::-1])),
-        ("shadow-proxy", "a flipped cut-out", changed("color", lambda pixels: pixels[::-1])),
-    )
-]
-
-
 class Staged:
     """A shot with its bake's copy in an engine's folder, and with its matrices. Vectors are columns."""
 
@@ -161,8 +104,9 @@ class Staged:
         turn = np.array([(np.cos(0.6), 0, np.sin(0.6)), (0, 1, 0), (-np.sin(0.6), 0, np.cos(0.6))])
         self.placement = _matrix(turn * shot.scale, (3.0, 0.5, -2.0)) if shot.is_placed else np.eye(4)
         meshes = read_files(self.baked).baked.meshes
-        points = meshes[shot.level].positions if meshes else PLANE.reshape(-1, 3)
-        self.triangles = len(meshes[shot.level].triangles) if meshes else 2
+        points = meshes[shot.level].positions if shot.level in meshes else PLANE.reshape(-1, 3)
+        passes = self.baked.files["shader"].import_settings.get("second_passes", ()) if shot.level == "mesh" else ()
+        self.triangles = (len(meshes[shot.level].triangles) if shot.level in meshes else 2) * (1 + len(passes))
         points = points @ self.placement[:3, :3].T + self.placement[:3, 3]
         center = (points.min(axis=0) + points.max(axis=0)) / 2
         self.radius = float(np.linalg.norm(points - center, axis=1).max())
@@ -172,8 +116,11 @@ class Staged:
         right = normalized(np.cross((0, 1, 0), back))
         # For a shadow, the camera is behind the mesh, and sees only the wall.
         eye = center + back * self.distance * (-1 if shot.is_shadow else 1)
-        self.camera = _matrix(np.stack([right, np.cross(back, right), back], axis=1), eye)
         self.zoom = (1 if shot.is_shadow else self.distance) / (1.1 * self.radius)
+        self.near, self.far = self.distance / 10, self.distance * 2
+        if shot.stands_at is not None:
+            eye, self.zoom, self.near, self.far = (self.placement @ (*shot.stands_at, 1))[:3], 1.0, 0.1, 1000.0
+        self.camera = _matrix(np.stack([right, np.cross(back, right), back], axis=1), eye)
         self.cut = self.distance if shot.is_cut else 0.0
 
     def __getattr__(self, name):
@@ -199,7 +146,7 @@ class Staged:
                 key: getattr(self, key)
                 for key in ("role", "controls", "time", "is_shadow", "is_instanced", "has_lamps")
             },
-            **{key: getattr(self, key) for key in ("zoom", "cut", "radius", "distance")},
+            **{key: getattr(self, key) for key in ("zoom", "cut", "radius", "near", "far", "turns_bones")},
         }
 
     def picture(self, index):
@@ -209,7 +156,7 @@ class Staged:
         """Of the pixels that either picture draws."""
         if self.is_shadow:
             drawn = np.where(drawn[..., :1] > drawn[..., 0].max() * 0.7, np.uint8(BACKDROP), np.uint8(0))
-        wanted = Drawing(self.baked, self).picture(lighting)
+        wanted = Drawing(self.baked, self).picture(lighting, blends_in_srgb=engine in ("three.js", "Compatibility"))
         is_wrong = abs(drawn.astype(int) - wanted).max(axis=2) > FAR_OFF
         covered = np.any([abs(each.astype(int) - BACKDROP).max(axis=2) > FAR_OFF for each in (drawn, wanted)], axis=0)
         assert (wanted != BACKDROP).any(axis=2).mean() > 0.03, "There is too little to compare."

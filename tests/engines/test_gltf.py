@@ -5,10 +5,11 @@ import shutil
 
 import numpy as np
 import pytest
+from bakes import NAMED, RIGHT, THREE_ONLY, WRONG
 from build import cube, edit_record, image, node_material
 from lookups import Lookups
 from opengl import VERSION, bind_texture, context, draw
-from shots import NAMED, RIGHT, THREE_ONLY, WRONG, Staged, assert_verdict
+from shots import Staged, assert_verdict
 
 from bakehouse import api
 from bakehouse.bakers import BAKERS
@@ -86,7 +87,7 @@ def drawn(bakes, node, tmp_path_factory):
     copy_script(Target.GLTF, project)
     staged = [Staged(shot, bakes("gltf"), project) for shot in SHOTS]
     requests = [each.request(index) for index, each in enumerate(staged)]
-    plant = requests[SHOTS.index(NAMED["pivot-painter"])]
+    plant = requests[SHOTS.index(NAMED.get("pivot-painter", SHOTS[0]))]
     for name, change in {
         "godot": lambda record: record.update(target="godot"),
         "older": lambda record: record["files"]["shader"]["import"].clear(),

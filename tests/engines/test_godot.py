@@ -8,8 +8,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from bakes import RIGHT, WRONG
 from lookups import Lookups
-from shots import RIGHT, WRONG, Staged, assert_verdict
+from shots import Staged, assert_verdict
 
 from bakehouse import api
 from bakehouse.core.images import read_image

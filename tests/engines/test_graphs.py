@@ -5,9 +5,10 @@ import subprocess
 from dataclasses import replace
 
 import pytest
+from bakes import NAMED, RIGHT
 from graph_mock import Mock, compiled, head_of
 from opengl import context
-from shots import NAMED, RIGHT, Staged, assert_verdict
+from shots import Staged, assert_verdict
 
 # Tiling is the user's to wire there, and chains and bones wear the engine's own materials.
 SHOTS = [
@@ -48,7 +49,12 @@ def joined(target, *sources):
 
 @each_target
 def test_all_bakes_fit_into_one_shader_and_twice(target, bakes, tmp_path):
-    sources = [bake.files["shader"].path.read_text("utf-8") for bake in bakes(target).values()]
+    sources = [
+        file.path.read_text("utf-8")
+        for bake in bakes(target).values()
+        for role, file in bake.files.items()
+        if role.endswith("shader")
+    ]
     compiled(joined(target, *sources, *sources), "frag", tmp_path)
     kept = subprocess.run(
         ["glslangValidator", "-D", "-E", "-S", "frag", "main.hlsl"],
