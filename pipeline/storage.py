@@ -41,7 +41,7 @@ from .record import RECORD_NAME, Bake, File, json_bytes
 
 def write_files(folder: Path, name: str, baked: Baked, material: Material, target: Target) -> dict[str, File]:
     """`baked` is already in the target's axes and unit."""
-    conventions = target.conventions
+    conventions, textures = target.conventions, baked.textures
 
     def path_of(role: str, suffix: str) -> Path:
         return folder / (
@@ -49,7 +49,7 @@ def write_files(folder: Path, name: str, baked: Baked, material: Material, targe
         )
 
     paths = {role: path_of(role, suffix_for(each.pixels)) for role, each in baked.textures.items()}
-    in_threads(lambda role: write_image(paths[role], baked.textures[role].pixels), baked.textures)
+    in_threads(lambda role: write_image(paths[role], textures[role].pixels, textures[role].is_noisy), textures)
     settings = {role: texture_settings(texture, target) for role, texture in baked.textures.items()}
     for role, mesh in baked.meshes.items():
         paths[role] = path = path_of(role, conventions.mesh_suffix)

@@ -33,7 +33,7 @@ class Driven:
         self.number("time", None, "frame", scene.render.fps_base / scene.render.fps)
 
     def lens(self, scene: bpy.types.Scene, unit: float) -> None:
-        """Of the scene's perspective camera, with its sensor fitted to the width. The target has `unit` to Blender's."""
+        """Of the scene's perspective camera, with its sensor fitted to the width. `unit` scales its depths."""
         camera: Any = scene.camera and scene.camera.data
         half = self.nodes.math("DIVIDE", camera.sensor_width / 2, self._value(camera, "lens"))
         shape = self.nodes.math("DIVIDE", *(self._value(scene, f"render.resolution_{axis}") for axis in "yx"))
