@@ -11,7 +11,7 @@ from ..core.poses import placed_normals
 from ..core.skin import Morph, Skin
 from . import meshes
 from .merge import Merged, merged
-from .model import Model
+from .model import Model, Part
 from .rig import Binding, Key, Rig
 
 NORMAL_STEPS = 256
@@ -49,6 +49,12 @@ def skinned(model: Model) -> Merged:
     return replace(whole, mesh=_with_morphs(mesh, rig, joints, weights, changes))
 
 
+def triangle_loops(part: Part) -> Array:
+    """(triangles, 3): the corner of the part's own mesh behind each of its corners in the merged one."""
+    loops = meshes.read(part.mesh.loop_triangles, "loops", 3, np.int32)
+    return loops[:, ::-1] if np.linalg.det(part.matrix[:3, :3]) < 0 else loops
+
+
 def _changes(
     model: Model, index: int, binding: Binding, places: Array, first_corner: int, mesh: Mesh
 ) -> list[tuple[Key, _Change]]:
@@ -57,8 +63,7 @@ def _changes(
         return []
     part = model.parts[index]
     linear = part.matrix[:3, :3] * model.scale
-    loops = meshes.read(part.mesh.loop_triangles, "loops", 3, np.int32)
-    loops = (loops[:, ::-1] if np.linalg.det(linear) < 0 else loops).ravel()
+    loops = triangle_loops(part).ravel()
 
     def change(key: Key) -> _Change:
         rows = np.full(len(part.mesh.loops), -1)
