@@ -11,6 +11,7 @@ from .arrays import Array
 from .baked import Length, Point
 from .errors import InputError
 from .mesh import area_vectors
+from .padding import padded
 from .raster import fragments
 from .sphere import Sphere
 from .views import Views
@@ -48,6 +49,11 @@ class Area:
         """The way back: rows and columns."""
         return self.rows - 0.5 - (y - self.corner[1]) / self.texel, (x - self.corner[0]) / self.texel - 0.5
 
+    def views(self) -> Views:
+        """For the rasteriser, whose depths are then heights."""
+        (x, y), center, radius = self.centers(), np.append(self.corner + self.extent / 2, 0), self.extent.max() / 2
+        return Views(Sphere(center, radius), np.eye(3)[None], (x - center[0]) / radius, (y.T - center[1]) / radius)
+
     def values(self, height: float = 0.0) -> dict[str, Any]:
         """For a bake's `shader`: what a parameter `bounds` of `shading/library/plan_maps.py` takes."""
         return {"bounds_corner": Point(np.append(self.corner, height)), "bounds_extent": Length(self.extent)}
@@ -65,17 +71,19 @@ def area_round(points: Array, size: int, margin: float = 0.0) -> Area:
 
 def heights_over(triangles: Iterable[Array], area: Area) -> Array:
     """The highest surface at each texel's centre, from batches of (count, 3, 3)."""
-    side = max(area.rows, area.columns) * area.texel
-    x, y = area.centers()
-    center = np.append(area.corner + area.extent / 2, 0)
-    views = Views(Sphere(center, side / 2), np.eye(3)[None], (x - center[0]) * 2 / side, (y.T - center[1]) * 2 / side)
-    return _highest(map(_without_walls, triangles), views)
+    return _highest(map(without_walls, triangles), area.views())
 
 
 def heights_from_above(triangles: Iterable[Array], corner: Array, side: float, size: int) -> Array:
     """The same over a square of size x size texels."""
     views = Views.filling(Sphere(np.append(corner[:2] + side / 2, 0), side / 2), np.eye(3)[None], size)
     return _highest(triangles, views)
+
+
+def without_holes(values: Array) -> Array:
+    """(rows, columns, channels), with what is NaN filled from its surroundings."""
+    is_known = np.isfinite(values).all(axis=2)
+    return values if is_known.all() else padded(np.nan_to_num(values), is_known)
 
 
 def slopes_of(heights: Array, texel: float) -> Array:
@@ -94,7 +102,7 @@ def between_texels(values: Array, rows: Array, columns: Array) -> Array:
     return upper + (lower - upper) * down
 
 
-def _without_walls(triangles: Array) -> Array:
+def without_walls(triangles: Array) -> Array:
     x, y, z = np.abs(area_vectors(triangles)).T
     is_seen = z > UPRIGHT * (x + y)
     return triangles if is_seen.all() else triangles[is_seen]

@@ -8,9 +8,9 @@ from moving import frames, keyed, skinned_cube
 from winds import Blown, bake_volume, box, failed, fan, force, ground
 
 from bakehouse import api
+from bakehouse.bakers.common.winds.staggered import at_centers, outflow
 from bakehouse.bakers.wind_volume.air import Air
 from bakehouse.bakers.wind_volume.force_fields import ForceField
-from bakehouse.bakers.wind_volume.grid import at_centers, outflow
 from bakehouse.bakers.wind_volume.obstacles import open_faces
 from bakehouse.pipeline.sources import loaded_source
 

@@ -8,7 +8,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.baked import Baked, for_target
 from ...core.findings import Finding
-from ...core.texture import Content
+from ...core.texture import Content, Texture, to_floats
 from ..stored import Stored
 
 MARGIN_SLACK = 3.0
@@ -37,6 +37,18 @@ def values_are(stored: Stored, wanted: Mapping[str, Any], share: float = 1e-3) -
         if not is_near(found.get(name), value, share):
             return Finding("values", False, f"the shader's {name} is {found.get(name)}, and should be {value}")
     return Finding("values", True, f"the shader's {', '.join(wanted)} suit the source and the settings")
+
+
+def texels_are(stored: Stored, wanted: Mapping[str, Texture], steps: float = 1.0) -> Finding:
+    """Textures that no target changes, to within some steps of their type. Floats have those of 16 bits."""
+    for role, texture in wanted.items():
+        found, made = stored.baked.textures.get(role), texture.pixels
+        if not found or (found.pixels.shape, found.pixels.dtype) != (made.shape, made.dtype):
+            return Finding("texels", False, f"{role} should be {made.shape[1]}x{made.shape[0]}, of {made.dtype}")
+        slack = (steps + 0.5) / (255 if made.dtype == np.uint8 else 65_535)
+        if wrong := np.count_nonzero(abs(to_floats(found.pixels) - to_floats(made)) > slack):
+            return Finding("texels", False, f"{wrong:,} values of {role} are not what the source gives")
+    return Finding("texels", True, f"{', '.join(wanted)} are what the source gives")
 
 
 def only_colors_are_srgb(stored: Stored, *colors: str) -> Finding:

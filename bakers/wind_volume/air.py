@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from ...core.arrays import Array
-from .grid import AXES, Faces, about_corners, at_centers, extended, lower, on_faces, upper
-from .pressure import Pressure
+from ..common.winds.pressure import Pressure
+from ..common.winds.staggered import AXES, Faces, about_corners, at_centers, extended, lower, on_faces, upper
 
 MOST_DIFFUSIONS = 16
 OPEN_SIDES = ((0, 0), (0, -1), (1, 0), (1, -1), (2, -1))

@@ -10,7 +10,7 @@ from ...core.motion import Body
 from ...core.raster import fragments
 from ...core.sphere import Sphere
 from ...core.views import Views
-from .grid import AXES, Faces, extended, lower, upper
+from ..common.winds.staggered import AXES, Faces, extended, lower, upper
 
 
 def outward_triangles(bodies: Iterable[Body]) -> Array:

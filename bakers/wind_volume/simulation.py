@@ -7,8 +7,8 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.errors import InputError
+from ..common.winds.staggered import at_centers
 from .air import Air
-from .grid import at_centers
 from .movers import Mover, dragged
 from .obstacles import open_faces
 from .settings import Settings

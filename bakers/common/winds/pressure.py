@@ -5,8 +5,8 @@ The preconditioner solves the empty box exactly, in its own sine waves, so only 
 
 import numpy as np
 
-from ...core.arrays import Array
-from .grid import AXES, Faces, lower, outflow, upper
+from ....core.arrays import Array
+from .staggered import AXES, Faces, lower, outflow, upper
 
 TOLERANCE = 5e-4
 MOST_ITERATIONS = 400
@@ -31,11 +31,12 @@ def transformed(cells: Array, x: Array, y: Array, z: Array) -> Array:
 
 
 class Pressure:
-    def __init__(self, is_open: Faces) -> None:
+    def __init__(self, is_open: Faces, upright: float = 1.0) -> None:
+        """A face may be partly open. `upright` is how open most of those across Z are."""
         self.is_open, shape = is_open, lower(is_open[0], 0).shape
         (x, by_x), (y, by_y), (z, by_z) = (_waves(count, axis == 2) for axis, count in enumerate(shape))
         self.forward, self.back = (x, y, z), (x.T.copy(), y.T.copy(), z.T.copy())
-        self.gains = (-1 / (by_x[:, None, None] + by_y[:, None] + by_z)).astype(np.float32)
+        self.gains = (-1 / (by_x[:, None, None] + by_y[:, None] + by_z * upright)).astype(np.float32)
         links = sum(lower(is_open[axis], axis) + upper(is_open[axis], axis) for axis in AXES)
         self.is_air = np.float32(np.greater(links, 0))
         self.padded = np.zeros(np.add(shape, 2), np.float32)

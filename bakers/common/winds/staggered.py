@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...core.arrays import Array
+from ....core.arrays import Array
 
 Faces = list[Array]
 AXES = range(3)
