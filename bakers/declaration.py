@@ -182,6 +182,8 @@ class Baker:
     suits: Suits = Suits.MODEL
     figures: tuple[str, ...] = ()
     """What the panel says of a bake: format strings over its metrics. One that is missing, or 0, is left out."""
+    features: tuple[str, ...] = ()
+    """Functions of its shader that the shader editor's Add menu offers one by one, on the bake's own textures."""
     has_meshes: bool = True
     """Some settings give it a mesh, so that a budget of vertices can apply."""
     error: Error | None = None

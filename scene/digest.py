@@ -12,7 +12,7 @@ import numpy as np
 
 from . import meshes
 from .closures import BAKED_INPUTS
-from .materials import exported_name, image_files, used_nodes
+from .materials import exported_name, image_files, toon_ramp, used_nodes
 from .model import Model
 from .nodes import available, linked_from
 from .rig import Binding
@@ -142,6 +142,8 @@ class _Reader:
         nodes = {node: index for index, node in enumerate(used_nodes(material, self.engine))}
         plain = None if nodes else (material.diffuse_color[:], material.metallic, material.roughness)
         name = exported_name(material) * self.passes_through
+        if ramp := toon_ramp(material):
+            name = digest(name, self._value(ramp))
         return digest(name, plain, material.use_backface_culling, *(list(self._node(node, nodes)) for node in nodes))
 
     def _node(self, node: Any, order: dict[Any, int]) -> Iterator[Any]:

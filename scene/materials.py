@@ -11,6 +11,7 @@ from .nodes import linked_from, upstream
 
 SOURCE_NAME = "bakehouse_source_name"
 """A custom property of a scratch material: the name of the one that it stands for."""
+TOON_RAMP = "toon ramp"
 
 
 def exported_name(material: bpy.types.Material) -> str:
@@ -38,6 +39,13 @@ def is_volume_only(material: bpy.types.Material | None, engine: str) -> bool:
 
 def used_nodes(material: bpy.types.Material | None, engine: str) -> list[Any]:
     return list(upstream(active_output(material, engine))) if material else []
+
+
+def toon_ramp(material: bpy.types.Material | None) -> Any:
+    """The colour ramp that the artist has labelled as the material's shadow ramp, if any. It need not be linked."""
+    nodes: Any = material.node_tree.nodes if material and material.node_tree else ()
+    ramps = (node for node in nodes if node.type == "VALTORGB")
+    return next((node.color_ramp for node in ramps if (node.label or node.name).casefold() == TOON_RAMP), None)
 
 
 def image_files(image: bpy.types.Image) -> list[Path]:
