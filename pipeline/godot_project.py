@@ -76,12 +76,16 @@ class _Project:
             path = self.files[level].path
             nodes.append(section("node", name=level, parent=".", instance=scene.file("PackedScene", path.name)))
             glb = Glb.read(path)
-            for node in glb.document["nodes"]:
+            for node in (each for each in glb.document["nodes"] if "mesh" in each):
                 begin, end = next(ranges)
                 values: dict[str, Any] = {"custom_aabb": Made("AABB", (*low, *(high - low)))}
                 values |= {"visibility_range_begin": begin, "visibility_range_end": end} if len(starts) > 1 else {}
                 values |= self._worn(level, glb, scene) if settings.get("runtime_shader") else {}
-                nodes.append(section("node", values, name=_node_name(node["name"]), parent=level))
+                name, parent = _node_name(node["name"]), level
+                if "skin" in node:  # Godot moves it under the skeleton. No fixed box would hold its poses.
+                    parent, values["extra_cull_margin"] = f"{level}/{name}_root/Skeleton3D", margin
+                    del values["custom_aabb"]
+                nodes.append(section("node", values, name=name, parent=parent))
         self._add("scene" if role == "mesh" else f"{role}_scene", ".tscn", scene.text(*nodes))
 
     def _worn(self, role: str, glb: Glb, scene: Document) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from bakehouse.bakers import baker_of
 from bakehouse.core.arrays import normalized
+from bakehouse.core.deforming import deformed
 from bakehouse.core.glb import Glb
 from bakehouse.core.images import decode_image
 from bakehouse.core.mips import MipChain
@@ -100,6 +101,7 @@ class Drawing:
             yield corners | {"position": PLANE, "uv": PLANE[..., ::2] / 2 + 0.5}, {}, {}
             return
         mesh = self.stored.baked.meshes[self.shot.level]
+        mesh = deformed(mesh, self._pose(mesh.skin)) if mesh.skin else mesh
         uv, white = next(iter(mesh.uvs.values()), np.zeros((len(mesh.triangles), 3, 2))), np.ones_like(mesh.normals)
         colors = next(iter(mesh.colors.values()), np.ones((*white.shape[:2], 4)))
         if self.stored.target == "godot":  # Its importer cuts them to 8 bits.
@@ -126,6 +128,15 @@ class Drawing:
             read = source.get("pbrMetallicRoughness", {}).get("baseColorTexture")
             maps = {"color": _embedded(file, read, "alphaMode" in source)} if read else {}
             yield part | {"uv": _transformed(part["uv"], read or {})}, source["extras"]["controls"], maps
+
+    def _pose(self, skin):
+        """What each bone does to its vertices, when all are turned about their own X axes."""
+        cosine, sine = np.cos(self.shot.turns_bones), np.sin(self.shot.turns_bones)
+        turn = [(1, 0, 0, 0), (0, cosine, -sine, 0), (0, sine, cosine, 0), (0, 0, 0, 1)]
+        pose = skin.rests @ turn @ np.linalg.inv(skin.rests)
+        for bone in np.flatnonzero(skin.parents >= 0):
+            pose[bone] = pose[skin.parents[bone]] @ pose[bone]
+        return pose
 
     def _fragments(self, corners):
         """Each covered pixel of each triangle, and the surface stage's inputs there."""
