@@ -11,6 +11,7 @@ import pytest
 
 from bakehouse import api
 from bakehouse.addon.jobs import job_from, stored_jobs
+from bakehouse.pipeline.recipe import read_recipe
 
 RELEASES = sorted(Path(__file__).with_name("released").iterdir())
 
@@ -42,6 +43,15 @@ def test_whole_bakes_still_pass_and_pieces_keep_their_ids(run, tmp_path):
         "Annex": 5,
     }
     assert ledger["next_id"] == 6
+
+
+def test_a_recipe_means_what_it_meant_and_bakes_of_motion_still_pass(run, tmp_path):
+    shutil.copytree(RELEASES[0].with_name("0.3.0"), tmp_path, dirs_exist_ok=True)
+    jobs = {entry.job.name: entry.job for entry in read_recipe(tmp_path / "recipe.toml").entries}
+    bakes = {path.name: api.load(path).job for path in (tmp_path / "of_recipe").iterdir()}
+    assert len(jobs) == 3 and jobs == bakes and all(jobs[name].budget == bakes[name].budget for name in jobs)
+    code, out, _ = run("check", ".")
+    assert (code, out.count("check passed")) == (0, 9), out
 
 
 def test_the_command_bakes_them_and_exits(tmp_path):
