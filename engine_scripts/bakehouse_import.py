@@ -53,8 +53,11 @@ def _import_bake(folder: Path, record: Settings, destination: str) -> list[Any]:
         elif path.suffix == ".fbx":
             # Naming the factory keeps the import from Interchange, which has options of its own.
             made = _imported(path, package, {"factory": unreal.FbxFactory(), "options": _fbx_options(settings)})
-            for mesh in (each for each in made if isinstance(each, unreal.StaticMesh)):
-                _set_mesh(mesh, settings)
+            for mesh in made:
+                if isinstance(mesh, unreal.StaticMesh):
+                    _set_mesh(mesh, settings)
+                elif isinstance(mesh, unreal.SkeletalMesh):
+                    _set_skinned_mesh(mesh, settings)
             assets += made
     for asset in assets:
         unreal.EditorAssetLibrary.save_loaded_asset(asset, only_if_is_dirty=False)
@@ -126,7 +129,8 @@ def _compression(settings: Settings, path: Path) -> Any:
 
 
 def _fbx_options(settings: Settings) -> Any:
-    is_skinned, methods = bool(settings.get("import_animation")), unreal.FBXNormalImportMethod
+    has_clip, methods = bool(settings.get("import_animation")), unreal.FBXNormalImportMethod
+    is_skinned = has_clip or bool(settings.get("import_skin"))
     options = _set(
         unreal.FbxImportUI(),
         automated_import_should_detect_type=False,
@@ -135,7 +139,7 @@ def _fbx_options(settings: Settings) -> Any:
         else unreal.FBXImportType.FBXIT_STATIC_MESH,
         import_mesh=True,
         import_as_skeletal=is_skinned,
-        import_animations=is_skinned,
+        import_animations=has_clip,
         create_physics_asset=False,
         import_materials=True,
         import_textures=True,
@@ -162,6 +166,12 @@ def _fbx_options(settings: Settings) -> Any:
             build_nanite=False,
         )
     return options
+
+
+def _set_skinned_mesh(mesh: Any, settings: Settings) -> None:
+    editor = unreal.get_editor_subsystem(unreal.SkeletalMeshEditorSubsystem)
+    build = _set(editor.get_lod_build_settings(mesh, 0), use_full_precision_u_vs=settings["full_precision_uvs"])
+    editor.set_lod_build_settings(mesh, 0, build)
 
 
 def _set_mesh(mesh: Any, settings: Settings) -> None:

@@ -62,6 +62,7 @@ def mesh_settings(mesh: Mesh, channels: Mapping[str, Sequence[str]], target: Tar
         **({"import_normals": True} if mesh.normals is not None else {}),
         **({"import_tangents": True} if mesh.has_tangents else {}),
         **({"vertex_colors": True} if mesh.colors else {}),
+        **({"import_skin": True} if mesh.skin else {}),
         **(
             {"import_animation": True, "frame_rate": plain(mesh.skin.clip.rate)} if mesh.skin and mesh.skin.clip else {}
         ),

@@ -12,7 +12,9 @@ from shots import Staged, assert_verdict
 
 # Tiling is the user's to wire there, chains and bones wear the engine's own materials, and the stand-in has no rig.
 SHOTS = [
-    shot for shot in RIGHT if not (shot.is_shadow or shot.is_unseen or shot.turns_bones) and shot.bake != "sign" and shot.role == shot.level
+    shot
+    for shot in RIGHT
+    if not (shot.is_shadow or shot.is_unseen or shot.turns_bones) and shot.bake != "sign" and shot.role == shot.level
 ]
 each_target = pytest.mark.parametrize("target", ["unity", "unreal"])
 

@@ -54,7 +54,9 @@ def test_meshes_get_their_recorded_settings(bakes, editor):
     for wanted, asset in imported(bakes, editor, ".fbx"):
         options = asset.task.values["options"].values
         assert re.fullmatch(r"/Game/Bakes/[\w-]+", asset.task.values["destination_path"])
-        assert options["import_animations"] == options["import_as_skeletal"] == ("import_animation" in wanted)
+        assert options["import_animations"] == ("import_animation" in wanted)
+        assert options["import_as_skeletal"] == ("import_skin" in wanted)
+        assert asset.builds[0]["use_full_precision_u_vs"] == wanted["full_precision_uvs"]
         if asset.kind == "StaticMesh":
             found = options["static_mesh_import_data"].values
             assert found["vertex_color_import_option"].name == "REPLACE" and not found["generate_lightmap_u_vs"]
@@ -72,6 +74,9 @@ def test_shaders_go_where_a_custom_node_finds_them(bakes, editor, tmp_path):
     editor.import_bakes(str(bake.folder))
     assert (tmp_path / "Shaders/Bakehouse/hlod.ush").read_bytes() == bake.files["shader"].path.read_bytes()
     assert editor.logged[0].endswith(" /Project/Bakehouse/hlod.ush")
+    editor.import_bakes(str(bake.folder.parent))
+    written = {path.read_bytes() for path in bake.folder.parent.glob("*/*.ush")}
+    assert {path.read_bytes() for path in (tmp_path / "Shaders/Bakehouse").iterdir()} == written
 
 
 def test_what_cannot_be_imported_is_named(bakes, editor, tmp_path):

@@ -139,7 +139,7 @@ class Editor:
         return 2
 
     def get_lod_build_settings(self, _, mesh, level):
-        return Thing("MeshBuildSettings", self)
+        return Thing("Skeletal" * (mesh.kind == "SkeletalMesh") + "MeshBuildSettings", self)
 
     def set_lod_build_settings(self, _, mesh, level, build):
         mesh.builds[level] = build.values
