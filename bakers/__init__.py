@@ -12,6 +12,7 @@ from . import (
     lod_mask,
     pivot_painter,
     shadow_proxy,
+    toon_mesh,
     trail,
     wang_tiles,
     wind_field,
@@ -36,6 +37,7 @@ BAKERS: dict[str, Baker] = {
         trail.BAKER,
         foliage.BAKER,
         fracture.BAKER,
+        toon_mesh.BAKER,
     )
 }
 

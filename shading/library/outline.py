@@ -47,19 +47,19 @@ def outline_vertex(
     view: Axes,
     lens: Vec4,
     outline_normal: Vec3,
-    outline_mask: Float,
+    vertex_alpha: Float,
     outline_height: Float,
     outline_width: Float,
     outline_range: Vec2,
     outline_depth: Float,
 ) -> Vec3:
-    """Move a vertex across the view by the line's width, and away from the eye, so that no sheet fights its hull."""
+    """Move a vertex across the view by the width times its alpha, and back, so that no sheet fights its hull."""
     direction, unit = outline_direction(normal, tangent, bitangent, outline_normal), length(view.y)
     depth = mix(unit, dot(eye.xyz - position, normalize(view.z)), eye.w)
     size = outline_size(2 * lens.y * depth, outline_height, outline_width, outline_range)
     seen = normalize(vec3(dot(direction, view.x), dot(direction, view.y), dot(direction, view.z)))
     across = (view.x * seen.x + view.y * seen.y) / (unit * maximum(length(seen * vec3(1, 1, 0)), EDGE_ON))
-    return position + (across * outline_mask - normalize(eye.xyz - position * eye.w) * outline_depth) * size
+    return position + (across * vertex_alpha - normalize(eye.xyz - position * eye.w) * outline_depth) * size
 
 
 @shader

@@ -1,0 +1,68 @@
+"""Adds the outline's normals and widths, and the gradient, to the source's mesh at rest."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.baked import Baked, Length
+from ...core.mesh import Mesh
+from ...scene.model import Model
+from ...scene.skinned import skinned
+from ...shading.library.outline import CONTROLS, PICTURE_ROWS
+from ..common.characters.outline_settings import OutlineSettings
+from ..declaration import Run
+from .normals import frames_of, in_tangent_space, outline_normals
+from .places import places_of
+from .widths import outline_widths
+
+MASK_LAYER = "Outline"
+
+
+def bake(model: Model, settings: OutlineSettings, run: Run) -> Baked:
+    whole = skinned(model)
+    mesh, places = whole.mesh, places_of(whole.mesh)
+    run.progress.step(0.3, 0.6, "Smoothing normals")
+    frames = frames_of(mesh)
+    normals = in_tangent_space(outline_normals(places)[places.triangles], mesh.corner_normals(), frames)
+    run.progress.step(0.6, 1.0, "Thinning the line")
+    widths, locks = outline_widths(model, whole, places, settings)
+    colors, moved = _with_mask(mesh, widths[places.triangles])
+    skin, height = mesh.skin and mesh.skin.for_file(run.target), height_of(mesh)
+    mesh = replace(mesh, colors=colors, has_tangents=True, tangents=frames, skin=skin, reach=reach_of(height, settings))
+    metrics = {
+        "triangles": len(mesh.triangles),
+        "bones": len(skin.names) if skin else 0,
+        "shape_keys": len(skin.morphs) if skin else 0,
+        "lost_weight": model.rig.lost_weight if model.rig else 0.0,
+        "thinned": float(np.mean(widths < 0.99)),
+        "pointed_locks": locks,
+    }
+    return Baked(
+        meshes={"mesh": mesh},
+        shader={"outline_height": Length(height)},
+        channels={"outline_mask": ["color.a"]},
+        metrics=metrics,
+        vertex_data={"mesh": {"outline_normal": normals, "gradient": gradient_of(mesh), **moved}},
+    )
+
+
+def height_of(mesh: Mesh) -> float:
+    """Its longest side, so that a dog or a sword is framed as a man is."""
+    return float(np.ptp(mesh.positions, axis=0).max())
+
+
+def reach_of(height: float, settings: OutlineSettings) -> float:
+    return 2 * height * float(np.max(CONTROLS["outline_range"].default)) * settings.outline_width / PICTURE_ROWS
+
+
+def gradient_of(mesh: Mesh) -> Array:
+    heights = mesh.positions[:, 2]
+    return ((heights - heights.min()) / max(np.ptp(heights), 1e-6 * height_of(mesh))).astype(np.float32)[mesh.triangles]
+
+
+def _with_mask(mesh: Mesh, widths: Array) -> tuple[dict[str, Array], dict[str, Array]]:
+    """The colours with the mask in the first one's alpha, and what was there before, if anything."""
+    name, first = next(iter(mesh.colors.items()), (MASK_LAYER, np.ones((*widths.shape, 4), np.float32)))
+    moved = {"source_alpha": first[..., 3]} if (first[..., 3] != 1).any() else {}
+    return mesh.colors | {name: np.dstack([first[..., :3], widths])}, moved
