@@ -72,9 +72,9 @@ def _users() -> dict[int, list[int]]:
         for block, found in bpy.data.user_map().items()
         if not isinstance(block, bpy.types.Scene) and PREVIEW_MARK not in block
     }
-    for material in bpy.data.materials:  # Its own tree is no block of the file.
-        if material.node_tree:
-            users[material.node_tree.session_uid] = [material.session_uid]
+    for owner in (*bpy.data.materials, *bpy.data.worlds, *bpy.data.lights):  # Its own tree is no block of the file.
+        if owner.node_tree:
+            users[owner.node_tree.session_uid] = [owner.session_uid]
     return users
 
 
@@ -87,17 +87,29 @@ def _outline() -> Outline:
         members = [each.session_uid for each in (*collection.objects, *collection.children) if PREVIEW_MARK not in each]
         outline[collection.session_uid] = (collection.hide_render, collection.instance_offset[:], members), ()
     for scene in bpy.data.scenes:
-        outline[scene.session_uid] = outline.pop(scene.collection.session_uid)[0], ()
+        worlds = [scene.world, *(layer.world_override for layer in scene.view_layers)]
+        lit_by = [(world.session_uid, _numbers(world)) for world in filter(None, worlds)], scene.view_layers.keys()
+        lit_by += (scene.camera and scene.camera.session_uid,)
+        outline[scene.session_uid] = (outline.pop(scene.collection.session_uid)[0], lit_by), ()
+    outline |= {light.session_uid: ((light.energy, light.color[:]), ()) for light in list[Any](bpy.data.lights)}
     outline[EVERYTHING] = [list(_settings(scene)) for scene in bpy.data.scenes], ()
     return outline
 
 
 def _looks(item: Any) -> tuple[Any, ...]:
     shown = item.hide_render, item.visible_camera, item.is_holdout, item.is_shadow_catcher
+    shown += item.visible_diffuse, item.visible_glossy, item.visible_transmission, item.visible_shadow
     ours = [
         (key, value) for key, value in item.items() if key.startswith("bakehouse_") and isinstance(value, int | float)
     ]
     return item.name, item.color[:], item.pass_index, shown, item.empty_display_type, item.empty_display_size, ours
+
+
+def _numbers(world: Any) -> list[Any]:
+    """Edits to the world of a view layer that is not shown are never reported."""
+    sockets = [socket for node in (world.node_tree.nodes if world.node_tree else ()) for socket in node.inputs]
+    values = (socket.default_value for socket in sockets if socket.type in ("VALUE", "RGBA", "VECTOR"))
+    return [world.color[:], *(each if isinstance(each, float) else each[:] for each in values)]
 
 
 def _settings(scene: Any) -> Iterator[Any]:

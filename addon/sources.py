@@ -55,6 +55,8 @@ def inputs_of(stored: Any) -> dict[str, Source]:
 def blocks_of(stored: Any) -> Iterator[bpy.types.ID]:
     """All that its pickers point at. The scene stands for all that would render."""
     holders, group = [stored], group_of(stored)
+    if BAKERS[stored.kind].lit:  # Any lamp, and the world.
+        yield stored.id_data
     for each in BAKERS[stored.kind].inputs:
         if each.many:
             holders.append(getattr(group, each.name))

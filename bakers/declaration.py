@@ -10,6 +10,7 @@ from enum import Enum, Flag, auto
 from typing import TYPE_CHECKING, Any
 
 from ..core.frames import Span
+from ..core.lit import Lit
 from ..core.placement import Origin
 
 if TYPE_CHECKING:
@@ -176,6 +177,8 @@ class Baker:
     """What `--origin auto` stands for."""
     frames: Callable[[Any], Span | None] = lambda _settings: None
     """From the settings: the frames at which to sample what moves. With None, that is a Model like any other."""
+    lit: Callable[[Any], Lit] | None = None
+    """From the settings: what it reads of the scene's light, which its Model then has in `lightings`."""
     group: Group = Group.DISTANCE
     purpose: str = ""
     """Its line in the Add menu, of at most 44 characters."""

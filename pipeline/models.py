@@ -18,6 +18,7 @@ from ..core.placement import Origin, Placement
 from ..core.settings import unknown
 from ..scene.extract import extract
 from ..scene.files import imported_scene
+from ..scene.lighting import extract_lit
 from ..scene.markers import has_marker
 from ..scene.material_maps import image_maps, image_roles, material_maps
 from ..scene.materials import SOURCE_NAME, engine_of
@@ -90,6 +91,8 @@ class Loader:
     ) -> Model | Motion:
         common = self.job.common
         placement = Placement(self.baker.origin if common.origin == Origin.AUTO else common.origin, common.scale)
+        if self.baker.lit:
+            return extract_lit(scene, objects, placement, self.baker.lit(self.job.settings))
         if self.span and self._moves(takes):
             if self.timing is None:
                 fps = fps_of(scene)

@@ -76,6 +76,10 @@ def digest_of(job: Job, source: Model | Motion | Maps | Sources) -> str:
     digest = model_digest(source, baker_of(job.kind).passes_through)
     if baker_of(job.kind).at_rest:  # A character's eyes and hair are known by their names.
         digest = _joined(digest, [part.name for part in source.parts])
+    if source.lightings:
+        from ..scene.light_digest import lighting_digest
+
+        digest = _joined(digest, lighting_digest(source))
     if not source.earlier:
         return digest
     baked = source.earlier.baked

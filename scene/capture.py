@@ -1,56 +1,31 @@
-"""What surface does this ray hit? One Cycles render answers for a whole batch of rays.
+"""What surface does this ray hit? One Cycles render answers for a whole batch of rays."""
 
-Each pixel of an orthographic camera looks at a Ray Portal, which reads that pixel's ray from an image and sends
-the sample there. The model stays in place, so world- and object-space materials stay right.
-"""
-
-import math
-import tempfile
 from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
 
 import bpy
 import numpy as np
 
-from ..core import oiio
-from ..core.arrays import Array, blocks
+from ..core.arrays import blocks
 from ..core.channels import Channel
-from ..core.errors import BakeError
 from ..core.rays import Hits, Rays
-from . import meshes, versions
+from . import meshes
 from .model import Model
-from .nodes import Nodes
-from .rendering import new_scene, render
-from .scratch import add_object
+from .portal import RAYS_AT_ONCE, Portal, cycles_scene
 from .stand_ins import add_stand_ins
 from .surface import reporter
 
-WIDTH = 512
-"""Of the render, in rays."""
-RAYS_AT_ONCE = WIDTH * 192
-"""Small renders keep their buffers in memory that is already mapped, and each costs only milliseconds."""
-MOST_LAYERS = 1024
-"""Cut-out cards that one ray can pass. This is Cycles' own limit."""
 
-
-class Capture:
+class Capture(Portal):
     """A model made ready for rays. Make it inside `scratch_data`."""
 
     def __init__(self, model: Model, channels: Iterable[Channel], seed: int = 0) -> None:
-        self.model = model
         # Fixed for good: with persistent data, Blender 4.5 writes AOVs to stale places once their list changes.
         self.channels = tuple(dict.fromkeys(channels))
-        self.seed = seed
         points = model.to_world(model.points())
         low, high = points.min(axis=0), points.max(axis=0)
         self.center = ((low + high) / 2).astype(np.float32)
-        self.reach = float(np.linalg.norm(high - low))
-        self.top = float(high[2])
-        self.scene: Any = _cycles_scene(model.scene, self.channels)
+        super().__init__(_cycles_scene(model.scene, self.channels), model, points, seed)
         self._add_model(float(np.abs(points).max()))
-        self.portal, self.ray_readers = _portal(self.scene)
-        self.last_rays: bpy.types.Image | None = None
 
     def shoot(self, rays: Rays, samples: int) -> Hits:
         """Average this many samples over each bundle."""
@@ -69,20 +44,6 @@ class Capture:
             hits.values[Channel.POSITION] *= self.model.scale
         return hits
 
-    def _trace(self, rays: Rays, samples: int) -> dict[str, Array]:
-        count = len(rays.origins)
-        height = max(math.ceil(count / WIDTH), 4)
-        image = self._lay_out(rays, height)
-        self.scene.render.resolution_x, self.scene.render.resolution_y = WIDTH, height
-        self.scene.cycles.samples = samples
-        self.scene.cycles.seed = self.seed = (self.seed + 1) % 2**31
-        passes = _render_passes(self.scene)
-        # Cycles knows an image by its address. Were the last one freed sooner, the next could pass for it.
-        if self.last_rays:
-            bpy.data.images.remove(self.last_rays)
-        self.last_rays = image
-        return {name: values[:count] for name, values in passes.items()}
-
     def _add_model(self, farthest: float) -> None:
         center = tuple(self.center.tolist())
         reporters = {used: reporter(used, self.model.engine, center) for used in self.model.materials()}
@@ -92,30 +53,6 @@ class Capture:
             if any(used and used.use_backface_culling for used in mesh.materials):
                 _part_twins(copies[mesh], gap / max(float(np.linalg.norm(part.matrix[:3, :3], 2)), 1e-12))
 
-    def _lay_out(self, rays: Rays, height: int) -> bpy.types.Image:
-        """Put the rays into an image, and the portal and the camera above everything else."""
-        count, scale = len(rays.origins), self.model.scale
-        table = np.zeros((3, height * WIDTH, 4), np.float32)
-        table[0, :count, :3] = self.model.to_world(rays.origins)
-        table[1, :count, :3] = rays.directions
-        table[2, :count, :3] = rays.across / scale
-        table[:, :count, 3] = 1.0  # Pixels past the last ray keep 0, which closes the portal.
-        image = bpy.data.images.new("Rays", WIDTH, 3 * height, alpha=True, float_buffer=True, is_data=True)
-        image.pixels.foreach_set(table.ravel())  # pyright: ignore[reportArgumentType]
-        for reader in self.ray_readers:
-            reader.image = image
-        self.portal["pixels"] = (float(WIDTH), float(height), 0.0)
-        # Bump and texture filtering take their footprint from the camera's pixel, so it gets the rays' size.
-        pixel = max(float(np.linalg.norm(table[2, 0, :3])), self.reach * 1e-4)
-        level = max(self.top, float(table[0, :count, 2].max())) + self.reach
-        self.portal.location = (0.0, 0.0, level)
-        self.portal.scale = (WIDTH * pixel, height * pixel, pixel)
-        camera: Any = self.scene.camera
-        camera.location = (WIDTH * pixel / 2, height * pixel / 2, level + self.reach)
-        camera.data.ortho_scale = WIDTH * pixel
-        camera.data.clip_start, camera.data.clip_end = self.reach / 2, self.reach * 1.5
-        return image
-
 
 def _part_twins(mesh: bpy.types.Mesh, gap: float) -> None:
     """Lift faces off their back-to-back twins. A ray that passes a culled face misses one in the same place."""
@@ -124,65 +61,9 @@ def _part_twins(mesh: bpy.types.Mesh, gap: float) -> None:
 
 
 def _cycles_scene(source: bpy.types.Scene, channels: tuple[Channel, ...]) -> bpy.types.Scene:
-    scene = new_scene("Bakehouse capture", like=source)
-    scene.render.engine = "CYCLES"  # pyright: ignore[reportAttributeAccessIssue]
-    scene.render.use_persistent_data = True
-    versions.write_multilayer_exr(scene.render.image_settings)
-    camera: Any = scene.camera
-    camera.data.type, camera.data.sensor_fit = "ORTHO", "HORIZONTAL"
-    cycles: Any = scene.cycles
-    cycles.use_denoising = cycles.use_adaptive_sampling = cycles.use_auto_tile = False
-    cycles.max_bounces, cycles.transparent_max_bounces = 0, MOST_LAYERS
-    cycles.pixel_filter_type, cycles.sampling_pattern = "BOX", "TABULATED_SOBOL"
+    scene = cycles_scene("Bakehouse capture", source)
+    scene.cycles.max_bounces = 0
     for channel in channels:
         aov = scene.view_layers[0].aovs.add()
         aov.name, aov.type = channel.value, "VALUE" if channel.width == 1 else "COLOR"
     return scene
-
-
-def _portal(scene: bpy.types.Scene) -> tuple[bpy.types.Object, list[Any]]:
-    """A unit square that sends each sample along its pixel's ray, and the nodes that read the rays."""
-    material = bpy.data.materials.new("Portal")
-    nodes = Nodes(versions.empty_tree(material))
-    place = nodes.add("TexCoord").outputs["Object"]
-    readers = [
-        nodes.add(
-            "TexImage",
-            nodes.vector("MULTIPLY_ADD", place, (1, 1 / 3, 0), (0, row / 3, 0)),
-            interpolation="Closest",
-            extension="EXTEND",
-        )
-        for row in range(3)
-    ]
-    origin, direction, across = (reader.outputs["Color"] for reader in readers)
-    pixels = nodes.add("Attribute", attribute_type="OBJECT", attribute_name="pixels").outputs["Vector"]
-    within = nodes.vector("SUBTRACT", nodes.vector("FRACTION", nodes.vector("MULTIPLY", place, pixels)), 0.5)
-    x, y, _ = nodes.add("SeparateXYZ", within).outputs
-    up = nodes.vector("CROSS_PRODUCT", across, direction)
-    start = nodes.vector("MULTIPLY_ADD", up, y, nodes.vector("MULTIPLY_ADD", across, x, origin))
-    # A ray that comes back to the portal does so from below, and ends there.
-    is_open = nodes.math("GREATER_THAN", readers[0].outputs["Alpha"], nodes.add("NewGeometry").outputs["Backfacing"])
-    nodes.add("OutputMaterial", nodes.value("BsdfRayPortal", is_open, start, direction))
-    square = bpy.data.meshes.new("Portal")
-    square.from_pydata([(-1, -1, 0), (3, -1, 0), (-1, 3, 0)], [], [(0, 1, 2)])
-    square.materials.append(material)
-    return add_object(scene.collection, "Portal", square), readers
-
-
-def _render_passes(scene: bpy.types.Scene) -> dict[str, Array]:
-    """Every pass by name, as (pixels, channels). A render's passes reach Python only through a file."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "capture.exr"
-        scene.render.filepath = str(path)
-        try:
-            render(scene)
-        except RuntimeError as error:
-            raise BakeError(f"Cycles could not render into {folder}: {str(error).strip()}") from error
-        file = oiio.library().ImageInput.open(str(path))
-        pixels = file and file.read_image("float")
-        if pixels is None:
-            raise BakeError(f"Cycles could not write a whole render into {folder}. Is that disk full?")
-        layers = [name.split(".")[-2] for name in file.spec().channelnames]
-        file.close()
-    pixels = pixels[::-1].reshape(-1, len(layers))  # Blender's rows run upwards, and the file's downwards.
-    return {name: pixels[:, layers.index(name) : layers.index(name) + layers.count(name)] for name in set(layers)}

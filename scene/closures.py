@@ -181,7 +181,7 @@ class ClosureReader:
                 for name in CHANNELS:
                     kind = "NodeSocketVector" if name in VECTORS else "NodeSocketFloat"
                     copy.interface.new_socket(_sibling(item, name), in_out=item.in_out, socket_type=kind)
-        reader = ClosureReader(copy, self.groups, self.material)
+        reader = type(self)(copy, self.groups, self.material)
         if output := group_output(copy):
             reader._feed_group(output)
         return copy

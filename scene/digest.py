@@ -77,7 +77,7 @@ def shading_digest(model: Model) -> str:
 
 def mesh_digests(model: Model, passes_through: bool = False, any_pose: bool = False) -> dict[bpy.types.Mesh, str]:
     """Of each mesh with its materials. Copies of one have the same; with `any_pose`, wherever their vertices are."""
-    reader = _Reader(model.engine, passes_through)
+    reader = NodeReader(model.engine, passes_through)
     materials = {material: reader.material(material) for material in model.materials()}
     return {mesh: digest(*_mesh(mesh, any_pose), *map(materials.get, mesh.materials)) for mesh in model.meshes()}
 
@@ -130,7 +130,7 @@ def _mesh(mesh: Any, any_pose: bool = False) -> Iterator[Any]:
             yield meshes.read(attribute.data, *ATTRIBUTE_FIELDS[attribute.data_type])
 
 
-class _Reader:
+class NodeReader:
     def __init__(self, engine: str, passes_through: bool) -> None:
         self.engine, self.passes_through = engine, passes_through
         self.closure_inputs = BAKED_INPUTS + EXPORTED_INPUTS * passes_through
@@ -145,6 +145,11 @@ class _Reader:
         if ramp := toon_ramp(material):
             name = digest(name, self._value(ramp))
         return digest(name, plain, material.use_backface_culling, *(list(self._node(node, nodes)) for node in nodes))
+
+    def nodes(self, used: list[Any]) -> str:
+        """Of a world's or a lamp's."""
+        order = {node: index for index, node in enumerate(used)}
+        return digest(*(list(self._node(node, order)) for node in used))
 
     def _node(self, node: Any, order: dict[Any, int]) -> Iterator[Any]:
         """Of a closure, only the inputs that are baked count. Blender's versions keep changing the others."""

@@ -26,6 +26,10 @@ PREFIX = "bakehouse_"
 NOT_MESHES = {"CURVES": "hair curves", "POINTCLOUD": "a point cloud"}
 
 
+class NoFacesError(InputError):
+    pass
+
+
 def extract(
     source: bpy.types.Scene,
     objects: Sequence[bpy.types.Object],
@@ -41,7 +45,7 @@ def extract(
     evaluate_for_render(source, collector.shown(objects), collector.collect, () if frame is None else [frame])
     parts = collector.parts
     if not parts:
-        raise InputError("There are no faces to bake. Pick objects that have faces and that render.")
+        raise NoFacesError("There are no faces to bake. Pick objects that have faces and that render.")
     if (vertices := sum(len(part.mesh.vertices) for part in parts)) > MOST_VERTICES:
         raise InputError(
             f"It has {vertices:,} vertices with its instances, and the limit is {MOST_VERTICES:,}. Bake a lower LOD."
@@ -96,7 +100,7 @@ class _Collector:
 
     def __init__(self, source: bpy.types.Scene, as_pieces: bool) -> None:
         self.copier, self.as_pieces = MeshCopier(source, {}), as_pieces
-        self.simulated = _rigid_body_poses(source)
+        self.simulated = rigid_body_poses(source)
         self.parts: list[Part] = []
         self.showings: list[Showing] = []
         self.chains: dict[bpy.types.Object, Chain] = {}
@@ -121,7 +125,8 @@ class _Collector:
             mesh, wanted = self.copier.copy(shown)
             if not self.copier.has_surface(mesh):
                 continue
-            matrix = self._moved(owner.original, depsgraph) @ np.array(instance.matrix_world, np.float64)
+            moved = simulated_move(owner.original, self.simulated, depsgraph)
+            matrix = moved @ np.array(instance.matrix_world, np.float64)
             lineages.append(_lineage(instance))
             is_instance, properties = lineages[-1][0] != owner.original, own_properties(shown.original)
             self.parts.append(
@@ -138,9 +143,8 @@ class _Collector:
         self.parts = [replace(self.parts[index], parent=parent) for index, parent in zip(order, parents, strict=True)]
         for owner in self.owners:
             for item in lineage(owner):
-                self.locations[item] = (
-                    self._moved(item, depsgraph) @ np.array(item.evaluated_get(depsgraph).matrix_world)
-                )[:3, 3]
+                moved = simulated_move(item, self.simulated, depsgraph)
+                self.locations[item] = (moved @ np.array(item.evaluated_get(depsgraph).matrix_world))[:3, 3]
 
     def _kept(self) -> list[int]:
         """Neither a lower LOD nor an instance that is hidden by a scale of 0 is a piece."""
@@ -151,12 +155,6 @@ class _Collector:
         linear = np.array([part.matrix[:3, :3] for part in self.parts])
         has_area = np.cross(linear, np.roll(linear, 1, axis=1)).any(axis=(1, 2))
         return [index for index, each in enumerate(self.showings) if has_area[index] and each.shown not in lower]
-
-    def _moved(self, item: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> Array:
-        """What a rigid-body simulation adds to an object's place. The scratch scene has no simulation."""
-        if item not in self.simulated:
-            return np.eye(4)
-        return self.simulated[item] @ np.linalg.pinv(np.array(item.evaluated_get(depsgraph).matrix_world))
 
 
 class MeshCopier:
@@ -235,7 +233,14 @@ def _lineage(instance: Any) -> list[Any]:
     return lineage(owner) if is_surface else [(owner, path), *lineage(owner)]
 
 
-def _rigid_body_poses(scene: bpy.types.Scene) -> dict[bpy.types.Object, Array]:
+def simulated_move(item: bpy.types.Object, poses: Mapping[Any, Array], depsgraph: bpy.types.Depsgraph) -> Array:
+    """What a rigid-body simulation adds to an object's place. The scratch scene has no simulation."""
+    if item not in poses:
+        return np.eye(4)
+    return poses[item] @ np.linalg.pinv(np.array(item.evaluated_get(depsgraph).matrix_world))
+
+
+def rigid_body_poses(scene: bpy.types.Scene) -> dict[bpy.types.Object, Array]:
     bodies = [
         item for item in scene.objects if scene.rigidbody_world and any(each.rigid_body for each in lineage(item))
     ]

@@ -54,6 +54,38 @@ class Piece:
 
 
 @dataclass(frozen=True)
+class Lamp:
+    name: str
+    data: bpy.types.Light
+    matrix: Array
+    unseen_by: tuple[str, ...]
+    """Kinds of ray, as in an object's `visible_shadow`."""
+
+
+@dataclass(frozen=True)
+class ProbeVolume:
+    name: str
+    matrix: Array
+    """From the cube between -1 and 1 to the source file's world."""
+    counts: tuple[int, int, int]
+    properties: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Lighting:
+    """One scenario."""
+
+    name: str
+    lamps: list[Lamp]
+    world: bpy.types.World | None
+    parts: dict[tuple[str, ...], list[Part]]
+    """All that shades or glows, the model included, by the kinds of ray that do not see it."""
+    volumes: list[ProbeVolume]
+    camera: Array | None
+    """Where it is in the source file's world, if there is one and that was asked for."""
+
+
+@dataclass(frozen=True)
 class Model:
     """Parts stay where the source has them, so that materials that read positions stay right.
 
@@ -69,6 +101,8 @@ class Model:
     """The user's. It is only to be read."""
     earlier: Earlier | None = None
     """The bake whose mesh this is, with all its UV channels. Its pivots are in the source file's world."""
+    lightings: tuple[Lighting, ...] = field(default=(), kw_only=True)
+    """Only for a kind that is lit, whose model may have no parts."""
     pieces: list[Piece] = field(default_factory=list)
     """In order of name. Like `last_lods`, only where it was extracted as pieces."""
     last_lods: dict[bpy.types.Mesh, Part] = field(default_factory=dict)

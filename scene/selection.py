@@ -31,7 +31,7 @@ def pick_objects(
     With `moving`, one whose visibility is animated is taken wherever the playhead is.
     """
     picked: set[bpy.types.Object] = set()
-    top = _view_layer(scene).layer_collection
+    top = first_view_layer(scene).layer_collection
     rendered = set(_rendered(top))
     # Local objects come first in the list, and win over linked ones of the same name.
     by_name, families = dict(reversed(bpy.data.objects.items())), _families()
@@ -89,7 +89,7 @@ def _usable(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
     return sorted(usable, key=lambda item: item.name)
 
 
-def _view_layer(scene: bpy.types.Scene) -> bpy.types.ViewLayer:
+def first_view_layer(scene: bpy.types.Scene) -> bpy.types.ViewLayer:
     """The first that renders. The active one belongs to a window, which a background Blender lacks."""
     return next((layer for layer in scene.view_layers if layer.use), scene.view_layers[0])
 
@@ -110,14 +110,14 @@ def _of_collection(collection: bpy.types.Collection, layer: bpy.types.LayerColle
         if each.collection == collection and not each.exclude:
             return {*collection.objects, *(item for child in each.children for item in _rendered(child))}
         layers += each.children
-    return set(_shown(collection))
+    return set(shown_objects(collection))
 
 
-def _shown(collection: bpy.types.Collection) -> Iterator[bpy.types.Object]:
+def shown_objects(collection: bpy.types.Collection) -> Iterator[bpy.types.Object]:
     yield from collection.objects
     for child in collection.children:
         if not child.hide_render:
-            yield from _shown(child)
+            yield from shown_objects(child)
 
 
 def _require_libraries(wanted: set[bpy.types.ID | None]) -> None:

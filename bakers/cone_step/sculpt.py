@@ -12,8 +12,9 @@ from ...core.padding import padded
 from ...core.progress import Progress
 from ...core.rays import Rays
 from ...core.texture import to_bytes, to_srgb
-from ...scene.capture import RAYS_AT_ONCE, WIDTH, Capture
+from ...scene.capture import Capture
 from ...scene.model import Model
+from ...scene.portal import RAYS_AT_ONCE, WIDTH
 from .settings import Settings
 
 SAMPLES = 4
