@@ -12,6 +12,7 @@ from . import (
     lod_mask,
     pivot_painter,
     shadow_proxy,
+    sky,
     toon_mesh,
     trail,
     wang_tiles,
@@ -37,6 +38,7 @@ BAKERS: dict[str, Baker] = {
         trail.BAKER,
         foliage.BAKER,
         fracture.BAKER,
+        sky.BAKER,
         toon_mesh.BAKER,
     )
 }

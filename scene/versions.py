@@ -1,5 +1,6 @@
 """Everything that differs between Blender 4.3 and 5.x."""
 
+import importlib
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,11 @@ HAS_REPEAT_ZONES = VERSION >= (5, 0, 0)
 SHADOWS_KNOW_THEIR_LIGHT = VERSION >= (5, 2, 0)
 RENDERS_KEEP_PAINT = VERSION >= (5, 2, 0)
 RELATIVE_PATH_OPTIONS: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"} if VERSION >= (4, 5, 0) else set()
+
+
+def has_denoiser() -> bool:
+    """Some distributions build Cycles without it."""
+    return importlib.import_module("_cycles").with_openimagedenoise
 
 
 def uses_nodes(owner: bpy.types.Material | bpy.types.World) -> bool:

@@ -1,0 +1,155 @@
+"""Holds what the shaders read against the source, the lights against what is lost, and the levels against a sum."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...core.arrays import Array, blocks, normalized
+from ...core.baked import Baked
+from ...core.blas import one_thread
+from ...core.findings import Finding, at_most
+from ...core.maps import Maps
+from ...core.panoramas import (
+    integral,
+    panorama_directions,
+    resized,
+    solid_angles,
+)
+from ...core.progress import Progress
+from ..common.recorded import is_near
+from ..common.winds.comparing import differences
+from ..stored import Stored
+from .bake import frame_values, meshes, read, width_of
+from .baked_sky import BakedSky
+from .lights import LUMINANCE, Light, hold_peak, light_document
+from .radiance import Radiance
+from .room import room_values
+
+if TYPE_CHECKING:
+    from ...scene.model import Model
+
+IMAGE_ERROR, SCENE_ERROR, LEVELS_ERROR, AIM = 0.02, 0.12, 0.04, 2.0
+"""Shares, and degrees. A scene's two renders differ by their noise."""
+CELLS = 32
+"""Round the horizon. Skies are compared by their means in such cells."""
+SCENE_WIDTH, SCENE_SAMPLES = 256, 16
+SUM_WIDTH, PROBES, ROUGHNESSES = 256, 64, (0.25, 0.4, 0.55, 0.7, 0.85, 1.0)
+
+
+def check(stored: Stored, source: Maps | Model) -> Iterator[Finding]:
+    with one_thread():
+        settings, width = stored.settings, width_of(source, stored.settings, stored.target)
+        sky, is_image = BakedSky(stored), isinstance(source, Maps)
+        lights = sky.lights()
+        wanted = read(source, settings, width, 0, Progress()) if is_image else _rendered(source, stored, width, lights)
+        values = frame_values(settings, stored.target) | room_values(settings.walls, wanted.walls)
+        yield from differences(stored, Baked(meshes=meshes(settings), shader=values))
+        yield _lights_agree(stored, lights)
+        if settings.peak:
+            yield at_most("peak", "the highest luminance is", _peak(stored), settings.peak)
+        seen, slack = sky.panorama(width), IMAGE_ERROR if is_image else SCENE_ERROR
+        yield at_most(
+            "energy",
+            "with its lights, it differs from the source's light by the share",
+            _share(integral(seen) + sum(light.color for light in lights), integral(wanted.panorama)),
+            slack,
+        )
+        lost = hold_peak(wanted.panorama, settings.peak)
+        yield _sky(seen, wanted.panorama, np.inf if is_image else settings.peak or np.inf, slack)
+        yield _aim(lights, lost, float(integral(seen) @ LUMINANCE), is_image)
+        yield from _levels(sky, resized(seen, SUM_WIDTH, SUM_WIDTH // 2))
+
+
+def _rendered(model: Any, stored: Stored, width: int, lights: list[Light]) -> Radiance:
+    """Small, and with another seed. That could miss a sun, so it looks closely wherever the bake has a light."""
+    from .looking import Lookout
+
+    width, lookout = min(width, SCENE_WIDTH), Lookout(model, stored.settings)
+    radiance = lookout.radiance(width, SCENE_SAMPLES, (stored.seed + 1) % 2**31, Progress())
+    directions = panorama_directions(width, width // 2)
+    for light in (each for each in lights if each.radius < np.radians(AIM)):
+        row, column = divmod(int((directions @ light.toward).argmax()), width)
+        lookout.refine(radiance.panorama, row, column)
+    return replace(radiance, panorama=radiance.panorama * np.float32(2.0**stored.settings.stops))
+
+
+def _lights_agree(stored: Stored, lights: list[Light]) -> Finding:
+    found, wanted = stored.baked.documents.get("lights"), light_document(lights, stored.target)["lights"]
+    found = found.get("lights") if isinstance(found, dict) else None
+    is_same = (
+        isinstance(found, list)
+        and len(found) == len(wanted)
+        and all(
+            isinstance(one, dict) and all(is_near(one.get(key), value) for key, value in other.items())
+            for one, other in zip(found, wanted, strict=True)
+        )
+    )
+    return Finding("lights", is_same, f"the listed lights are {'' if is_same else 'not '}those of the shaders")
+
+
+def _peak(stored: Stored) -> float:
+    textures = (each.pixels for each in stored.baked.textures.values())
+    return max(
+        float((pixels[rows, :, :3] @ LUMINANCE).max()) for pixels in textures for rows in blocks(len(pixels), 64)
+    )
+
+
+def _share(found: Array, wanted: Array) -> float:
+    return float(np.abs(found - wanted).sum() / max(np.abs(wanted).sum(), 1e-6))
+
+
+def _sky(seen: Array, wanted: Array, peak: float, slack: float) -> Finding:
+    """Cells that reach `peak` are left out, since renders of two sizes are held to it differently."""
+    cells = min(CELLS, wanted.shape[1] // 8)
+    found, made = (resized(each, cells, cells // 2) for each in (seen, wanted))
+    weights = solid_angles(cells, cells // 2)[:, None, None]
+    for each in (seen, wanted) if np.isfinite(peak) else ():
+        is_held = resized((each @ LUMINANCE > 0.9 * peak)[..., None], cells, cells // 2)
+        weights = weights * ((is_held == 0) | (is_held > 0.99))
+    return at_most(
+        "sky",
+        "as its shader shows it, it differs from the source by the share",
+        _share(found * weights, made * weights),
+        slack,
+    )
+
+
+def _aim(lights: list[Light], lost: list[Light], kept: float, is_image: bool) -> Finding:
+    """An image gives the same lights again. In a scene, only a sun that matters has to be where the source's is."""
+    if is_image:
+        is_same = len(lights) == len(lost) and all(
+            is_near(getattr(one, name), getattr(other, name), 0.01)
+            for one, other in zip(lights, lost, strict=True)
+            for name in ("toward", "color", "radius")
+        )
+        return Finding("sun", is_same, f"the lights are {'' if is_same else 'not '}what the source has above the peak")
+    suns = [each for each in lost[:1] if each.radius < np.radians(AIM) and each.color @ LUMINANCE > SCENE_ERROR * kept]
+    cosine = min((max((light.toward @ sun.toward for light in lights), default=-1.0) for sun in suns), default=1.0)
+    return at_most(
+        "sun", "in degrees, the light misses the source's sun by", np.degrees(np.arccos(min(cosine, 1))), AIM
+    )
+
+
+def _levels(shader: BakedSky, sky: Array) -> Iterator[Finding]:
+    """By the definition: the GGX density of each texel's half vector, times its cosine and its solid angle."""
+    height, width = sky.shape[:2]
+    directions, areas = panorama_directions(width, height).reshape(-1, 3), solid_angles(width, height).repeat(width)
+    probes = normalized(np.random.default_rng(0).normal(size=(PROBES, 3)))
+    cosines = probes @ directions.T
+    halfway, facing, errors = (1 + cosines) / 2, np.maximum(cosines, 0) * areas, []
+    size = shader.inputs["levels_map"].width
+    # A lobe that is narrower than two of the levels' texels is blurred by those.
+    for roughness in (each for each in ROUGHNESSES if each**2 > 16 * np.pi / size):
+        weights = facing / np.square(halfway * (roughness**4 - 1) + 1)
+        summed = weights @ sky.reshape(-1, 3) / weights.sum(axis=1, keepdims=True)
+        errors.append(_share(shader.blurred(probes, roughness), summed))
+    yield at_most("levels", "rough reflections differ from a sum over the sky by the share", max(errors), LEVELS_ERROR)
+    mirror = shader.blurred(panorama_directions(size, size // 2), 0.0)
+    found, wanted = (resized(each, 16, 8) * solid_angles(16, 8)[:, None, None] for each in (mirror, sky))
+    yield at_most(
+        "mirror", "the sharp level differs from the sky by the share", _share(found, wanted), 2 * LEVELS_ERROR
+    )

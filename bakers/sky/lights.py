@@ -1,0 +1,105 @@
+"""Holds a panorama's peak, and gathers the light that this takes away into a few distant lights."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import Array, blocks, normalized
+from ...core.baked import plain
+from ...core.panoramas import TEXELS_AT_ONCE, centers, direction_at, solid_angles
+from ...core.targets import Target
+
+LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)
+NAMES = ("key", "fill", "rim")
+"""The sun, or whatever is brightest, comes first."""
+HALF_ROUNDING = 1 - 2.0**-11
+"""Held this far under the peak, a texel stays under it as a half float."""
+ROWS, COLUMNS = 32, 64
+"""Of the cells in which lost light is summed. A light's direction is still that of its texels."""
+REACH = np.radians(15)
+"""All that is lost this near to the sun is the sun's."""
+FAINT = 0.01
+"""Less than this share of the lost light gets no light of its own."""
+
+
+@dataclass(frozen=True)
+class Light:
+    toward: Array
+    color: Array
+    """The irradiance on a face that is turned to it."""
+    radius: float
+    """Of a disc that is as widely spread, in radians."""
+
+
+UNLIT = Light(np.array([0.0, 0.0, 1.0]), np.zeros(3), 0.0)
+
+
+def hold_peak(panorama: Array, peak: float) -> list[Light]:
+    """Dims the panorama in place, each texel by one factor. Gives lights that hold all that it lost."""
+    height, width = panorama.shape[:2]
+    lost, u, v = np.zeros((7, ROWS * COLUMNS)), centers(width), centers(height)
+    areas, most = solid_angles(width, height), peak * HALF_ROUNDING
+    for band in blocks(height, max(TEXELS_AT_ONCE // width, 1)) if peak else ():
+        luminance = panorama[band] @ LUMINANCE
+        rows, columns = np.nonzero(luminance > most)
+        kept, rows = most / luminance[rows, columns, None], rows + band.start
+        energy = panorama[rows, columns] * (1 - kept) * areas[rows, None]
+        panorama[rows, columns] *= kept
+        weights = energy @ LUMINANCE
+        pull, squares = direction_at(u[columns], v[rows]) * weights[:, None], weights * weights / areas[rows]
+        cells = rows * ROWS // height * COLUMNS + columns * COLUMNS // width
+        lost += [np.bincount(cells, each, ROWS * COLUMNS) for each in (*energy.T, *pull.T, squares)]
+    lost = lost[:, lost[:3].any(axis=0)].T
+    return _gathered(lost) if len(lost) else []
+
+
+def _gathered(cells: Array) -> list[Light]:
+    """The brightest spots lead, and all else joins the nearest.
+
+    Each cell has the integrals of the lost colour, of direction times luminance, and of luminance squared.
+    """
+    weights, directions = cells[:, :3] @ LUMINANCE, normalized(cells[:, 3:6])
+    is_near = directions @ directions.T > np.cos(REACH)
+    leaders, free = [], weights.copy()
+    while len(leaders) < len(NAMES) and free.sum() > FAINT * weights.sum():
+        spot = is_near[np.argmax(is_near @ free)]
+        leaders.append(normalized((directions[spot] * free[spot, None]).sum(axis=0)))
+        free[spot | (directions @ leaders[-1] > np.cos(REACH))] = 0
+    nearness = directions @ np.transpose(leaders)
+    # Or a bright haze would pull the sun aside, and soften its shadows.
+    nearness[nearness[:, 0] < np.cos(REACH), 0] -= 3
+    groups = (nearness.argmax(axis=1) == index for index in range(len(leaders)))
+    return [_light(cells[each].sum(axis=0)) for each in groups if each.any()]
+
+
+def _light(sums: Array) -> Light:
+    color, pull, weight = sums[:3], sums[3:6], float(sums[:3] @ LUMINANCE)
+    radius = float(np.arccos(np.clip(2 * np.linalg.norm(pull) / weight - 1, -1, 1)))
+    # A faint halo widens a sun's spread severalfold. The disc that is as bright is nearer to its true size.
+    core = float(np.sqrt(weight * weight / sums[6] / np.pi))
+    return Light(normalized(pull + 1e-12), color, core if radius < REACH / 3 else radius)
+
+
+def light_values(lights: list[Light], target: Target) -> dict[str, Any]:
+    """The shaders always have three."""
+    values = {}
+    for name, light in zip(NAMES, [*lights, UNLIT, UNLIT, UNLIT], strict=False):
+        toward = light.toward @ target.conventions.axes
+        values |= {f"{name}_toward": toward, f"{name}_color": light.color, f"{name}_radius": light.radius}
+    return values
+
+
+def light_document(lights: list[Light], target: Target) -> dict[str, Any]:
+    """As the settings of directional lights."""
+    return {
+        "lights": [
+            {
+                "toward": plain(light.toward @ target.conventions.axes),
+                "color": plain(light.color / light.color.max()),
+                "strength": plain(light.color.max()),
+                "angle": plain(np.degrees(2 * light.radius)),
+            }
+            for light in lights
+        ]
+    }

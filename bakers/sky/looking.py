@@ -1,0 +1,111 @@
+"""A scene as Cycles' panoramic camera sees it from one point."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.errors import InputError
+from ...core.panoramas import centers, integral
+from ...core.progress import Progress
+from ...scene import versions
+from ...scene.lit_scene import lit_scene
+from ...scene.model import Model
+from ...scene.portal import render_passes
+from .lights import LUMINANCE, NAMES
+from .radiance import Radiance, mended_texels
+from .room import measured_walls
+from .settings import Settings, Viewpoint
+
+DEPTH_WIDTH = 128
+SPOT, SPOT_SAMPLES = 100.0, 200_000
+"""A texel this many times as bright as the mean is rendered again with its neighbours, at so many samples in all."""
+SPOT_REACH = 1.5 / 360
+"""In turns."""
+
+
+class Lookout:
+    """Make it inside `scratch_data`."""
+
+    def __init__(self, model: Model, settings: Settings) -> None:
+        lighting = model.lightings[0]
+        if settings.viewpoint == Viewpoint.WORLD:
+            lighting = replace(lighting, lamps=[], parts={})
+        self.model, self.settings, self.lighting = model, settings, lighting
+        self.scene = scene = lit_scene(model, lighting)
+        scene.view_layers[0].use_pass_z = True
+        scene.cycles.caustics_reflective = scene.cycles.caustics_refractive = False
+        scene.cycles.denoising_prefilter = "FAST"
+        scene.camera.location = viewpoint_of(model, settings)
+        lens: Any = scene.camera.data
+        lens.type, lens.panorama_type = "PANO", "EQUIRECTANGULAR"
+        lens.clip_start, lens.clip_end = 1e-3 / model.scale, 1e9
+
+    def radiance(self, width: int, samples: int, seed: int, progress: Progress, denoise: bool = False) -> Radiance:
+        self.scene.cycles.seed, walls = 0, self._walls()
+        self.scene.cycles.seed = seed
+        progress.report(0.1)
+        denoise = denoise and versions.has_denoiser() and bool(self.lighting.parts)
+        panorama = self._seen(width, slice(0, width // 2), np.arange(width), samples, denoise)["Combined"][..., :3]
+        panorama, mended = mended_texels(np.ascontiguousarray(panorama), "The render")
+        progress.report(0.9)
+        if not panorama.any():
+            raise InputError(self._darkness())
+        luminance = panorama @ LUMINANCE
+        least = SPOT * integral(luminance) / (4 * np.pi)
+        for _ in NAMES:
+            row, column = np.unravel_index(luminance.argmax(), luminance.shape)
+            if luminance[row, column] > least:
+                luminance[self.refine(panorama, int(row), int(column))] = 0
+        return Radiance(panorama, mended, walls)
+
+    def refine(self, panorama: Array, row: int, column: int) -> tuple[slice, Array]:
+        """A sun covers few texels, so a few samples or a denoiser would get its energy wrong. Gives their places."""
+        height, width = panorama.shape[:2]
+        reach = max(round(SPOT_REACH * width), 3)
+        rows = slice(max(row - reach, 0), min(row + reach + 1, height))
+        across = min(round(reach / np.sin(np.pi * centers(height)[row])), width // 2)
+        columns = np.arange(column - across, column + across)
+        samples = max(SPOT_SAMPLES // (len(columns) * (rows.stop - rows.start)), self.settings.samples)
+        seen = self._seen(width, rows, columns, samples)["Combined"][..., :3]
+        panorama[rows, columns % width] = mended_texels(seen, "The render")[0]
+        return rows, columns % width
+
+    def _walls(self) -> Array | None:
+        if not self.lighting.parts:
+            return None
+        depths = self._seen(DEPTH_WIDTH, slice(0, DEPTH_WIDTH // 2), np.arange(DEPTH_WIDTH), 1)["Depth"][..., 0]
+        return measured_walls(depths * self.model.scale)
+
+    def _seen(self, width: int, rows: slice, columns: Array, samples: int, denoise: bool = False) -> dict[str, Array]:
+        """The passes of a part of the panorama, with their rows from the top."""
+        scene, texel, height = self.scene, 2 * np.pi / width, rows.stop - rows.start
+        heading = np.pi - (columns.mean() + 0.5) * texel - np.radians(self.settings.turn)
+        scene.camera.rotation_euler = (np.pi / 2, 0, heading - np.pi / 2)
+        lens = scene.camera.data
+        lens.longitude_min, lens.longitude_max = -len(columns) * texel / 2, len(columns) * texel / 2
+        lens.latitude_min, lens.latitude_max = np.pi / 2 - rows.stop * texel, np.pi / 2 - rows.start * texel
+        scene.render.resolution_x, scene.render.resolution_y = len(columns), height
+        scene.cycles.samples, scene.cycles.use_denoising = samples, denoise
+        return {name: each.reshape(height, len(columns), -1)[::-1] for name, each in render_passes(scene).items()}
+
+    def _darkness(self) -> str:
+        if self.settings.viewpoint == Viewpoint.WORLD:
+            return "The scene's world gives no light. Give it a sky, or choose another --viewpoint."
+        place = ", ".join(f"{each:.4g}" for each in viewpoint_of(self.model, self.settings) * self.model.scale)
+        return (
+            f"No light reaches the viewpoint, at ({place}): the scene has no light, or that point is inside something. "
+            "Add a lamp or a bright world, or choose another --viewpoint."
+        )
+
+
+def viewpoint_of(model: Model, settings: Settings) -> Array:
+    """In the source file's world."""
+    camera = model.lightings[0].camera
+    if settings.viewpoint == Viewpoint.CAMERA and camera is not None:
+        return camera
+    if settings.viewpoint == Viewpoint.POINT or not model.parts:
+        return np.array(settings.point) / model.scale
+    points = model.points()
+    return model.to_world((points.min(axis=0) + points.max(axis=0)) / 2)
