@@ -15,9 +15,9 @@ from .shadows import shadow_tint
 
 
 def eevee_material(
-    name: str, material: Material, bindings: Bindings, reach: float, occlusion: float
+    name: str, material: Material, bindings: Bindings, reach: float, occlusion: float, groups: Groups | None = None
 ) -> bpy.types.Material:
-    """No vertex may move farther than `reach` metres.
+    """No vertex may move farther than `reach` metres. Materials that are given the same `groups` share them.
 
     EEVEE takes no depth, occlusion or shadow from a material. Depth is left out. Shadow darkens the colour, and so
     does occlusion, by the given strength.
@@ -25,7 +25,7 @@ def eevee_material(
     made = bpy.data.materials.new(name)
     made.use_transparent_shadow = True
     nodes = Nodes(versions.empty_tree(made))
-    inputs = Inputs(nodes, Groups(), material, bindings)
+    inputs = Inputs(nodes, groups or Groups(), material, bindings)
     closure = wire_surface(inputs, material, occlusion)[0]
     output = nodes.add("OutputMaterial", _where_drawn(inputs, material, closure))
     if material.blend != Blend.CUT:
