@@ -13,6 +13,7 @@ from . import (
     pivot_painter,
     shadow_proxy,
     sky,
+    toon_maps,
     toon_mesh,
     trail,
     wang_tiles,
@@ -40,6 +41,7 @@ BAKERS: dict[str, Baker] = {
         fracture.BAKER,
         sky.BAKER,
         toon_mesh.BAKER,
+        toon_maps.BAKER,
     )
 }
 

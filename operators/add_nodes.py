@@ -17,6 +17,7 @@ class BAKEHOUSE_OT_add_nodes(Operator):
     bl_options = {"UNDO"}
 
     bake: StringProperty(name="Bake", description="The name of a job that has been baked", options={"SKIP_SAVE"})
+    feature: StringProperty(name="Feature", description="Only this function of its shader", options={"SKIP_SAVE"})
     function: StringProperty(name="Function", description="Or one of the library, as wind.gust", options={"SKIP_SAVE"})
 
     @classmethod
@@ -66,7 +67,8 @@ class BAKEHOUSE_OT_add_nodes(Operator):
             raise unknown("bake", self.bake, jobs.keys())
         material = getattr(context.space_data, "id", None) or (wearer and wearer.active_material)
         material = material if isinstance(material, bpy.types.Material) else None
-        group: Any = bake_group(job_from(jobs[self.bake]), output_folder(context.scene) / self.bake, wearer, material)
+        folder = output_folder(context.scene) / self.bake
+        group: Any = bake_group(job_from(jobs[self.bake]), folder, wearer, material, self.feature)
         if material and any(each.name == "Displacement" for each in group.interface.items_tree):
             material.displacement_method = "DISPLACEMENT"
             reach = 2 * wearer.dimensions.length if wearer else 0.0

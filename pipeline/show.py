@@ -5,16 +5,18 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ..bakers import baker_of
 from ..bakers.declaration import Sources, Takes
 from ..bakers.stored import Stored
 from ..core.errors import InputError
+from ..core.settings import unknown
 from ..scene.extract import metres_per_unit
 from ..scene.material_maps import image_purposes
 from ..scene.previews import new_collection, new_preview
 from ..scene.selection import scene_named
-from ..shading.artist_groups import own_images, runtime_group
+from ..shading.artist_groups import feature_group, features_of, own_images, runtime_group
 from .held import is_open
 from .job import NO_SOURCE, Job
 from .models import Loader
@@ -55,20 +57,28 @@ def make_editable(job: Job, bearing: float) -> tuple[bpy.types.Collection, dict[
             return collection, step(source, job.settings, bearing, collection)
 
 
-def bake_group(job: Job, folder: Path, wearer: Any, material: bpy.types.Material | None) -> bpy.types.NodeTree:
-    """The bake's shader as a node group, for an object's material, which lends it the maps that no bake holds."""
+def bake_group(
+    job: Job, folder: Path, wearer: Any, material: bpy.types.Material | None, feature: str = ""
+) -> bpy.types.NodeTree:
+    """The bake's shader, or one feature of it, as a node group. The material lends it the maps that no bake holds."""
     stored, scene = _stored(job, folder), scene_named(job.source.scene)
     shader = baker_of(job.kind).load().material(stored.settings, stored.baked)
     own = {each.role: image for image, each in image_purposes(material, "EEVEE").items()} if material else {}
     images: Any = dict.fromkeys(shader.own_maps) | own_images(shader, own)
     images = {role: image for role, image in images.items() if role not in stored.baked.textures}
-    exported = list(stored.baked.meshes["mesh"].uvs) if "mesh" in stored.baked.meshes else []
+    exported = stored.baked.meshes["mesh"].uvs if "mesh" in stored.baked.meshes else {}
     worn = list(getattr(getattr(wearer, "data", None), "uv_layers", {}).keys())
-    bindings = replace(
-        stored.bindings(shader, {}, images),
-        uv_names=worn + exported[len(worn) :],
-        world_scale=metres_per_unit(scene),
-    )
+    # A layer that only repeats the first can be read on the artist's own mesh too.
+    first = next(iter(exported.values()), None)
+    added = ["" if np.array_equal(uv, first) else name for name, uv in exported.items()][len(worn) :]
+    if feature and feature not in features_of(shader):
+        raise unknown(
+            f"feature of {job.name} called", feature, features_of(shader).keys() & baker_of(job.kind).features
+        )
+    reader = replace(shader, vertex=None, surface=features_of(shader)[feature]) if feature else shader
+    bindings = replace(stored.bindings(reader, {}, images), uv_names=worn + added, world_scale=metres_per_unit(scene))
+    if feature:
+        return feature_group(job.name, feature, shader, bindings, scene)
     return runtime_group(job.name, shader, bindings, scene)
 
 

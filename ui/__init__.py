@@ -6,7 +6,7 @@ import bpy
 
 from .bakes import BAKEHOUSE_UL_jobs, Bakes
 from .menus import MENUS
-from .node_menu import BAKEHOUSE_MT_library, BAKEHOUSE_MT_nodes, draw_entry
+from .node_menu import BAKEHOUSE_MT_features, BAKEHOUSE_MT_library, BAKEHOUSE_MT_nodes, draw_entry
 from .preview import Preview
 from .result import Findings, Importing, Result
 from .settings import Limits, More, Settings
@@ -27,6 +27,7 @@ CLASSES = (
     *MENUS,
     BAKEHOUSE_MT_nodes,
     BAKEHOUSE_MT_library,
+    BAKEHOUSE_MT_features,
     *(_panel(drawing, space, order) for space in SPACES for order, drawing in enumerate(PANELS)),
 )
 

@@ -27,6 +27,23 @@ class BAKEHOUSE_MT_nodes(bpy.types.Menu):
             row, status = layout.row(), status_of(job)
             row.active = bool(status.bake or not status.folder)
             row.operator("bakehouse.add_nodes", text=job.name, icon=BAKERS[job.kind].group.value[1]).bake = job.name
+            if BAKERS[job.kind].features:
+                row = layout.row()
+                row.active = bool(status.bake or not status.folder)
+                row.context_pointer_set("bakehouse_job", job)
+                row.menu("BAKEHOUSE_MT_features", text=f"Features of {job.name}", icon="BLANK1")
+
+
+class BAKEHOUSE_MT_features(bpy.types.Menu):
+    bl_label = "Features"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.operator_context = "INVOKE_REGION_WIN"
+        job = getattr(context, "bakehouse_job", None)
+        for feature in BAKERS[job.kind].features if job else ():
+            entry = layout.operator("bakehouse.add_nodes", text=title(feature))
+            entry.bake, entry.feature = job and job.name, feature
 
 
 class BAKEHOUSE_MT_library(bpy.types.Menu):

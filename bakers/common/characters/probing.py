@@ -1,0 +1,69 @@
+"""What a character's materials show at points of its surface."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ....core.arrays import Array
+from ....core.channels import Channel
+from ....core.mesh import Mesh, area_vectors
+from ....core.rays import Rays
+from ....scene.capture import Capture
+from ....scene.model import Model
+from ..fitting.texels import Points
+
+CHANNELS = (Channel.COLOR, Channel.ROUGHNESS, Channel.METALLIC, Channel.EMISSION, Channel.POSITION)
+
+
+class Probed(NamedTuple):
+    color: Array
+    """Linear."""
+    finish: Array
+    """Roughness and metallic."""
+    emission: Array
+    is_there: Array
+    """Elsewhere the surface is cut out, and the rest means nothing."""
+
+    def picked(self, which: Array) -> "Probed":
+        return Probed(*(each[which] for each in self))
+
+
+class Prober:
+    def __init__(self, model: Model) -> None:
+        self.capture = Capture(model, CHANNELS)
+        far = float(np.abs(model.origin).max()) * model.scale
+        self.lift = max(1e-4 * self.capture.reach * model.scale, 1e-6 * far)
+
+    def at(self, points: Points) -> Probed:
+        positions, normals = points.positions, points.face_normals
+        normals[~normals.any(axis=1)] = (0, 0, 1)
+        hits = self.capture.shoot(Rays(positions + normals * self.lift, -normals, np.zeros_like(normals)), 1)
+        color, roughness, metallic, emission, found = (hits.values[each] for each in CHANNELS)
+        is_there = (hits.coverage > 0.5) & (np.abs(found - positions).max(axis=1) < 2 * self.lift)
+        return Probed(color.clip(0, 1), np.hstack([roughness, metallic]).clip(0, 1), emission, is_there)
+
+    def first_hits(self, rays: Rays) -> Array:
+        """Where each single ray meets the character. Not a number, where it does not."""
+        hits = self.capture.shoot(replace(rays, across=np.zeros_like(rays.across)), 1)
+        return np.where(hits.coverage[:, None] > 0.5, hits.values[Channel.POSITION], np.nan)
+
+
+def triangle_areas(mesh: Mesh) -> Array:
+    return np.linalg.norm(area_vectors(mesh.positions[mesh.triangles]), axis=1)
+
+
+def scattered(mesh: Mesh, triangles: list[Array], counts: Array, seed: int) -> Points:
+    """So many points on each set of triangles, evenly by area."""
+    random, areas = np.random.default_rng(seed), triangle_areas(mesh) + 1e-30
+    chosen = np.concatenate(
+        [
+            random.choice(some, count, p=areas[some] / areas[some].sum())
+            for some, count in zip(triangles, counts, strict=True)
+        ]
+    )
+    return Points(mesh, chosen, random.dirichlet((1, 1, 1), len(chosen)).astype(np.float32))
+
+
+def middles(mesh: Mesh, triangles: Array) -> Points:
+    return Points(mesh, triangles, np.full((len(triangles), 3), 1 / 3, np.float32))

@@ -1,0 +1,168 @@
+"""Reads the maps as the shader does, at fresh points of the exported mesh, and asks the source what is there."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.errors import InputError
+from ...core.findings import Finding, at_most
+from ...core.groups import group_means, members
+from ...core.mesh import Mesh
+from ...core.texture import to_floats, to_rgba, to_srgb
+from ...core.vertex_data import unpacked
+from ...scene.materials import exported_name
+from ...scene.skinned import skinned
+from ...scene.wearing import wearing
+from ...shading.backends.arrays import evaluate
+from ...shading.library.toon import baked_finish, in_maps, line_color, ramp_row, toon_albedo
+from ...shading.material import constants
+from ..common.characters.looks import looks_of
+from ..common.characters.probing import Prober, scattered, triangle_areas
+from ..common.characters.roles import Role, roles_of
+from ..common.fitting.texels import Points
+from ..common.kept_mesh import mesh_is_kept
+from ..common.kept_skin import skin_is_kept
+from ..common.recorded import only_colors_are_srgb
+from ..declaration import Sources
+from ..stored import Stored
+from .colors import outline_colors, tones
+from .highlight import scalp_of, shine
+from .matcap import matcap_pixels, matcap_source
+from .parts import UNLIKE
+from .ramps import ramp_pixels
+
+PROBES, LEAST_PROBES = 16_000, 100
+MAPS = ("parts", "ramp", "mask", "highlight", "outline_color", "base_color")
+
+
+class Legend(NamedTuple):
+    materials: Array
+    roles: Array
+    colors: Array
+    metal: str
+
+
+def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
+    model, legend = sources.main, _legend(stored)
+    whole, mesh = skinned(model), stored.mesh_in_blender("mesh")
+    yield (kept := mesh_is_kept(_opaque(whole.mesh), _opaque(mesh)))
+    if kept.passed:
+        yield skin_is_kept(whole.mesh, mesh, stored.target)
+    yield only_colors_are_srgb(stored, "ramp", "matcap", "outline_color", "base_color")
+    worn = {exported_name(each): each for each in whole.mesh.materials if each}
+    ramp = ramp_pixels([worn.get(each) for each in legend.materials], legend.colors, stored.settings)
+    yield _like("ramp", "its difference from the colour ramps and the base colours", stored, ramp, 0.004)
+    source = matcap_source(model, sources.named.get("matcap"), stored.settings.matcap_material or legend.metal)
+    again = matcap_pixels(source, model, stored.settings.matcap_size)
+    yield _like("matcap", "its difference from a new render", stored, again, 0.03)
+    if kept.passed and len(stored.baked.textures["ramp"].pixels) == len(ramp):
+        survey = Survey(stored, wearing(mesh, whole.mesh), Prober(model), legend)
+        yield from (survey.parts(), survey.colors(), survey.finish(), survey.outline())
+        yield survey.highlight(scalp_of(whole.mesh, roles_of(whole, model, stored.settings)))
+
+
+def _opaque(mesh: Mesh) -> Mesh:
+    """In a whole toon bake, the outline's mask takes the colours' alpha."""
+    return replace(mesh, colors={name: each[..., :3] for name, each in mesh.colors.items()})
+
+
+def _legend(stored: Stored) -> Legend:
+    try:
+        document: Any = stored.baked.documents["legend"]
+        names, roles, colors = ([each[key] for each in document["parts"]] for key in ("material", "role", "color"))
+        kinds = np.array([Role[str(each).upper()] for each in roles])
+        return Legend(np.array(names, str), kinds, np.array(colors, float)[:, [0, 1, 2]], str(document["metal"]))
+    except (LookupError, TypeError, ValueError) as error:
+        raise InputError("Its legend is not as it was baked. Bake again.") from error
+
+
+def _like(role: str, what: str, stored: Stored, wanted: Array, bound: float) -> Finding:
+    """By the worst row, since each of a ramp's is a part of its own."""
+    found = to_floats(to_rgba(stored.baked.textures[role].pixels)[..., :3])
+    errors = np.abs(found - to_floats(wanted)).mean(axis=(1, 2)) if found.shape == wanted.shape else np.ones(1)
+    return at_most(role, what, float(errors.max()), bound)
+
+
+class Survey:
+    def __init__(self, stored: Stored, mesh: Mesh, prober: Prober, legend: Legend) -> None:
+        assert mesh.slots is not None
+        self.stored, self.mesh, self.legend = stored, mesh, legend
+        areas = np.bincount(mesh.slots, triangle_areas(mesh))
+        used = np.unique(mesh.slots)
+        counts = np.maximum(PROBES * areas / max(areas.sum(), 1e-30), LEAST_PROBES).astype(int)[used]
+        points = scattered(mesh, [np.flatnonzero(mesh.slots == each) for each in used], counts, stored.seed + 1)
+        probed = prober.at(points)
+        is_there = probed.is_there | ~probed.is_there.any()
+        self.points, self.probed = (
+            Points(mesh, points.triangle[is_there], points.shares[is_there]),
+            probed.picked(is_there),
+        )
+        self.slots = mesh.slots[self.points.triangle]
+        map_uv = unpacked(stored.baked.meshes["mesh"], stored.baked.channels, stored.target)["map_uv"]
+        self.inputs = constants(stored.target, {f"{role}_map": stored.sampler(role) for role in MAPS})
+        self.inputs["map_uv"] = self.points.between(map_uv)
+
+    def rows(self, shift: tuple[int, ...] = (0, 0)) -> Array:
+        """Of the ramp, that the shader reads so many texels away."""
+        moved = self.inputs["map_uv"] + np.array(shift) / self.inputs["parts_map"].width
+        found = evaluate(ramp_row, self.inputs | {"map_uv": moved})["result"] * len(self.legend.colors)
+        return found.astype(int).clip(0, len(self.legend.colors) - 1)
+
+    def parts(self) -> Finding:
+        """A point is right if it, or a texel beside it, reads a part of its material that is about the most like it."""
+        names = np.array([exported_name(each) if each else "" for each in self.mesh.materials])[self.slots]
+        apart = np.linalg.norm(tones(self.probed.color)[:, None] - tones(self.legend.colors), axis=2)
+        apart[names[:, None] != self.legend.materials] = np.inf
+        is_right = np.isfinite(apart) & (apart <= apart.min(axis=1, keepdims=True) + UNLIKE / 2)
+        # Only a body's parts go by colour. A face, and each material of the hair, is one.
+        is_right |= np.isfinite(apart) & (self.legend.roles != Role.BODY)
+        reads = [is_right[np.arange(len(names)), self.rows(shift)] for shift in product((-1, 0, 1), repeat=2)]
+        return at_most("parts", "the share that reads a wrong part", 1 - float(np.any(reads, axis=0).mean()), 0.05)
+
+    def colors(self) -> Finding:
+        found = np.zeros_like(self.probed.color)
+        for look, own in zip(looks_of(self.mesh), members(self.slots, len(self.mesh.materials)), strict=True):
+            if len(own):
+                given = look.inputs(Points(self.mesh, self.points.triangle[own], self.points.shares[own]))
+                found[own] = evaluate(toon_albedo, self.inputs | given | {"map_uv": self.inputs["map_uv"][own]})[
+                    "color"
+                ]
+        error = self._by_material(found, self.probed.color)
+        return at_most("colours", "a material's mean albedo differs from the source's by", error, 0.12)
+
+    def finish(self) -> Finding:
+        found = np.stack(list(evaluate(baked_finish, self.inputs).values()), axis=1)
+        error = float(np.abs(self._means(found - self.probed.finish))[self.slots].mean(axis=0).max())
+        return at_most("mask", "roughness or metallic differs from the source's by", error, 0.04)
+
+    def outline(self) -> Finding:
+        found = to_srgb(evaluate(line_color, self.inputs)["result"])
+        wanted = to_srgb(outline_colors(self.probed.color, self.stored.settings.outline_darkness))
+        error = float(np.abs(self._means(found - wanted))[self.slots].mean())
+        slack = 0.05 + 1.5 / self.stored.settings.outline_size  # So small a map mixes neighbouring islands.
+        return at_most("outline colours", "they differ from the source's, darkened, by", error, slack)
+
+    def highlight(self, scalp: Any) -> Finding:
+        """By bands of elevation, which a coarse map still gets right."""
+        uv = evaluate(in_maps, self.inputs)["result"]
+        found = self.inputs["highlight_map"].sample(*uv.T, np.zeros(1))[:, 0]
+        wanted, bands, is_hair = (
+            np.zeros(len(found)),
+            np.zeros(len(found), int),
+            self.legend.roles[self.rows()] == Role.HAIR,
+        )
+        if scalp:
+            wanted = shine(self.points.positions, scalp, self.stored.settings, self.stored.seed) * is_hair
+            bands = np.where(is_hair, (scalp.angles(self.points.positions)[1] + 100) // 10, 0).astype(int)
+        error = float(np.abs(np.bincount(bands, found - wanted)).sum() / (wanted.sum() + 3))
+        return at_most("highlight", "the share of the hair's shine that is missing or astray", error, 0.6)
+
+    def _means(self, values: Array) -> Array:
+        return group_means(self.slots, values, np.ones(len(values)), len(self.mesh.materials))
+
+    def _by_material(self, found: Array, wanted: Array) -> float:
+        return float(np.abs(to_srgb(self._means(found)) - to_srgb(self._means(wanted))).max())

@@ -1,0 +1,100 @@
+"""A character's parts: one for each material and role, and more where one material has several colours."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.errors import InputError
+from ...core.groups import group_means, members
+from ...core.mesh import Mesh
+from ..common.characters.looks import Look
+from ..common.characters.probing import Probed, Prober, scattered, triangle_areas
+from ..common.characters.roles import Role
+from ..common.fitting.texels import Points
+from .colors import tones
+
+MOST_PARTS = 128
+"""An ID is a byte that is also the V of its row."""
+PROBES, LEAST_PROBES = 12_000, 150
+UNLIKE = 0.11
+"""Between tones. Closer colours share a part."""
+LEAST_SHARE = 0.004
+MOST_TILES = 4
+"""A texture that repeats more often is a pattern, and its material one part."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    """The triangles of one material and one role."""
+
+    material: Any
+    look: Look
+    role: Role
+    triangles: Array
+    area: float
+    points: Points
+    probed: Probed
+    """At those points, all of which are on the surface, unless none is."""
+    colors: Array
+    """Of its parts."""
+    first: int
+    """The ID of the first of those."""
+
+    @property
+    def is_plain(self) -> bool:
+        values = np.hstack([self.probed.color, self.probed.finish])
+        return not self.look.has_image and bool(np.ptp(values, axis=0).max() < 0.004)
+
+    def ids(self, colors: Array) -> Array:
+        return self.first + nearest_tones(tones(colors), tones(self.colors))
+
+
+def pieces_of(mesh: Mesh, roles: Array, looks: list[Look], prober: Prober, most: int, seed: int) -> list[Piece]:
+    assert mesh.slots is not None
+    keys, labels = np.unique(mesh.slots * len(Role) + roles, return_inverse=True)
+    if len(keys) > MOST_PARTS:
+        raise InputError(
+            f"Its materials make {len(keys)} parts, and a ramp has at most {MOST_PARTS} rows. Join some materials."
+        )
+    sets, areas = members(labels, len(keys)), np.bincount(labels, triangle_areas(mesh))
+    counts = np.maximum(PROBES * areas / max(areas.sum(), 1e-30), LEAST_PROBES).astype(int)
+    points = scattered(mesh, sets, counts, seed)
+    probed, pieces, first = prober.at(points), [], 0
+    for index, own in enumerate(members(labels[points.triangle], len(keys))):
+        slot, role = divmod(int(keys[index]), len(Role))
+        kept = own[probed.is_there[own]] if probed.is_there[own].any() else own
+        # A face or a head of hair with two shadow colours would look stained.
+        splits = role == Role.BODY and not (looks[slot].has_image and is_tiled(mesh, sets[index], looks[slot]))
+        room = min(most, MOST_PARTS - first - (len(keys) - index - 1)) if splits else 1
+        colors, at = _palette(probed.color[kept], room), Points(mesh, points.triangle[kept], points.shares[kept])
+        known = mesh.materials[slot], looks[slot], Role(role), sets[index], float(areas[index])
+        pieces.append(Piece(*known, at, probed.picked(kept), colors, first))
+        first += len(colors)
+    return pieces
+
+
+def is_tiled(mesh: Mesh, triangles: Array, look: Look) -> bool:
+    uv = next(iter(mesh.uvs.values()), np.zeros((len(mesh.triangles), 1, 2)))[triangles].reshape(-1, 2)
+    return bool(max(np.ptp(each, axis=0).max() for each in (uv, uv @ look.mapping[:2])) > MOST_TILES)
+
+
+def nearest_tones(found: Array, centers: Array) -> Array:
+    return np.argmin(np.square(centers).sum(axis=1) - 2 * found @ centers.T, axis=1)
+
+
+def _palette(colors: Array, most: int) -> Array:
+    """The commonest colours that are unlike each other, each then moved to the mean of what is nearest to it."""
+    found = tones(colors)
+    _, firsts, cells = np.unique(np.round(found / (UNLIKE / 2)), axis=0, return_index=True, return_inverse=True)
+    counts, candidates, chosen = np.bincount(cells.ravel()), found[firsts], []
+    while len(chosen) < most and counts.any() and (not chosen or counts.max() >= LEAST_SHARE * len(colors)):
+        chosen.append(candidates[counts.argmax()])
+        counts[np.linalg.norm(candidates - chosen[-1], axis=1) < UNLIKE] = 0
+    return group_means(nearest_tones(found, np.array(chosen)), colors, np.ones(len(colors)), len(chosen))
+
+
+def id_bytes(count: int) -> Array:
+    """Each ID as the map holds it: the V of its row's middle, so that any shader can hand it straight to the ramp."""
+    return np.round((np.arange(count) + 0.5) / count * 255).astype(np.uint8)
