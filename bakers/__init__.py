@@ -3,6 +3,7 @@
 from ..core.settings import unknown
 from . import (
     cone_step,
+    face_shadow,
     foliage,
     fracture,
     grass_cluster,
@@ -40,6 +41,7 @@ BAKERS: dict[str, Baker] = {
         foliage.BAKER,
         fracture.BAKER,
         sky.BAKER,
+        face_shadow.BAKER,
         toon_mesh.BAKER,
         toon_maps.BAKER,
     )

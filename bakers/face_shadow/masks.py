@@ -1,0 +1,120 @@
+"""An artist's masks: which side and angle each is for, and where it is lit."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from ...core.arrays import Array, in_threads
+from ...core.errors import InputError
+from ...core.map_names import WORD, stem_of
+from ...core.maps import Map, Maps
+from ...core.texture import full_scale
+from .settings import MOST_MASKS, Settings
+
+LARGEST_SIDE, MOST_TEXELS = 8192, 1 << 29
+SIDE_WORDS = ({"l", "left", "左"}, {"r", "right", "右"})
+LEAST_GAP = 0.5
+"""In degrees. Half floats must have room between two masks."""
+NUMBER = re.compile(r"(\d+(?:\.\d+)?)")
+CLEAR, DARK, BRIGHT = 0, 1, 2
+
+
+@dataclass(frozen=True)
+class Series:
+    """The masks for light from one side, from the front to the back."""
+
+    names: list[str]
+    degrees: list[float]
+    lit: list[Array]
+
+    def levels(self) -> Array:
+        """How many masks each texel is lit in, once they are nested by changing as few of them as can be."""
+        score, best, levels = (np.zeros(self.lit[0].shape, np.int8) for _ in range(3))
+        for count, lit in enumerate(self.lit, 1):
+            score += lit.view(np.int8) * np.int8(2) - np.int8(1)
+            np.maximum(levels, (score > best).view(np.int8) * np.int8(count), out=levels)
+            np.maximum(best, score, out=best)
+        return levels
+
+
+def read_series(maps: Maps, settings: Settings) -> list[Series]:
+    """One, or two where the names tell left from right."""
+    if maps.earlier:
+        raise InputError(f"this is a bake of {maps.earlier.kind}. Give painted masks, or a head.")
+    masks = sorted(maps.by_role.values(), key=_natural)
+    sides = [[each for each in masks if words & _words(each)] for words in SIDE_WORDS]
+    is_split = min(map(len, sides)) > 1 and sum(map(len, sides)) == len(masks)
+    groups = sides if is_split else [masks]
+    _require_alike(masks, groups)
+    return [_series(group, settings) for group in groups]
+
+
+def _natural(mask: Map) -> list[str | float]:
+    """So that 9 comes before 10."""
+    return [float(part) if at % 2 else part for at, part in enumerate(NUMBER.split(stem_of(mask.name).casefold()))]
+
+
+def _words(mask: Map) -> set[str]:
+    return {word.lower() for word in WORD.findall(stem_of(mask.name))} | {"左", "右"} & set(mask.name)
+
+
+def _require_alike(masks: list[Map], groups: list[list[Map]]) -> None:
+    first, (width, height) = masks[0], masks[0].size
+    if len(masks) < 2:
+        raise InputError("one mask shows no sweep. Give two or more, painted for different angles of the light.")
+    if (count := max(map(len, groups))) > MOST_MASKS:
+        raise InputError(f"there are {count} masks for one side, and the limit is {MOST_MASKS}. Leave some out.")
+    if other := next((each for each in masks if each.size != first.size), None):
+        raise InputError(
+            f"{other.name} is {other.size[0]}x{other.size[1]}, and {first.name} is {width}x{height}. "
+            "Save all masks at one size."
+        )
+    if max(first.size) > LARGEST_SIDE or width * height * len(masks) > MOST_TEXELS:
+        raise InputError(
+            f"there are {len(masks)} masks of {width}x{height}, and the limits are {LARGEST_SIDE} a side "
+            f"and {MOST_TEXELS:,} texels in all. Scale them down."
+        )
+
+
+def _series(masks: list[Map], settings: Settings) -> Series:
+    names, tones = [each.name for each in masks], in_threads(_tones, masks)
+    # White on a clear layer is light in the dark. Black alone is shadow in the light.
+    has_white = any(each.max() == BRIGHT for each in tones)
+    lit = [(each == BRIGHT if has_white else each == CLEAR) ^ settings.invert for each in tones]
+    if all(np.array_equal(each, lit[0]) for each in lit[1:]):
+        raise InputError("all masks are alike, so no shadow moves. Paint the light white, and the shadow black.")
+    areas, given = [np.count_nonzero(each) for each in lit], settings.listed_angles() or _named_degrees(masks)
+    if not given:
+        given = np.linspace(0, 180, len(masks))[:: -1 if areas[0] < areas[-1] else 1].tolist()
+    if len(given) != len(masks):
+        raise InputError(f"--angles has {len(given)} numbers, for {len(masks)} masks. Give one for each.")
+    order = np.argsort(given).tolist()
+    for before, after in pairwise(order):
+        if given[after] - given[before] < LEAST_GAP:
+            raise InputError(f"{names[before]} and {names[after]} are both for {given[after]:g}°. Mend --angles.")
+    if areas[order[0]] < areas[order[-1]]:
+        raise InputError(
+            f"{names[order[-1]]}, for {given[order[-1]]:g}°, has more light than {names[order[0]]}, for "
+            f"{given[order[0]]:g}°. Count --angles from the front, and {'drop' if settings.invert else 'add'} "
+            "--invert if black is the light."
+        )
+    return Series([names[at] for at in order], [given[at] for at in order], [lit[at] for at in order])
+
+
+def _named_degrees(masks: list[Map]) -> list[float]:
+    """The number in which the names differ, unless that only counts them."""
+    for numbers in zip(*(reversed(NUMBER.findall(stem_of(each.name))) for each in masks), strict=False):
+        degrees = [float(each) for each in numbers]
+        if len(set(degrees)) == len(masks) and 45 <= max(degrees) <= 180 and np.ptp(degrees) > 2 * len(masks):
+            return degrees
+    return []
+
+
+def _tones(mask: Map) -> Array:
+    pixels = replace(mask).pixels  # A copy's, so that the decoded file is not kept.
+    half, count = pixels.dtype.type(full_scale(pixels) / 2), pixels.shape[2]
+    is_bright = np.logical_or.reduce([pixels[..., at] > half for at in range(3 if count > 2 else 1)])
+    tones = is_bright.view(np.uint8) + np.uint8(DARK)
+    return tones * (pixels[..., -1] > half) if count in (2, 4) else tones
