@@ -14,6 +14,7 @@ from . import (
     pivot_painter,
     shadow_proxy,
     sky,
+    toon,
     toon_maps,
     toon_mesh,
     trail,
@@ -42,6 +43,7 @@ BAKERS: dict[str, Baker] = {
         fracture.BAKER,
         sky.BAKER,
         face_shadow.BAKER,
+        toon.BAKER,
         toon_mesh.BAKER,
         toon_maps.BAKER,
     )

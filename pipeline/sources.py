@@ -154,4 +154,5 @@ def _baked_maps(folder: Path) -> Maps:
             maps[role] = replace(file_map(file.path, purpose), is_picture=bool(file.import_settings.get("srgb")))
     if not maps:
         raise InputError(f"{folder} is a bake with no maps.")
-    return Maps(maps, Earlier(bake.job.kind, bake.job.settings, bake.job.common.target, Baked(shader=bake.shader)))
+    recorded = Baked(shader=bake.shader, channels=bake.channels, metrics=bake.metrics)
+    return Maps(maps, Earlier(bake.job.kind, bake.job.settings, bake.job.common.target, recorded))

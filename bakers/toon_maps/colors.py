@@ -5,7 +5,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.texture import to_srgb
 
-COOL, WARM = np.array([0.98, 0.93, 1.32]), np.array([1.42, 0.98, 1.0])
+COOL, WARM = np.array([0.98, 0.93, 1.32]), np.array([1.27, 0.9, 1.04])
 """What a shadow is tinted by: the sky's violet, or the red that comes through skin."""
 EDGE = np.array([1.0, 0.8, 0.74])
 LIGHTNESS_WEIGHT = 0.45

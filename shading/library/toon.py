@@ -37,12 +37,12 @@ CONTROLS = {
     "sunlight": Control(1.0, "0 where the character stands in the shadow of something else."),
     "shadow_edge": Control(0.1, "The N·L at which the shadow begins."),
     "specular": Control(0.5, "The strength of the sun's reflection."),
-    "matcap_strength": Control(0.7, "How much of the matcap is added to a metal's albedo."),
+    "matcap_strength": Control(1.0, "How much of the matcap is added to a metal's albedo."),
     "matcap_saturation": Control(0.75, "1 keeps the matcap's own colours."),
-    "gradient_color": Control((0.62, 0.6, 0.78), "Tints the character at its feet."),
-    "gradient_height": Control(0.55, "The share of its height at which that tint has faded."),
-    "rim_color": Control((0.5, 0.47, 0.45), "The light along the silhouette."),
-    "rim_width": Control(0.26, "How far the rim reaches in: the N·V at its edge."),
+    "gradient_color": Control((0.72, 0.62, 0.76), "Tints the character at its feet."),
+    "gradient_height": Control(0.5, "The share of its height at which that tint has faded."),
+    "rim_color": Control((0.6, 0.56, 0.52), "The light along the silhouette."),
+    "rim_width": Control(0.3, "How far the rim reaches in: the N·V at its edge."),
     "highlight_color": Control((0.6, 0.55, 0.5), "The shine on the hair."),
     "highlight_gate": Control(0.45, "The N·V under which the hair's shine is gone."),
 }
@@ -170,7 +170,7 @@ def base_lighting(
     diffuse = albedo * (1 - metallic) * (sun + sky_light(normal, 1.0, axes, sky_color, ground_color))
     mirrored = sky_light(reflect(-to_eye, normal), maximum(roughness, 0.05), axes, sky_color, ground_color)
     glint = sun_reflection(normal, to_eye, to_light, roughness, reflectance) * sun * (specular * sunlight)
-    return diffuse + reflectance * (mirrored + sun * (0.45 * metallic)) + glint
+    return diffuse + reflectance * (mirrored + sun * (0.55 * metallic)) + glint
 
 
 @shader

@@ -1,6 +1,6 @@
-"""A toon character's eyes, and its fringe's shadow.
+"""A toon character's face, its eyes, and its fringe's shadow.
 
-Both read the `front` map, which shows the head from straight ahead: the fringe in red and the eyes' highlights in
+The last two read the `front` map, which shows the head from straight ahead: the fringe in red and the eyes' highlights in
 green, each as a distance from its edge at one half, and the depth of the irises in blue.
 """
 
@@ -15,19 +15,25 @@ from ..language import (
     dot,
     length,
     maximum,
+    mix,
     normalize,
+    select,
     smoothstep,
     vec2,
 )
 from ..material import Axes, Control
-from .toon import towards_eye
+from .face import face_light
+from .toon import ramp_row, towards_eye
 
 LONGEST_SHADOW = 1.6
 """In gaps between the fringe and the face. A longer one would leave the hair that casts it."""
 DROP = 0.45
 """How much higher than it is the light is taken to be, so that a level one still shows the shadow."""
+SHADED, SUNLIT = 0.3, 0.9
+"""Where a face reads the ramp."""
 CONTROLS = {
-    "eye_depth": Control(0.45, "How deep the iris seems to lie, in its own radii."),
+    "face_blend": Control(0.15, "How much of the face's shadow is the soft one."),
+    "eye_depth": Control(0.35, "How deep the iris seems to lie, in its own radii."),
     "eye_shine": Control((1.0, 1.0, 1.0), "The highlights in the eyes."),
     "fringe_reach": Control(1.0, "How far the fringe's shadow falls. 0 hides it."),
 }
@@ -105,3 +111,32 @@ def fringe_offset(
     slant = fringe_slant(to_light, face_forward, face_up, axes)
     way = (right * slant.x + up * slant.y) * (-fringe_distance * fringe_reach)
     return position + way - normal * dot(way, normal)
+
+
+@shader
+def face_ramp(
+    fringe: Float,
+    is_drawn: Float,
+    to_light: Vec3,
+    face_uv: Vec2,
+    map_uv: Vec2,
+    v_up: Float,
+    face_forward: Vec3,
+    face_up: Vec3,
+    face_mirror: Vec4,
+    face_softness: Float,
+    face_blend: Float,
+    sunlight: Float,
+    face_map: Sampler,
+    parts_map: Sampler,
+    ramp_map: Sampler,
+) -> Vec3:
+    """What the sun is multiplied by on the face: the ramp's colours, in the face map's pattern and under the fringe.
+
+    What is drawn on a face, as eyes and lashes are, has no place in that map, and dims as the sun goes behind.
+    """
+    crisp, soft = face_light(face_map, face_uv, to_light, face_forward, face_up, face_mirror, face_softness)
+    in_front = smoothstep(-0.45, 0.25, dot(to_light, normalize(face_forward)))
+    lit = select(is_drawn, in_front, mix(crisp, soft, face_blend)) * (1 - fringe) * sunlight
+    row = ramp_row(map_uv, v_up, parts_map, ramp_map)
+    return mix(ramp_map.sample(vec2(SHADED, row)).xyz, ramp_map.sample(vec2(SUNLIT, row)).xyz, lit)
