@@ -1,7 +1,7 @@
 """A toon character's face, its eyes, and its fringe's shadow.
 
-The last two read the `front` map, which shows the head from straight ahead: the fringe in red and the eyes' highlights in
-green, each as a distance from its edge at one half, and the depth of the irises in blue.
+The last two read the `front` map, which shows the head from straight ahead: the fringe in red and the eyes' highlights
+in green, each as a distance from its edge at one half, and the depth of the irises in blue.
 """
 
 from ..functions import shader
