@@ -9,6 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from .arrays import Array, blocks, in_threads, normalized
+from .padding import grown
 from .targets import Target
 
 HEADINGS = {Target.GLTF: 0.0, Target.GODOT: -0.25, Target.UNITY: 0.5, Target.UNREAL: 0.25}
@@ -26,6 +27,8 @@ FACES = np.array(
 )
 """+X, -X, +Y, -Y, +Z, -Z as GPUs have them: each face's right, down and middle, in the cube's own axes."""
 TEXELS_AT_ONCE = 1 << 17
+SPIKE = 30.0
+"""Round what is this many times the mean, one read for a cube's texel would get a sun's energy wrong."""
 
 
 def cube_axes(target: Target) -> Array:
@@ -81,11 +84,17 @@ def turned(panorama: Array, heading: float) -> Array:
 def cube_strip(panorama: Array, side: int, target: Target) -> Array:
     """The six faces in a row, in the target's order and orientation."""
     strip, across = np.empty((side, 6, side, panorama.shape[2]), np.float32), centers(side).astype(np.float32) * 2 - 1
+    spike, within = SPIKE * panorama.mean(), (np.indices((6, 6)).reshape(2, -1).T - 2.5) / (3 * side)
 
     def draw(part: tuple[int, slice]) -> None:
         face, rows = part
         right, down, middle = FACES[face] @ cube_axes(target).T
-        strip[rows, face] = seen_along(panorama, middle + across[:, None] * right + across[rows, None, None] * down)
+        directions = middle + across[:, None] * right + across[rows, None, None] * down
+        seen = seen_along(panorama, directions)
+        if seen.max() > spike:
+            near = grown((seen > spike).any(axis=2), 2)
+            seen[near] = seen_along(panorama, directions[near][:, None] + within @ [right, down]).mean(axis=1)
+        strip[rows, face] = seen
 
     in_threads(draw, [(face, rows) for face in range(6) for rows in blocks(side, TEXELS_AT_ONCE // side)])
     return strip.reshape(side, 6 * side, -1)

@@ -47,13 +47,13 @@ def add_world() -> None:
     horizon = nodes.mix(falling(off_sun, 1.1), (0.5, 0.5, 0.62), (2.2, 1.15, 0.42))
     air = nodes.mix(falling(up, 2.6), (0.03, 0.1, 0.36), (0.22, 0.45, 0.85))
     air = nodes.mix(falling(up, 7.0), air, horizon)
-    air = nodes.vector("MULTIPLY_ADD", (3.0, 1.9, 0.8), falling(off_sun, 9.0), air)
+    air = nodes.vector("MULTIPLY_ADD", (2.4, 1.5, 0.6), falling(off_sun, 12.0), air)
 
     aloft = nodes.vector("DIVIDE", ray, nodes.math("ADD", up, 0.14))
     aloft = nodes.vector("ADD", aloft, (7.3, 2.1, 0.0))
     cloud, sunward = noise(aloft, 0.62, 7.0), noise(nodes.vector("ADD", aloft, tuple(0.16 * TO_SUN)), 0.62, 3.0)
     lit = ramp(nodes.math("SUBTRACT", cloud, sunward), -0.06, 0.1)
-    lit = nodes.math("MAXIMUM", lit, ramp(cloud, 0.6, 0.5))
+    lit = nodes.math("MULTIPLY_ADD", ramp(cloud, 0.72, 0.48), 0.55, nodes.math("MULTIPLY", lit, 0.55))
     bright = nodes.mix(falling(off_sun, 2.2), (1.05, 0.8, 0.66), (3.6, 2.3, 1.1))
     shade = nodes.mix(falling(off_sun, 2.2), (0.24, 0.25, 0.36), (0.75, 0.5, 0.4))
     cover = nodes.math("MULTIPLY", ramp(cloud, 0.5, 0.62), ramp(up, 0.01, 0.16))
@@ -62,7 +62,7 @@ def add_world() -> None:
     color = nodes.vector("MULTIPLY_ADD", disc, nodes.math("LESS_THAN", off_sun, SUN_RADIUS), color)
 
     land = nodes.vector("DIVIDE", ray, nodes.math("SUBTRACT", 0.03, nodes.math("MINIMUM", z, 0.0)))
-    fields = nodes.mix(ramp(noise(land, 1.3, 5.0, 0.65), 0.42, 0.6), (0.02, 0.04, 0.018), (0.1, 0.105, 0.035))
+    fields = nodes.mix(ramp(noise(land, 1.3, 5.0, 0.65), 0.42, 0.6), (0.035, 0.055, 0.022), (0.085, 0.095, 0.035))
     haze = nodes.vector("MULTIPLY", horizon, (0.55, 0.68, 0.85))
     for index, (top, clearness) in enumerate(((0.03, 0.25), (0.005, 0.5), (-0.02, 0.7))):
         crest = noise(nodes.vector("MULTIPLY_ADD", ray, (1.0, 1.0, 0.0), (3.0 * index,) * 3), 3.0, 4.0, 0.5)

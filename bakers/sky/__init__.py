@@ -24,7 +24,7 @@ BAKER = Baker(
     lit=lambda settings: Lit(camera=settings.viewpoint == Viewpoint.CAMERA),
     group=Group.ENVIRONMENT,
     purpose="A sky, reflections, a portal and fog",
-    suits=Suits.NOTHING | Suits.MAPS,
+    suits=Suits.NOTHING,
     figures=(
         "Sun of strength {sun_strength:.3g}, {sun_height:.0f}° high",
         "{lost_share:.0%} of the light is in lights",

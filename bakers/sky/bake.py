@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from ...scene.model import Model
 
 LEAST_WIDTH, IMAGE_WIDTH, SCENE_WIDTH = 64, 4096, 1024
+DIMMEST = 1e-3
+"""A sky whose mean is under this would show steps as half floats."""
 SPHERE_RADIUS, BALL_RADIUS = 950.0, 0.5
 
 
@@ -42,7 +44,7 @@ def bake(source: Maps | Model, settings: Settings, run: Run) -> Baked:
     lights = hold_peak(panorama, settings.peak)
     run.progress.step(0.7, 1.0, "Blurring")
     is_cube = settings.layout == Layout.CUBE
-    depth = np.float16 if panorama.max() < LARGEST_HALF else np.float32
+    depth = np.float16 if panorama.max() < LARGEST_HALF and not 0 < panorama.mean() < DIMMEST else np.float32
     sky = cube_strip(panorama, width // 4, run.target) if is_cube else turned(panorama, HEADINGS[run.target])
     levels = prefiltered(panorama, settings.levels_size // 16 * 16)
     return Baked(

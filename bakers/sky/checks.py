@@ -14,6 +14,8 @@ from ...core.blas import one_thread
 from ...core.findings import Finding, at_most
 from ...core.maps import Maps
 from ...core.panoramas import (
+    averaged,
+    centers,
     integral,
     panorama_directions,
     resized,
@@ -28,40 +30,37 @@ from .baked_sky import BakedSky
 from .lights import LUMINANCE, Light, hold_peak, light_document
 from .radiance import Radiance
 from .room import room_values
+from .settings import Layout
 
 if TYPE_CHECKING:
     from ...scene.model import Model
 
-IMAGE_ERROR, SCENE_ERROR, LEVELS_ERROR, AIM = 0.02, 0.12, 0.04, 2.0
-"""Shares, and degrees. A scene's two renders differ by their noise."""
-CELLS = 32
-"""Round the horizon. Skies are compared by their means in such cells."""
-SCENE_WIDTH, SCENE_SAMPLES = 256, 16
+PANORAMA_ERROR, CUBE_ERROR, SCENE_ERROR, LEVELS_ERROR, AIM = 0.02, 0.06, 0.12, 0.04, 2.0
+"""Shares, and degrees. A cube is resampled twice, and a scene's two renders differ by their noise."""
+CELLS = 24
+"""Round the horizon. Skies are compared by their means about so many places."""
+SCENE_WIDTH, SCENE_SAMPLES = 192, 16
 SUM_WIDTH, PROBES, ROUGHNESSES = 256, 64, (0.25, 0.4, 0.55, 0.7, 0.85, 1.0)
 
 
 def check(stored: Stored, source: Maps | Model) -> Iterator[Finding]:
     with one_thread():
-        settings, width = stored.settings, width_of(source, stored.settings, stored.target)
-        sky, is_image = BakedSky(stored), isinstance(source, Maps)
-        lights = sky.lights()
+        settings, width, sky = stored.settings, width_of(source, stored.settings, stored.target), BakedSky(stored)
+        lights, is_image, is_cube = sky.lights(), isinstance(source, Maps), settings.layout == Layout.CUBE
         wanted = read(source, settings, width, 0, Progress()) if is_image else _rendered(source, stored, width, lights)
         values = frame_values(settings, stored.target) | room_values(settings.walls, wanted.walls)
         yield from differences(stored, Baked(meshes=meshes(settings), shader=values))
         yield _lights_agree(stored, lights)
         if settings.peak:
             yield at_most("peak", "the highest luminance is", _peak(stored), settings.peak)
-        seen, slack = sky.panorama(width), IMAGE_ERROR if is_image else SCENE_ERROR
-        yield at_most(
-            "energy",
-            "with its lights, it differs from the source's light by the share",
-            _share(integral(seen) + sum(light.color for light in lights), integral(wanted.panorama)),
-            slack,
-        )
+        # A cube's texels are smallest at its corners, where a lamp could fall between those of a panorama.
+        seen = sky.panorama(2 * width if is_cube and width <= 1024 else width)
+        slack = SCENE_ERROR if not is_image else CUBE_ERROR if is_cube else PANORAMA_ERROR
+        yield _energy(integral(seen), lights, integral(wanted.panorama), is_image, slack)
         lost = hold_peak(wanted.panorama, settings.peak)
-        yield _sky(seen, wanted.panorama, np.inf if is_image else settings.peak or np.inf, slack)
-        yield _aim(lights, lost, float(integral(seen) @ LUMINANCE), is_image)
-        yield from _levels(sky, resized(seen, SUM_WIDTH, SUM_WIDTH // 2))
+        yield _sky(seen, wanted.panorama, min(CELLS, width // 32 * 2), 0.0 if is_image else settings.peak, slack)
+        yield _same_lights(lights, lost) if is_image else _aim(lights, lost, float(integral(seen) @ LUMINANCE))
+        yield from _levels(sky, resized(wanted.panorama if is_image else seen, SUM_WIDTH, SUM_WIDTH // 2))
 
 
 def _rendered(model: Any, stored: Stored, width: int, lights: list[Light]) -> Radiance:
@@ -99,39 +98,48 @@ def _peak(stored: Stored) -> float:
 
 
 def _share(found: Array, wanted: Array) -> float:
-    return float(np.abs(found - wanted).sum() / max(np.abs(wanted).sum(), 1e-6))
+    return float(np.abs(found - wanted).sum() / max(np.abs(wanted).sum(), 1e-20))
 
 
-def _sky(seen: Array, wanted: Array, peak: float, slack: float) -> Finding:
-    """Cells that reach `peak` are left out, since renders of two sizes are held to it differently."""
-    cells = min(CELLS, wanted.shape[1] // 8)
-    found, made = (resized(each, cells, cells // 2) for each in (seen, wanted))
-    weights = solid_angles(cells, cells // 2)[:, None, None]
-    for each in (seen, wanted) if np.isfinite(peak) else ():
-        is_held = resized((each @ LUMINANCE > 0.9 * peak)[..., None], cells, cells // 2)
-        weights = weights * ((is_held == 0) | (is_held > 0.99))
-    return at_most(
-        "sky",
-        "as its shader shows it, it differs from the source by the share",
-        _share(found * weights, made * weights),
-        slack,
+def _energy(kept: Array, lights: list[Light], wanted: Array, is_image: bool, slack: float) -> Finding:
+    """In a scene, a wide light may be many small bulbs, of which a second render meets few or too many."""
+    unsure = sum(each.color for each in lights if each.radius >= np.radians(AIM) and not is_image)
+    off = np.maximum(abs(kept + sum(each.color for each in lights) - wanted) - unsure, 0)
+    error = _share(wanted + off, wanted)
+    return at_most("energy", "with its lights, it differs from the source's light by the share", error, slack)
+
+
+def _light_about(panorama: Array, cells: int) -> Array:
+    """In overlapping cells with soft edges, so that it matters little on which side of one a lamp falls."""
+    boxes = averaged(panorama, centers(4 * cells), centers(2 * cells), (1 / cells, 2 / cells))
+    return resized(boxes, cells, cells // 2) * solid_angles(cells, cells // 2)[:, None, None]
+
+
+def _sky(seen: Array, wanted: Array, cells: int, peak: float, slack: float) -> Finding:
+    """Cells that partly reach `peak` are left out, since renders of two sizes are held to it differently."""
+    found, made = _light_about(seen, cells), _light_about(wanted, cells)
+    for each in (seen, wanted) if peak else ():
+        held = _light_about((each @ LUMINANCE > 0.9 * peak)[..., None], cells)
+        is_judged = (held == 0) | (held > 0.99 * solid_angles(cells, cells // 2)[:, None, None])
+        found, made = found * is_judged, made * is_judged
+    return at_most("sky", "as its shader shows it, it differs from the source by the share", _share(found, made), slack)
+
+
+def _same_lights(lights: list[Light], lost: list[Light]) -> Finding:
+    is_same = len(lights) == len(lost) and all(
+        is_near(getattr(one, name), getattr(other, name), 0.01)
+        for one, other in zip(lights, lost, strict=True)
+        for name in ("toward", "color", "radius")
     )
+    return Finding("sun", is_same, f"the lights are {'' if is_same else 'not '}what the source has above the peak")
 
 
-def _aim(lights: list[Light], lost: list[Light], kept: float, is_image: bool) -> Finding:
-    """An image gives the same lights again. In a scene, only a sun that matters has to be where the source's is."""
-    if is_image:
-        is_same = len(lights) == len(lost) and all(
-            is_near(getattr(one, name), getattr(other, name), 0.01)
-            for one, other in zip(lights, lost, strict=True)
-            for name in ("toward", "color", "radius")
-        )
-        return Finding("sun", is_same, f"the lights are {'' if is_same else 'not '}what the source has above the peak")
+def _aim(lights: list[Light], lost: list[Light], kept: float) -> Finding:
+    """In a second render, only a sun that matters is sure to be found again."""
     suns = [each for each in lost[:1] if each.radius < np.radians(AIM) and each.color @ LUMINANCE > SCENE_ERROR * kept]
     cosine = min((max((light.toward @ sun.toward for light in lights), default=-1.0) for sun in suns), default=1.0)
-    return at_most(
-        "sun", "in degrees, the light misses the source's sun by", np.degrees(np.arccos(min(cosine, 1))), AIM
-    )
+    angle = np.degrees(np.arccos(np.clip(cosine, -1, 1)))
+    return at_most("sun", "in degrees, the light misses the source's sun by", angle, AIM)
 
 
 def _levels(shader: BakedSky, sky: Array) -> Iterator[Finding]:
@@ -149,7 +157,5 @@ def _levels(shader: BakedSky, sky: Array) -> Iterator[Finding]:
         errors.append(_share(shader.blurred(probes, roughness), summed))
     yield at_most("levels", "rough reflections differ from a sum over the sky by the share", max(errors), LEVELS_ERROR)
     mirror = shader.blurred(panorama_directions(size, size // 2), 0.0)
-    found, wanted = (resized(each, 16, 8) * solid_angles(16, 8)[:, None, None] for each in (mirror, sky))
-    yield at_most(
-        "mirror", "the sharp level differs from the sky by the share", _share(found, wanted), 2 * LEVELS_ERROR
-    )
+    error = _share(_light_about(mirror, 8), _light_about(sky, 8))
+    yield at_most("mirror", "the sharp level differs from the sky by the share", error, LEVELS_ERROR)

@@ -13,14 +13,16 @@ from ...scene import versions
 from ...scene.lit_scene import lit_scene
 from ...scene.model import Model
 from ...scene.portal import render_passes
-from .lights import LUMINANCE, NAMES
-from .radiance import Radiance, mended_texels
+from .lights import LUMINANCE
+from .radiance import Radiance, mend
 from .room import measured_walls
 from .settings import Settings, Viewpoint
 
-DEPTH_WIDTH = 128
-SPOT, SPOT_SAMPLES = 100.0, 200_000
+DEPTH_WIDTH, IMPORTANCE_WIDTH, FEW_LAMPS = 128, 1024, 8
+SAMPLES, UNDENOISED_SAMPLES = 4, 16
+SPOT, SPOT_SAMPLES = 100.0, 40_000
 """A texel this many times as bright as the mean is rendered again with its neighbours, at so many samples in all."""
+MOST_SPOTS = 8
 SPOT_REACH = 1.5 / 360
 """In turns."""
 
@@ -36,7 +38,10 @@ class Lookout:
         self.scene = scene = lit_scene(model, lighting)
         scene.view_layers[0].use_pass_z = True
         scene.cycles.caustics_reflective = scene.cycles.caustics_refractive = False
-        scene.cycles.denoising_prefilter = "FAST"
+        scene.cycles.denoising_prefilter, scene.cycles.use_light_tree = "FAST", len(lighting.lamps) > FEW_LAMPS
+        if scene.world:  # Left to itself, Cycles can take longer over the world's importance map than over the picture.
+            scene.world.cycles.sampling_method = "MANUAL" if lighting.parts else "NONE"
+            scene.world.cycles.sample_map_resolution = IMPORTANCE_WIDTH
         scene.camera.location = viewpoint_of(model, settings)
         lens: Any = scene.camera.data
         lens.type, lens.panorama_type = "PANO", "EQUIRECTANGULAR"
@@ -47,14 +52,16 @@ class Lookout:
         self.scene.cycles.seed = seed
         progress.report(0.1)
         denoise = denoise and versions.has_denoiser() and bool(self.lighting.parts)
+        samples = samples or (UNDENOISED_SAMPLES if self.lighting.parts and not denoise else SAMPLES)
         panorama = self._seen(width, slice(0, width // 2), np.arange(width), samples, denoise)["Combined"][..., :3]
-        panorama, mended = mended_texels(np.ascontiguousarray(panorama), "The render")
+        panorama = np.ascontiguousarray(panorama)
+        mended = mend(panorama, "The render")
         progress.report(0.9)
         if not panorama.any():
             raise InputError(self._darkness())
         luminance = panorama @ LUMINANCE
         least = SPOT * integral(luminance) / (4 * np.pi)
-        for _ in NAMES:
+        for _ in range(MOST_SPOTS):
             row, column = np.unravel_index(luminance.argmax(), luminance.shape)
             if luminance[row, column] > least:
                 luminance[self.refine(panorama, int(row), int(column))] = 0
@@ -67,9 +74,12 @@ class Lookout:
         rows = slice(max(row - reach, 0), min(row + reach + 1, height))
         across = min(round(reach / np.sin(np.pi * centers(height)[row])), width // 2)
         columns = np.arange(column - across, column + across)
-        samples = max(SPOT_SAMPLES // (len(columns) * (rows.stop - rows.start)), self.settings.samples)
+        samples = max(
+            SPOT_SAMPLES // (len(columns) * (rows.stop - rows.start)), self.settings.samples, UNDENOISED_SAMPLES
+        )
         seen = self._seen(width, rows, columns, samples)["Combined"][..., :3]
-        panorama[rows, columns % width] = mended_texels(seen, "The render")[0]
+        mend(seen, "The render")
+        panorama[rows, columns % width] = seen
         return rows, columns % width
 
     def _walls(self) -> Array | None:

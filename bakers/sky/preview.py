@@ -16,11 +16,12 @@ from ...shading.studio import Studio
 from ..stored import Stored
 from .baked_sky import BakedSky
 from .gate import DUSK
+from .lights import LUMINANCE
 from .settings import Viewpoint
 from .stage import BALLS_AT, MIDDLE, SUN_ASIDE, Stage
 
 PICTURE, SAMPLES = (720, 405), 6
-TONE = "Khronos PBR Neutral"
+TONE, LOOK = "Filmic", "High Contrast"
 PORTAL_VIEWS = ((-0.55, 0.0, 0.0), (0.55, 0.0, 0.0), (0.0, 8.0, 0.35))
 """The camera's bearing, the tilt and the false perspective."""
 
@@ -45,6 +46,7 @@ def preview(stored: Stored, source: Model | Maps, out: Path) -> list[Path]:
     sky, studio = BakedSky(stored), Studio("Preview", bpy.context.scene, (0, 0, 1), shadows=False, samples=SAMPLES)
     scene, dusk = studio.scene, DUSK * sky.brightness / MIDDLE
     scene.view_settings.view_transform, scene.view_settings.exposure = TONE, np.log2(MIDDLE / sky.brightness)
+    scene.view_settings.look = LOOK
     scene.world.node_tree.nodes["Background"].inputs[0].default_value = (*dusk, 1)
     scene.render.dither_intensity, scene.render.filter_size = 1.0, 1.2
     stage = Stage(sky, scene.collection, scene, np.eye(4))
@@ -66,9 +68,13 @@ def preview(stored: Stored, source: Model | Maps, out: Path) -> list[Path]:
         eye = size * np.array([1.6 * np.sin(bearing), -1.6 * np.cos(bearing), 0.62])
         return picture(gate, np.eye(4), eye, (0, 0, 0.53 * stored.settings.opening[1]), 36, PICTURE[0] // 2)
 
-    pictures = {"fog": picture(sphere + valley, down_valley, (0, 0, 14), (0, 100, 10), 24)} if valley else {}
+    # Against the sun a camera stops down.
+    ahead = sky.blurred(down_valley[:3, :3] @ (-0.2, 1, 0.3), 0.6) @ LUMINANCE
+    usual, scene.view_settings.exposure = scene.view_settings.exposure, np.log2(MIDDLE / max(ahead, sky.brightness))
+    pictures = {"fog": picture(sphere + valley, down_valley, (0, 0, 14), (-8, 100, 15), 22)} if valley else {}
     _set(stage, sky_fog=0.0)
     pictures["sky"] = picture(sphere, down_valley, (0, 0, 0), (-15, 100, 0 if stage.is_room else 28), 17)
+    scene.view_settings.exposure = usual
     pictures["reflections"] = picture(sphere + balls, turn, np.add(BALLS_AT, (0, -6.4, 0)), BALLS_AT, 34)
     pictures["portal"] = np.hstack([through_gate(*view) for view in PORTAL_VIEWS])
     paths = [out / f"{stored.name}_{name}.png" for name in pictures]

@@ -16,6 +16,8 @@ MOST_UNKNOWN = 0.05
 """The share of texels that may be no numbers."""
 MOST_NEGATIVE = 0.25
 """Of the light, the share that may be below 0. Lossy compression and wide gamuts leave far less."""
+ENDLESS = 1e12
+"""Far above the sun in any unit. Some programs write their largest float for what overflowed."""
 ROWS_AT_ONCE = 64
 
 
@@ -44,37 +46,33 @@ def only_image(maps: Maps) -> Map:
 def image_radiance(image: Map, width: int) -> Radiance:
     """Whole numbers are sRGB, and floats linear. Alpha is left out."""
     pixels = image.decode()
-    pixels, mended = pixels[..., : 3 if pixels.shape[2] > 2 else 1], 0
-    if is_float := pixels.dtype.kind == "f":
-        pixels, mended = mended_texels(pixels, image.name)
+    pixels, is_float = pixels[..., : 3 if pixels.shape[2] > 2 else 1], pixels.dtype.kind == "f"
+    mended = mend(pixels, image.name) if is_float else 0
     panorama = resized(pixels, width, width // 2, lambda rows: _as_light(rows, srgb=not is_float))
     return Radiance(panorama if panorama.shape[2] == 3 else panorama.repeat(3, axis=2), mended)
 
 
-def mended_texels(pixels: Array, name: str) -> tuple[Array, int]:
-    """Also counts them. What is no number takes its neighbours' light. What is endless is a sun that overflowed."""
-    bands = [rows for rows in blocks(len(pixels), ROWS_AT_ONCE) if not _is_light(pixels[rows])]
-    if not bands:
-        return pixels, 0
-    unknown = sum(np.count_nonzero(np.isnan(pixels[rows]).any(axis=2)) for rows in bands)
-    if unknown > MOST_UNKNOWN * pixels[..., 0].size:
-        raise InputError(f"{name} has {unknown:,} texels that are not numbers, too many to fill. Export it again.")
-    pixels, count, negative = pixels.copy(), 0, 0.0
-    for rows in bands:
-        band = pixels[rows].astype(np.float32)
-        count += np.count_nonzero(~(np.isfinite(band) & (band >= 0)).all(axis=2))
-        is_known = ~np.isnan(band).any(axis=2)
-        band = np.nan_to_num(band, nan=0.0, posinf=LARGEST_HALF, neginf=0.0)
-        negative -= float(np.minimum(band, 0).sum(dtype=np.float64))
-        pixels[rows] = np.maximum(band if is_known.all() else padded(band, is_known), 0)
-    if negative > MOST_NEGATIVE * pixels.sum(dtype=np.float64):
+def mend(pixels: Array, name: str) -> int:
+    """In place, and counts them. What is no number gets its neighbours' light. What is endless is an overflowed sun."""
+    count, unknown, negative = 0, 0, 0.0
+    for rows in blocks(len(pixels), ROWS_AT_ONCE):
+        band = pixels[rows].astype(np.float32, copy=False)
+        if band.min() >= 0 and band.max() < ENDLESS:
+            continue
+        is_light = (band >= 0) & (band < ENDLESS)
+        count += np.count_nonzero(~np.logical_and.reduce(np.moveaxis(is_light, 2, 0)))
+        bad, is_known = band[~is_light], np.ones(band.shape[:2], bool)
+        negative -= float(bad[(bad < 0) & (bad > -ENDLESS)].sum(dtype=np.float64))
+        if np.isnan(bad).any():
+            is_known = ~np.isnan(band).any(axis=2)
+            unknown += np.count_nonzero(~is_known)
+        if unknown > MOST_UNKNOWN * pixels[..., 0].size or not is_known.any():
+            raise InputError(f"{name} has too many texels that are not numbers to fill them. Export it again.")
+        band[~is_light] = np.where(bad > 0, LARGEST_HALF, 0)
+        pixels[rows] = band if is_known.all() else padded(band, is_known)
+    if negative and negative > MOST_NEGATIVE * pixels.sum(dtype=np.float64):
         raise InputError(f"{name} is largely negative, so it is no picture of light. Give an HDR panorama.")
-    return pixels, int(count)
-
-
-def _is_light(rows: Array) -> bool:
-    values = rows.astype(np.float32, copy=False)
-    return bool(values.min() >= 0 and values.max() < np.inf)
+    return int(count)
 
 
 def _as_light(rows: Array, srgb: bool) -> Array:

@@ -56,7 +56,13 @@ class Settings:
         unit=Unit.METRES,
         needs={"viewpoint": Viewpoint.POINT},
     )
-    samples: int = setting(16, "Of Cycles, for each texel of a scene", least=1, most=4096)
+    samples: int = setting(
+        0,
+        "Of Cycles, for each texel of a scene. 0 is 4, or 16 if its objects are not denoised",
+        least=0,
+        most=4096,
+        zero="Auto",
+    )
     denoise: bool = setting(True, "Denoise a scene, where this Blender has OpenImageDenoise", advanced=True)
     levels_size: int = setting(
         1024,

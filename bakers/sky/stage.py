@@ -27,25 +27,25 @@ from .gate import gate_mesh
 from .shaders import fog, portal
 from .valley import DEPTH, Valley
 
-MIDDLE = 0.35
+MIDDLE = 0.38
 """The brightness of a sky that needs no change of exposure."""
-SUN_ASIDE = np.radians(32)
+SUN_ASIDE = np.radians(36)
 """The valley runs this far to the right of the sun."""
 VALLEY_SCALE = 0.62
 """So that it lies within a viewport's usual far plane."""
 ROUGHNESSES, PAINT = (0.0, 0.2, 0.35, 0.55, 0.85), (0.55, 0.04, 0.025)
 BALLS_AT, BALL_GAP = (0.0, 0.0, 1.3), 1.16
 FOG_DIALS = (
-    ("fog_density", 0.011, 0.0, 0.05, Unit.NONE),
-    ("fog_falloff", 13.0, 0.0, 200.0, Unit.METRES),
-    ("fog_start", 40.0, 0.0, 500.0, Unit.METRES),
+    ("fog_density", 0.014, 0.0, 0.05, Unit.NONE),
+    ("fog_falloff", 10.0, 0.0, 200.0, Unit.METRES),
+    ("fog_start", 110.0, 0.0, 500.0, Unit.METRES),
     ("fog_curve", 1.0, 0.2, 4.0, Unit.NONE),
     ("fog_direction", 0.0, -180.0, 180.0, Unit.NONE),
     ("fog_lean", 0.0, 0.0, 1.0, Unit.SHARE),
     ("fog_tilt", 0.0, -20.0, 20.0, Unit.NONE),
-    ("fog_band_density", 0.0012, 0.0, 0.02, Unit.NONE),
+    ("fog_band_density", 0.0009, 0.0, 0.02, Unit.NONE),
     ("fog_band_thickness", 110.0, 0.0, 200.0, Unit.METRES),
-    ("fog_glow", 0.5, 0.0, 2.0, Unit.NONE),
+    ("fog_glow", 0.35, 0.0, 2.0, Unit.NONE),
 )
 """With where each starts in the valley, and its range."""
 PORTAL_DIALS = (("portal_turn", 180.0), ("portal_tilt", 45.0), ("portal_perspective", 0.5))
@@ -74,7 +74,7 @@ class Stage:
         self.images = {role: file_image(stored.paths[role], each) for role, each in stored.baked.textures.items()}
         self.lights, self.materials = self.sky.lights(), self.sky.material.others
         top = (stored.baked.shader["room_high"] @ blender_matrix(stored.target))[2]
-        self.is_room = top < 0.75 * portal.OPEN
+        self.is_room = bool(top < 0.75 * portal.OPEN)
         sun = self.lights[0].toward if self.lights else (0, 1, 0)
         self.heading = float(np.arctan2(sun[1], sun[0]) - np.pi / 2 - SUN_ASIDE)
         """Of the valley, from +Y."""
