@@ -19,6 +19,7 @@ MOST_TRIANGLES = 500_000
 TALLEST = 2.5
 """How many times as high as it is deep a head may be, that no name calls one."""
 SNAP = np.cos(np.radians(4))
+USUAL_BIAS = 2.0
 OPEN = 0.25
 """The share of its area that a face with no back of the head shows, on the whole, in one direction."""
 
@@ -57,9 +58,18 @@ def find_head(model: Model, settings: Settings) -> Head:
         raise InputError("seen from the front, its face has no size. Check --forward, --up and --face-parts.")
     if not is_named.any() and height > TALLEST * depth:
         raise InputError("it is not shaped like a head. Name the face's objects or materials with --face-parts.")
-    center, radius = (low + high) / 2, float(width / 2)
+    center = (low + high) / 2
+    radius = min(float(width / 2), _skull_radius(points - center))
     center[1] = min(center[1], high[1] - radius)  # A face may have no skull behind it.
     return Head(mesh, chosen, frame, (points - center) / radius, center @ frame, radius)
+
+
+def _skull_radius(corners: Array) -> float:
+    """Without ears. A ball has three quarters of its skin within that share of its radius of its middle."""
+    apart = abs(corners[..., 0]).mean(axis=1)
+    order = np.argsort(apart)
+    areas = np.cumsum(np.linalg.norm(area_vectors(corners), axis=1)[order])
+    return 1.4 * float(apart[order[np.searchsorted(areas, 0.75 * areas[-1])]])
 
 
 def _on_head_bone(mesh: Mesh) -> Array:
@@ -75,7 +85,7 @@ def _on_head_bone(mesh: Mesh) -> Array:
 
 
 def _forward(face: Array, features: Array, up: Array) -> Array:
-    """Towards its eyes and its mouth; or out of an open face; or along its nose."""
+    """Towards its eyes and its mouth; or out of an open face; or by its shape."""
     level = frame_of(usual_forward(up), up)[:2]
     vectors, middles = area_vectors(face), face.mean(axis=1) @ level.T
     areas = np.linalg.norm(vectors, axis=1)
@@ -90,17 +100,17 @@ def _forward(face: Array, features: Array, up: Array) -> Array:
     if np.linalg.norm(shown) > OPEN:
         hint = shown * (-1 if shown @ (center - middles.min(axis=0) / 2 - middles.max(axis=0) / 2) < -1e-6 else 1)
     elif np.linalg.norm(hint) < 0.3 * np.sqrt(np.trace(spread)):
-        hint = _along_nose(face, ways, level, up)
+        hint = _by_shape(face, ways, level, up)
     hint = normalized(hint)
     return next((way for way in ways if way @ hint > SNAP), hint) @ level
 
 
-def _along_nose(face: Array, ways: Array, level: Array, up: Array) -> Array:
-    """Of the ways from which it looks symmetric, the first with a nose near the largest."""
-    profiles = [Profile.of(_fitted(face @ frame_of(way @ level, up).T), 48) for way in ways]
-    skews, noses = np.array([(each.skew(), each.nose().height) for each in profiles]).T
+def _by_shape(face: Array, ways: Array, level: Array, up: Array) -> Array:
+    """Of the ways from which it looks symmetric, that with the most nose and detail. The usual one is favoured."""
+    profiles = [Profile.of(_fitted(face @ frame_of(way @ level, up).T), 64) for way in ways]
+    skews, likeness = np.array([(each.skew(), each.nose().height + 0.02 * each.detail()) for each in profiles]).T
     is_even = skews <= 2 * skews.min() + 0.002
-    return ways[np.argmax(is_even & (noses >= 0.6 * noses[is_even].max() - 0.02))]
+    return ways[np.argmax(is_even * (likeness + 0.02) * np.where(ways[:, 1] > SNAP, USUAL_BIAS, 1))]
 
 
 def _fitted(points: Array) -> Array:

@@ -8,13 +8,14 @@ import numpy as np
 from ...core.arrays import Array, normalized
 from ...core.errors import InputError
 from ...core.settings import unknown
+from ...core.tangents import uv_areas
 from .axes import NO_MIRROR, Mirror
 from .head import Head
 from .scan import Scan, bearings_of, scan_of
 from .settings import Settings, Unwrap
 from .texels import Texels
 
-TRIAL_SIZE = 512
+TRIAL_SIZE, MOST_LAYERS = 512, 4
 ASTRAY, MOST_ASTRAY = 0.06, 0.01
 """In half widths of the head: how far a point may be from the one that its texel stands for; and for what share."""
 UNEVEN_UV, UNEVEN_SKIN = 0.005, 0.03
@@ -47,9 +48,12 @@ class Layout:
     def fault(self) -> str:
         """Why these UVs cannot hold a map, if they cannot."""
         front = self.scan.is_front
-        uvs, texels = self.scan.between(self.uvs)[front], self.texels(TRIAL_SIZE, TRIAL_SIZE)
+        uvs = self.scan.between(self.uvs)[front]
         if np.mean((abs(uvs - 0.5) > 0.501).any(axis=1)) > MOST_ASTRAY:
             return "reach outside 0-1"
+        if abs(uv_areas(self.uvs)).sum() > MOST_LAYERS:
+            return "lie on top of each other"
+        texels = self.texels(TRIAL_SIZE, TRIAL_SIZE)
         meant = texels.between(self.head.corners, texels.index_of(uvs))
         if np.mean(np.linalg.norm(meant - self.scan.points[front], axis=1) > ASTRAY) > MOST_ASTRAY:
             return "overlap or are too small, as mirrored halves and a palette's are"

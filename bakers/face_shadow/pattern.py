@@ -9,7 +9,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.height_grid import between_texels
 from ...shading.library.face import MARGIN
-from .profile import BESIDE, Nose, Profile
+from .profile import Nose, Profile
 from .scan import BEARINGS, HEIGHTS, Scan, bearings_of, scan_of
 from .settings import Settings
 from .smoothing import softened, weights
@@ -20,8 +20,12 @@ SLOWEST = 0.45
 KNEE = 12.0
 """What would be dark under a light in front falls within these degrees instead, and likewise at the back."""
 PROFILE_SIDE = 384
-LAG, FADE, STEEPNESS = 9.0, 14.0, 400.0
+LAG, FADE, STEEPNESS = 8.0, 14.0, 900.0
 """The triangle is whole until the edge is LAG past it, and gone FADE later. Outside, the angle falls this steeply."""
+CORNER = 0.02
+"""The radius of the triangle's corners."""
+DELAYS = (0, 0.05, 0.15, 0.3, 0.6), (180, 42, 25, 11, 0)
+"""At these shares of its height, the nose casts so much later than it would."""
 ROUNDING = 4.0
 """Where two shadows meet, over this many degrees."""
 
@@ -79,25 +83,23 @@ def _cast_angles(profile: Profile, nose: Nose, settings: Settings) -> Array:
     if not (nose.height and settings.nose):
         return angles
     x, above = profile.across, (-profile.across[:, None] - nose.level) / nose.chin
-    outside = np.hypot(x / BESIDE, above / np.where(above > 0, 0.9, 0.35))
-    depths = softened(profile.depths, 2)
-    beside = sum(profile.read(depths, np.full(len(x), side), -x) for side in (BESIDE, -BESIDE))[:, None] / 2
-    raised = depths + (settings.nose - 1) * (depths - beside).clip(0) * (1 - outside**4).clip(0)
-    # Only the nose casts. The rest sinks out of the light's way.
-    casters = raised - 0.6 * (outside - 0.8).clip(0) ** 2
-    rows, columns = np.flatnonzero(abs(above[:, 0]) < 1.1), np.flatnonzero((x > -0.9) & (x < BESIDE))
-    part, rise = np.ix_(rows, columns), np.tan(np.radians(settings.light_height))
-    steps = np.arange(1, int(0.9 / profile.step))[:, None, None]
-    rises = between_texels(casters, rows[:, None] - steps * rise, columns + steps) - raised[part]
-    angles[part] = 90 - np.degrees(np.arctan((rises / (steps * profile.step)).max(axis=0)))
-    return softened(angles, 6)
+    bump = softened(profile.ridges() * (1 - (above / np.where(above > 0, 1.0, 0.4)) ** 4).clip(0), 10)
+    depths = softened(profile.depths, 6) + (settings.nose - 1) * bump
+    # Only the nose casts, and its low slopes late. Otherwise every facet and fold near it would.
+    delays = np.interp(bump / max(bump.max(), 1e-6), *DELAYS).astype(np.float32)
+    rows, columns = np.flatnonzero(abs(above[:, 0]) < 1.1), np.flatnonzero((x > -0.9) & (x < 0.05))
+    part, steps = np.ix_(rows, columns), np.arange(1, int(0.9 / profile.step))[:, None, None]
+    way = rows[:, None] - steps * np.tan(np.radians(settings.light_height)), columns + steps
+    slopes = (between_texels(depths, *way) - depths[part]) / (steps * profile.step)
+    angles[part] = (90 - np.degrees(np.arctan(slopes)) + between_texels(delays, *way)).min(axis=0)
+    return softened(angles + STEEPNESS * x.clip(0).astype(np.float32), 14)
 
 
 def _triangle(profile: Profile, nose: Nose, size: float) -> Array:
     """Its corners' x and z, anticlockwise: under the eye, with its point down beside the mouth."""
     top = nose.level + 0.6 * (nose.chin - 0.5) + 0.01
     width = profile.is_face[np.argmin(abs(profile.across + top))].sum() * profile.step / 2
-    corners = np.array([(-0.2, 0.0), (-0.66, 0.0), (-0.36, -0.55)]) * (np.clip(width, 0.7, 1), nose.chin) + (0, top)
+    corners = np.array([(-0.22, 0.02), (-0.62, -0.04), (-0.34, -0.56)]) * (np.clip(width, 0.7, 1), nose.chin) + (0, top)
     return corners.mean(axis=0) + (corners - corners.mean(axis=0)) * size
 
 
@@ -106,8 +108,9 @@ def _triangle_angles(profile: Profile, corners: Array, plain: Array) -> Array:
     sides = np.roll(corners, -1, axis=0) - corners
     if not sides.any():
         return np.zeros_like(plain)
-    inward = sides[:, ::-1] * (-1, 1) / np.linalg.norm(sides, axis=1, keepdims=True)
     x, z = profile.across - corners[:, :1, None], -profile.across[:, None] - corners[:, 1:, None]
-    within = softened((x * inward[:, :1, None] + z * inward[:, 1:, None]).min(axis=0), 6)
-    passed = profile.read(plain, *corners.T).max()
-    return passed + LAG + np.where(within > 0, FADE * within / max(within.max(), 1e-6), STEEPNESS * within)
+    wide, high = sides.T[..., None, None]
+    along = ((x * wide + z * high) / (wide**2 + high**2)).clip(0, 1)
+    apart, is_inside = np.hypot(x - along * wide, z - along * high).min(axis=0), (z * wide > x * high).all(axis=0)
+    passed, within = profile.read(plain, *corners.T).max(), np.where(is_inside, apart, -apart) + CORNER
+    return softened(passed + LAG + within * np.where(within > 0, FADE / within.max(), STEEPNESS), 8)

@@ -7,11 +7,14 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.height_grid import between_texels, heights_from_above, without_holes
+from ...core.padding import grown
+from .smoothing import softened
 
 REACH = 1.5
 """From the skull's centre to each edge of the picture."""
 BESIDE = 0.22
 """How far from its ridge a nose has ended."""
+LEAST_NOSE, USUAL_CHIN = 0.015, 0.55
 
 
 class Nose(NamedTuple):
@@ -53,23 +56,30 @@ class Profile:
         unlike = np.where(both, abs(self.depths - self.depths[:, ::-1]).clip(0, 0.1), 0.1)
         return float(unlike[self.is_face].mean()) if self.is_face.any() else 1.0
 
+    def detail(self) -> float:
+        """How uneven the skin is, away from its outline. A face is more so than the back of a head."""
+        inner = ~grown(~self.is_face, 3)
+        return float(abs(self.depths - softened(self.depths, 2))[inner].sum())
+
+    def ridges(self) -> Array:
+        """What stands out along the middle, over the parabola that the skin beside it follows."""
+        near, far = (self._at(self.depths, x)[:, None] for x in (BESIDE, 2 * BESIDE))
+        inside = (1 - (self.across / BESIDE) ** 2).clip(0)
+        return (self.depths - near - (near - far).clip(0, 0.3) / 3 * inside).clip(0) * (4 * inside).clip(0, 1)
+
     def nose(self) -> Nose:
         """Lips and a chin stand out from their sides too, but lie farther back."""
-        levels = -self.across
+        levels, ridge, heights = -self.across, self._at(self.depths, 0), self._at(self.ridges(), 0)
+        is_front = self._at(self.is_face.astype(np.float32), BESIDE) > 0.5
+        if not is_front.any():
+            return Nose(0.0, 0.0, USUAL_CHIN)
+        is_front &= ridge > ridge[is_front].max() - 0.45
+        row, bottom = int(np.argmax(np.where(is_front, heights + 0.3 * ridge, -np.inf))), float(levels[is_front].min())
+        if heights[row] < LEAST_NOSE:
+            return Nose(min(bottom + USUAL_CHIN, -0.1), 0.0, USUAL_CHIN)
+        return Nose(float(levels[row]), float(heights[row]), float(np.clip(levels[row] - bottom, 0.5, 0.9)))
 
-        def at(x: float, values: Array = self.depths) -> Array:
-            return sum(self.read(values, np.full(len(levels), side), levels) for side in (x, -x)) / np.float32(2)
-
-        ridge, near, far = at(0), at(BESIDE), at(2 * BESIDE)
-        heights = ridge - near - (near - far).clip(0) / 3  # Less what a round face falls away by.
-        is_inside = at(2 * BESIDE, self.is_face.astype(np.float32)) > 0.5
-        if not is_inside.any():
-            return Nose(0.0, 0.0, 0.7)
-        is_front = ridge > ridge[is_inside].max() - 0.45
-        row = int(np.argmax(np.where(is_inside & is_front, heights + 0.15 * ridge, -np.inf)))
-        is_front &= at(0, self.is_face.astype(np.float32)) > 0.5
-        bottom = levels[is_front].min(initial=levels[row])
-        if heights[row] < 0.015:
-            level = min(bottom + 0.55, -0.1)
-            return Nose(level, 0.0, 0.55)
-        return Nose(float(levels[row]), float(heights[row]), float(np.clip(levels[row] - bottom, 0.5, 1.0)))
+    def _at(self, values: Array, x: float) -> Array:
+        """For each row, the mean of the two sides at this distance from the middle."""
+        left, right = (self.read(values, np.full(len(values), side), -self.across) for side in (x, -x))
+        return (left + right) / 2
