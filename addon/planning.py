@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from ..bakers import BAKERS, baker_of
-from ..bakers.declaration import Takes
 from ..core.errors import InputError
 from ..core.progress import Progress
 from ..core.settings import unknown
@@ -40,7 +39,7 @@ def wants_file(given: Namespace, has_file: bool) -> bool:
         return True
     is_picked = given.objects or given.collection or any(each.is_picked for each in _inputs(given, Source()).values())
     baker = baker_of(given.verb)
-    return bool(is_picked) or baker.needs_source or (has_file and Takes.MOTION in baker.takes)
+    return bool(is_picked) or baker.needs_source or (has_file and baker.takes_faceless)
 
 
 def flag_jobs(files: list[Path], given: Namespace, pool: Pool) -> Plan:

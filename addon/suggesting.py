@@ -111,7 +111,8 @@ def _traits(selected: list[Any]) -> Suits:
 
     tops = selected[:MOST_JUDGED]
     objects = list({*tops, *(child for item in tops[:8] for child in item.children_recursive[:MOST_JUDGED])})
-    shapes = [item for item in objects if item.type in HAS_FACES or item.instance_collection]
+    lines = set(filter(_is_line, objects))
+    shapes = [item for item in objects if (item.type in HAS_FACES or item.instance_collection) and item not in lines]
     materials = {slot.material for item in shapes for slot in item.material_slots if slot.material}
     leafy = {
         material
@@ -126,6 +127,7 @@ def _traits(selected: list[Any]) -> Suits:
     is_plant = 2 * len(plants) >= len(shapes)
     found = {
         Suits.MODEL: shapes,
+        Suits.CURVE: lines,
         Suits.PIECES: len(shapes) > 1 or any(item.instance_collection for item in shapes),
         Suits.PLANT: shapes and is_plant,
         Suits.GROUND: any(_is_flat(item) for item in shapes if item not in plants),
@@ -133,6 +135,14 @@ def _traits(selected: list[Any]) -> Suits:
         Suits.FORCE_FIELD: any(item.field and item.field.type != "NONE" for item in objects),
     }
     return Suits(sum(trait.value for trait, is_so in found.items() if is_so))
+
+
+def _is_line(item: Any) -> bool:
+    if item.type != "CURVE" or item.modifiers:
+        return False
+    curve = item.data
+    is_filled = curve.dimensions == "2D" and curve.fill_mode != "NONE"
+    return not (curve.bevel_depth or curve.bevel_object or curve.extrude or is_filled)
 
 
 def _is_flat(item: Any) -> bool:

@@ -34,6 +34,8 @@ class Takes(Flag):
     MOTION = auto()
     MOVING = MODEL | MOTION
     """Objects, empties and force fields over the baker's `frames`, as a Motion."""
+    CURVES = auto()
+    """With MODEL: the source is Curves, which need no faces."""
 
 
 class Group(Enum):
@@ -66,6 +68,8 @@ class Suits(Flag):
     ANIMATED = auto()
     """It has keys, constraints or a rigid body."""
     FORCE_FIELD = auto()
+    CURVE = auto()
+    """One that has no faces."""
 
 
 @dataclass(frozen=True)
@@ -190,6 +194,11 @@ class Baker:
     has_meshes: bool = True
     """Some settings give it a mesh, so that a budget of vertices can apply."""
     error: Error | None = None
+
+    @property
+    def takes_faceless(self) -> bool:
+        """A level that is given for the sake of an input also holds its source: empties, say, or curves."""
+        return bool(self.takes & (Takes.MOTION | Takes.CURVES))
 
     @property
     def summary(self) -> str:

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from ..bakers import baker_of
-from ..bakers.declaration import Takes
 from ..core.errors import InputError
 from ..core.progress import Progress
 from . import cache
@@ -52,11 +51,11 @@ class Plan:
 def main_source(kind: str, source: Source, inputs: Mapping[str, Source]) -> Source:
     """A file that is given for the sake of an input, such as a level for its ground, is not also the source.
 
-    It is where the kind takes what moves, since the level holds that too.
+    It is where the kind takes what moves, or curves, since the level holds that too.
     """
     baker = baker_of(kind)
     is_holder = any(each.is_picked and each.files == source.files for each in inputs.values())
-    is_wanted = not is_holder or source.is_picked or baker.needs_source or Takes.MOTION in baker.takes
+    is_wanted = not is_holder or source.is_picked or baker.needs_source or baker.takes_faceless
     return source if source.files and is_wanted else NO_SOURCE
 
 

@@ -11,11 +11,13 @@ import bpy
 from ..bakers import baker_of
 from ..bakers.declaration import Takes
 from ..core.baked import Earlier
+from ..core.curves import Curves
 from ..core.errors import InputError
 from ..core.maps import Maps
 from ..core.motion import Motion
 from ..core.placement import Origin, Placement
 from ..core.settings import unknown
+from ..scene.curves import read_curves
 from ..scene.extract import extract
 from ..scene.files import imported_scene
 from ..scene.lighting import extract_lit
@@ -40,7 +42,7 @@ class Loader:
         self.span = self.baker.frames(job.settings)
         self.timing: Timing | None = None
 
-    def from_open_file(self, source: Source, takes: Takes) -> Model | Motion | Maps:
+    def from_open_file(self, source: Source, takes: Takes) -> Model | Motion | Curves | Maps:
         scene = scene_named(source.scene)
         if source.image:
             return image_maps(_named("image", source.image, bpy.data.images))
@@ -54,13 +56,13 @@ class Loader:
         is_imported = bool(source.files) and all(path.suffix.lower() != ".blend" for path in source.files)
         return self._read(scene, objects, takes, is_imported)
 
-    def from_file(self, path: Path, takes: Takes) -> Model | Motion:
+    def from_file(self, path: Path, takes: Takes) -> Model | Motion | Curves:
         scene = imported_scene(path)
         read = self._read(scene, pick_objects(scene, moving=self._moves(takes)), takes, is_imported=True)
         remove([scene, *scene.objects])
         return _with_model(read, lambda model: replace(model, scene=scene_named("")))
 
-    def from_bake(self, source: Source, takes: Takes) -> Model | Motion:
+    def from_bake(self, source: Source, takes: Takes) -> Model | Motion | Curves:
         bake, role = read_bake(source.files[0]), source.role or "mesh"
         if source.objects or source.collection or source.scene:
             raise InputError("a bake is one mesh, so --objects, --collection and --scene pick nothing. Leave them out.")
@@ -88,7 +90,7 @@ class Loader:
 
     def _read(
         self, scene: bpy.types.Scene, objects: list[bpy.types.Object], takes: Takes, is_imported: bool
-    ) -> Model | Motion:
+    ) -> Model | Motion | Curves:
         common = self.job.common
         placement = Placement(self.baker.origin if common.origin == Origin.AUTO else common.origin, common.scale)
         if self.baker.lit:
@@ -101,11 +103,13 @@ class Loader:
             return sample_motion(scene, objects, placement, self.timing, self.baker.passes_through)
         if self.baker.at_rest:
             return extract_at_rest(scene, objects, placement)
+        if Takes.CURVES in takes:
+            return read_curves(scene, objects, placement)
         first = self.timing.in_scene(scene)[0] if self.timing else scene.frame_start if self.span else None
         return extract(scene, objects, placement, bool(self.baker.ledger), first)
 
 
-def _with_model(read: Model | Motion, change: Callable[[Model], Model]) -> Model | Motion:
+def _with_model(read: Model | Motion | Curves, change: Callable[[Model], Model]) -> Model | Motion | Curves:
     return change(read) if isinstance(read, Model) else replace(read, model=read.model and change(read.model))
 
 

@@ -16,6 +16,7 @@ from ..bakers import baker_of
 from ..bakers.declaration import Sources, Takes
 from ..core.arrays import Array
 from ..core.baked import Baked, Earlier
+from ..core.curves import Curves
 from ..core.errors import InputError
 from ..core.map_names import ENDINGS, Purpose, is_image
 from ..core.maps import Maps, file_map, file_maps
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def loaded_source(job: Job) -> Iterator[Model | Motion | Maps | Sources]:
+def loaded_source(job: Job) -> Iterator[Model | Motion | Curves | Maps | Sources]:
     """Whatever is made in Blender meanwhile is removed afterwards."""
     if not job.needs_blender:
         yield load_source(job)
@@ -42,7 +43,7 @@ def loaded_source(job: Job) -> Iterator[Model | Motion | Maps | Sources]:
         yield load_source(job)
 
 
-def load_source(job: Job) -> Model | Motion | Maps | Sources:
+def load_source(job: Job) -> Model | Motion | Curves | Maps | Sources:
     """What the kind's steps take. The job's `opened` source must be open."""
 
     @cache
@@ -58,7 +59,7 @@ def load_source(job: Job) -> Model | Motion | Maps | Sources:
     return Sources(loaded.pop("", None), loaded) if baker.inputs or not baker.needs_source else loaded[""]
 
 
-def digest_of(job: Job, source: Model | Motion | Maps | Sources) -> str:
+def digest_of(job: Job, source: Model | Motion | Curves | Maps | Sources) -> str:
     if isinstance(source, Maps):
         return source.digest
     if isinstance(source, Sources):
@@ -67,6 +68,8 @@ def digest_of(job: Job, source: Model | Motion | Maps | Sources) -> str:
         return _joined(digests, *painted) if digests else ""
     from ..scene.digest import model_digest, shading_digest
 
+    if isinstance(source, Curves):
+        return _joined(source.digest, source.model and digest_of(job, source.model))
     if isinstance(source, Motion):
         if not source.model:
             return source.digest
@@ -87,7 +90,7 @@ def digest_of(job: Job, source: Model | Motion | Maps | Sources) -> str:
     return _joined(digest, textures, baked.shader, baked.channels)
 
 
-def origin_of(source: Model | Motion | Maps | Sources) -> Array:
+def origin_of(source: Model | Motion | Curves | Maps | Sources) -> Array:
     """In the source file's world: that of the first model, if there is one. A ground comes before what grows on it."""
     given = [*source.named.values(), source.main] if isinstance(source, Sources) else [source]
     return next((each.origin for each in given if each and not isinstance(each, Maps)), np.zeros(3))
@@ -103,7 +106,9 @@ def _joined(*items: object) -> str:
     return hashlib.sha256(repr(items).encode()).hexdigest()
 
 
-def _load(job: Job, name: str, source: Source, takes: Takes, loader: Callable[[], Loader]) -> Model | Motion | Maps:
+def _load(
+    job: Job, name: str, source: Source, takes: Takes, loader: Callable[[], Loader]
+) -> Model | Motion | Curves | Maps:
     is_baked = Takes.MAPS not in takes and len(source.files) == 1 and (source.files[0] / RECORD_NAME).is_file()
     is_maps = (source.is_on_disk and not is_baked) or source.material or source.image
     if is_maps and Takes.MAPS not in takes:

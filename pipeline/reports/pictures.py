@@ -13,6 +13,7 @@ from ...bakers.declaration import Sources
 from ...bakers.stored import Stored
 from ...core.arrays import Array, normalized
 from ...core.channels import Channel
+from ...core.curves import Curves
 from ...core.maps import Maps
 from ...core.mesh import Mesh, halved
 from ...core.mips import MipChain
@@ -56,7 +57,7 @@ def icon_and_pictures(kind: str, stored: Stored, source: Any) -> tuple[bytes, tu
 
 def _views(stored: Stored, material: Material, source: Any) -> Iterator[tuple[str, Array]]:
     main = source.main if isinstance(source, Sources) else source
-    model = main.model if isinstance(main, Motion) else None if isinstance(main, Maps) else main
+    model = main.model if isinstance(main, Motion | Curves) else None if isinstance(main, Maps) else main
     view = _framing(model.points(), TOWARD) if model else None
     if model and view:
         yield "source", lit(_traced(model, view), view.axes[0, 2], LIGHT)
