@@ -27,6 +27,8 @@ VISITS = {
     "wind-volume": ("windy_meadow", ["Fan", "Ball", "Boulder"], {"end": 24, "size": 16, "layers": 8}),
     "foliage": ("windy_meadow", None, {}),
     "fracture": ("breaking", ["Urn"], {"shards": 12, "frames": 24}),
+    "height-map": ("river", ["Ground"], {"size": 256, "color_size": 256}),
+    "flow-map": ("river", ["Stream", "Ground", "Stone", "Stone.002"], {"size": 256}),
     "cone-step": ("relief", ["Cobbles"], {"depth": 0.0625, "size": 64}),
 }
 pytestmark = pytest.mark.skipif(not ("DISPLAY" in os.environ and shutil.which("xdotool")), reason="needs a display")
