@@ -157,6 +157,11 @@ class Material:
         return [self.vertex, self.surface] if self.vertex else [self.surface]
 
     @property
+    def functions(self) -> list[Function]:
+        """All that its file holds, but for their callees."""
+        return [*self.stages, *self.library, *self.lookups.values()]
+
+    @property
     def parameters(self) -> list[Value]:
         return [parameter for stage in self.stages for parameter in stage.parameters]
 

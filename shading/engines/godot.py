@@ -124,8 +124,9 @@ def godot_file(given: Wrapper) -> str:
     if material.wears_source:
         moved.append("UV = vec2(dot(vec4(UV, UV2), source_u), dot(vec4(UV, UV2), source_v)) + source_offset;")
     functions = lines(
-        wrapper.functions().replace(function_text(wrapper.dialect, linear_texel), LINEAR_TEXEL),
-        material.shades_sun and functions_text(wrapper.dialect, shadow_tint),
+        functions_text(wrapper.dialect, *material.functions, *[shadow_tint] * material.shades_sun).replace(
+            function_text(wrapper.dialect, linear_texel), LINEAR_TEXEL
+        ),
         "lens" in wrapper.values and LENS,
         SRGB,
     )

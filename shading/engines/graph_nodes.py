@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ..backends.text import HLSL, functions_text, literal
-from ..functions import Function
+from ..backends.text import HLSL, function_text, literal
+from ..functions import Function, with_callees
 from ..language import Sampler
 from ..material import SUN_OCCLUSION, Material, role_of
 from ..shadows import shadow_tint
@@ -75,9 +75,9 @@ def nodes_text(wrapper: Wrapper, graph: Graph, prefix: str) -> str:
     nodes = [_stage(wrapper, graph, stage, each, prefix) for stage, each in stages.items() if each]
     nodes += [_lookup(wrapper, graph, name, each, prefix) for name, each in material.lookups.items()]
     settings = f"// The material's settings: {'; '.join(graph.settings(material))}.\n"
-    return "\n".join(
-        [functions_text(HLSL, unplaced, placed_normal, srgb_decoded, shadow_tint), settings, graph.text(nodes)]
-    )
+    written = with_callees(*material.functions)
+    own = (each for each in with_callees(unplaced, placed_normal, srgb_decoded, shadow_tint) if each not in written)
+    return "\n".join([*(function_text(HLSL, each) for each in own), settings, graph.text(nodes)])
 
 
 def pin_lines(pins: Sequence[Pin], kinds: Mapping[str, str]) -> list[str]:

@@ -98,9 +98,7 @@ class Wrapper:
         ]
 
     def functions(self) -> str:
-        return functions_text(
-            self.dialect, *self.material.stages, *self.material.library, *self.material.lookups.values()
-        )
+        return functions_text(self.dialect, *self.material.functions)
 
     def lookups(self) -> str:
         """For engines whose controls and textures are uniforms."""
