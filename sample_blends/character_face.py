@@ -141,14 +141,14 @@ def _blended(under: Any, over: Any, share: Array) -> Array:
     return under + (np.array(over) - under) * np.clip(share, 0, 1)[..., None]
 
 
-def _shares(place: tuple[float, ...], size: int) -> tuple[Array, Array]:
+def place_shares(place: tuple[float, ...], size: int) -> tuple[Array, Array]:
     """How far across and down a place each texel of the whole map is."""
     (left, top, width, height), at = place, (np.arange(size) + 0.5) / size
     return (at - left) / width, ((top - 1 + at) / height)[:, None]
 
 
 def face_paint(size: int) -> Array:
-    x, y, z = np.moveaxis(head_points(*(each.clip(0, 1) for each in _shares(FACE_PLACE, size))) - CENTER, -1, 0)
+    x, y, z = np.moveaxis(head_points(*(each.clip(0, 1) for each in place_shares(FACE_PLACE, size))) - CENTER, -1, 0)
     cheeks = np.exp(-(((abs(x) - 0.118) / 0.036) ** 2) - ((z + 0.113) / 0.018) ** 2)
     tip = np.exp(-((x / 0.008) ** 2) - ((z + 0.096) / 0.006) ** 2)
     return _blended(np.array(SKIN), BLUSH, (0.75 * cheeks + 0.5 * tip) * (y < 0))
@@ -156,7 +156,7 @@ def face_paint(size: int) -> Array:
 
 def eye_paint(size: int) -> tuple[Array, Array]:
     """The colour, and the highlights that shine over it."""
-    (first, down), (second, _) = (_shares(place, size) for place in EYE_PLACES)
+    (first, down), (second, _) = (place_shares(place, size) for place in EYE_PLACES)
     is_left = first < 1.05
     x, z = (np.where(is_left, first, second) - 0.5) * 2.1 + np.where(is_left, 0.07, -0.07), (0.5 - down) * 2.1
 

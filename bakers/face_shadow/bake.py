@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -70,9 +71,9 @@ def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
     baked = Baked({"face": Texture(pixels, sampling=SAMPLING)}, shader=shader, metrics=metrics, documents=documents)
     if not reading.layout:
         return baked
-    from .from_head import with_mesh
+    from .from_head import head_record, with_mesh
 
-    return with_mesh(baked, reading.layout, run.target)
+    return with_mesh(replace(baked, documents=documents | head_record(reading.layout)), reading.layout, run.target)
 
 
 def channels_of(reading: Reading, settings: Settings, dtype: type) -> list[Array]:

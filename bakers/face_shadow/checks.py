@@ -49,7 +49,7 @@ def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
         yield from _against_masks(stored, reading, pixels)
     elif layout:
         yield from _against_normals(Lighting(stored, reading.frame), layout)
-    if layout and not layout.is_first:
+    if layout:
         yield from _against_mesh(stored, layout)
     unlike = max(
         np.mean(abs(to_floats(pixels[..., at]) - to_floats(each)) > ROUNDING)
@@ -100,8 +100,13 @@ def _against_normals(lighting: Lighting, layout: Layout) -> Iterator[Finding]:
 def _against_mesh(stored: Stored, layout: Layout) -> Iterator[Finding]:
     from ..common.kept_mesh import mesh_is_kept
     from ..common.kept_skin import skin_is_kept
-    from .from_head import face_data
+    from .from_head import face_data, head_record
 
+    if bone := head_record(layout).get("head"):
+        is_named = stored.baked.documents.get("head") == bone
+        yield Finding("bone", is_named, f"the head follows {bone['bone']!r}, {'as' if is_named else 'not as'} recorded")
+    if layout.is_first:
+        return
     if "mesh" not in stored.baked.meshes:
         yield Finding("mesh", False, "the bake has none, and the face's first UVs cannot hold the map")
         return

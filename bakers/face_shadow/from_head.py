@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ...core.arrays import Array
 from ...core.baked import Baked
 from ...core.targets import Target
 from ...scene.model import Model
+from ..common.characters.heading import head_bone
 from .axes import NO_MIRROR, Mirror
 from .head import find_head
 from .layout import Layout, layout_of
@@ -38,6 +40,12 @@ def face_data(layout: Layout) -> dict[str, Array]:
     uvs, shares = np.full((*shape, 2), 0.5, np.float32), np.zeros(shape, np.float32)
     uvs[layout.head.chosen], shares[layout.head.chosen] = layout.uvs * (1, -1) + (0, 1), 1
     return {"face_uv": uvs, "face_share": shares}
+
+
+def head_record(layout: Layout) -> dict[str, Any]:
+    """The document that names the bone which the head's axes follow, if there is one."""
+    bone = head_bone(layout.head.whole, layout.head.chosen)
+    return {"head": {"bone": bone}} if bone else {}
 
 
 def with_mesh(baked: Baked, layout: Layout, target: Target) -> Baked:

@@ -9,12 +9,14 @@ import numpy as np
 
 from ...core.apng import write_animation
 from ...core.images import write_image
+from ...core.mesh import Mesh
 from ...core.poses import beside, placed
 from ...core.texture import Content, Texture
 from ...core.vertex_data import packed
 from ...scene import meshes
 from ...scene.controls import Dial
 from ...scene.node_layout import arrange
+from ...scene.rigged import Follower
 from ...scene.scratch import add_object
 from ...scene.surface import read_surface
 from ...shading.backends.nodes import Groups
@@ -23,6 +25,7 @@ from ...shading.eevee_inputs import Inputs
 from ...shading.images import texture_image
 from ...shading.studio import Studio
 from ...shading.sun_turn import to_light_of, turn_sun
+from ..common.characters.heading import following_head, front_angle
 from ..declaration import Sources
 from ..stored import Stored
 from .drawing import Portrait
@@ -39,12 +42,17 @@ DIALS = {"face_blend": 1.0, "face_softness": 0.3}
 def show(stored: Stored, sources: Sources, bearing: float, collection: bpy.types.Collection) -> None:
     sitter, scene = sitter_of(stored, sources), bpy.context.scene
     assert scene
-    model = sitter.model
-    pose = model.place() @ beside(sitter.mesh.positions, bearing) if model else placed(tuple(scene.cursor.location))
+    offset = beside(sitter.mesh.positions, bearing)
+    follower = Follower(sitter.model, collection, offset) if sitter.model else None
+    pose = follower.place if follower else placed(tuple(scene.cursor.location))
     above = sitter.center + sitter.frame[2] * 0.7 * sitter.span
     sun: Any = add_object(collection, "Sun", None, pose @ placed(above, scale=0.4 * sitter.span))
     sun.empty_display_type, sun.show_name = "SINGLE_ARROW", True
-    add_object(collection, f"{stored.name} preview", _shaded(stored, sitter, sun, scene), pose)
+    mesh = _shaded(stored, sitter, sun, scene, following_head(stored, follower) if follower else {})
+    if follower:
+        follower.add(f"{stored.name} preview", mesh)
+    else:
+        add_object(collection, f"{stored.name} preview", _in_blender(mesh, stored.name), pose)
 
 
 def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
@@ -58,25 +66,27 @@ def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
     scene = studio.scene
     sun = next(each for each in scene.objects if each.type == "LIGHT")
     scene.frame_current, scene.frame_end = 1, round(8 * scene.render.fps / scene.render.fps_base)
-    studio.add_mesh(stored.name, _shaded(stored, sitter, sun, scene), np.eye(4))
+    studio.add_mesh(stored.name, _in_blender(_shaded(stored, sitter, sun, scene, {}), stored.name), np.eye(4))
     studio.aim(tuple(sitter.center + np.array([0.1, 2, 0.1]) @ sitter.frame * sitter.span), tuple(sitter.center))
     write_image(paths[2], studio.render(2 * SIDE, 2 * SIDE)[..., :3])
     studio.save(paths[3])
     return paths
 
 
-def _shaded(stored: Stored, sitter: Sitter, sun: bpy.types.Object, scene: bpy.types.Scene) -> bpy.types.Mesh:
+def _shaded(
+    stored: Stored, sitter: Sitter, sun: bpy.types.Object, scene: bpy.types.Scene, axes: dict[str, Any]
+) -> Mesh:
     """In copies of its materials, whose colours go through the runtime shader."""
-    turn_sun(sun, scene, float(np.arctan2(sitter.frame[1, 0], -sitter.frame[1, 1])))
+    turn_sun(sun, scene, front_angle(stored))
     shader, driven = replace(material(stored.settings, stored.baked), surface=face_and_body), Driven("Face Controls")
     for name, most in DIALS.items():
         driven.dial(name, sun, Dial(name, shader.controls[name].default, shader.controls[name].help, most=most))
     mesh, channels = packed(sitter.mesh, sitter.data, stored.target)
     white = texture_image("White", Texture(np.full((1, 1, 3), 255, np.uint8), Content.COLOR))
-    values = {**driven.controls(), "to_light": to_light_of(sun, stored.target)}
+    values = {**driven.controls(), **axes, "to_light": to_light_of(sun, stored.target)}
     bindings = stored.bindings(shader, values, {"color": white})
     bindings, groups = replace(bindings, channels=channels, uv_names=list(mesh.uvs), has_colors=False), Groups()
-    made = meshes.to_blender(mesh, stored.name)
+    copies = []
     for each in mesh.materials or (None,):
         copy, nodes, output, bundle = read_surface(each, sitter.model.engine if sitter.model else "EEVEE")
         tint = bundle["color"] if sitter.model else SKIN
@@ -85,5 +95,12 @@ def _shaded(stored: Stored, sitter: Sitter, sun: bpy.types.Object, scene: bpy.ty
         cut = nodes.value("MixShader", bundle["opacity"], nodes.value("BsdfTransparent"), shown)
         nodes.feed(output.inputs["Surface"], cut)
         arrange(nodes.tree)
-        made.materials.append(copy)
+        copies.append(copy)
+    return replace(mesh, materials=tuple(copies))
+
+
+def _in_blender(mesh: Mesh, name: str) -> bpy.types.Mesh:
+    made = meshes.to_blender(mesh, name)
+    for each in mesh.materials:
+        made.materials.append(each)
     return made

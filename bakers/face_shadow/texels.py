@@ -33,8 +33,9 @@ class Texels:
         """Values at the triangles' corners, at these flat indices."""
         (row, column), triangle = np.divmod(texels, self.shape[1]), self.triangle[texels]
         centers = np.stack([(column + 0.5) / self.shape[1], 1 - (row + 0.5) / self.shape[0]], axis=1)
-        shares = barycentric(self.uvs, triangle, centers).clip(-1, 2)
-        shares /= shares.sum(axis=1, keepdims=True)
+        off_middle = barycentric(self.uvs, triangle, centers) - 1 / 3
+        # A sliver that was carried on would reach far off.
+        shares = 1 / 3 + off_middle / np.maximum(abs(off_middle).max(axis=1, keepdims=True) / 1.5, 1)
         return np.einsum("ni,nij->nj", shares.astype(np.float32), corners.astype(np.float32).take(triangle, axis=0))
 
     def painted(self, corners: Array, paint: Callable[[Array], Array]) -> Array:
