@@ -105,7 +105,7 @@ def meshes(settings: Settings) -> dict[str, Mesh]:
 def opening_mesh(width: float, height: float) -> Mesh:
     """It faces -Y, and stands on its origin."""
     corners: Array = np.array([(-0.5, 0, 0), (0.5, 0, 0), (0.5, 0, 1), (-0.5, 0, 1)]) * (width, 1, height)
-    return Mesh(corners, halved(np.arange(4)[None]))
+    return Mesh(corners, halved(np.arange(4)[None]), normals=np.full((2, 3, 3), (0, -1, 0), np.float32))
 
 
 def _light_metrics(lights: list[Light], total: float) -> dict[str, float]:

@@ -58,7 +58,9 @@ def check(stored: Stored, source: Maps | Model) -> Iterator[Finding]:
         slack = SCENE_ERROR if not is_image else CUBE_ERROR if is_cube else PANORAMA_ERROR
         yield _energy(integral(seen), lights, integral(wanted.panorama), is_image, slack)
         lost = hold_peak(wanted.panorama, settings.peak)
-        yield _sky(seen, wanted.panorama, min(CELLS, width // 32 * 2), 0.0 if is_image else settings.peak, slack)
+        yield _sky(
+            seen, wanted.panorama, min(max(width // 64 * 2, 4), CELLS), 0.0 if is_image else settings.peak, slack
+        )
         yield _same_lights(lights, lost) if is_image else _aim(lights, lost, float(integral(seen) @ LUMINANCE))
         yield from _levels(sky, resized(wanted.panorama if is_image else seen, SUM_WIDTH, SUM_WIDTH // 2))
 

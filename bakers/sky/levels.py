@@ -8,14 +8,16 @@ sampled, and so there is no noise.
 import numpy as np
 
 from ...core.arrays import Array, in_threads
-from ...core.panoramas import averaged
+from ...core.panoramas import averaged, centers, resized
 from .shaders.reading import ACROSS, FIRST_ROUGHNESS, LEVELS
 
 
 def prefiltered(panorama: Array, side: int) -> Array:
     """The sharp level fills the top half, and the others the rest, row by row."""
-    small = _at_corners(panorama, side // ACROSS)
-    blur = _Blur(small[:, :-1])
+    width, panorama = side // ACROSS, panorama if panorama.shape[1] <= 2 * side else resized(panorama, 2 * side, side)
+    # Averaged twice, a lamp is shared between the texels round it, and does not jump to the nearest.
+    softened = averaged(panorama, centers(side), centers(side // 2), (1 / width, 2 / width))
+    blur = _Blur(_at_corners(softened, width)[:, :-1])
     cells = in_threads(blur.at, np.linspace(FIRST_ROUGHNESS, 1, LEVELS))
     rows = [np.hstack(cells[start : start + ACROSS]) for start in range(0, LEVELS, ACROSS)]
     return np.vstack([_at_corners(panorama, side), *rows])

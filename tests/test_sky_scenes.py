@@ -1,0 +1,119 @@
+"""Skies that Cycles sees from a point of a scene."""
+
+import bpy
+import numpy as np
+import pytest
+from build import cube, edit_map, glowing, linked, principled
+from skies import SMALL, SUN, SUN_COLOR, compass, directions, sky
+
+from bakehouse import api
+from bakehouse.bakers.sky.baked_sky import BakedSky
+from bakehouse.bakers.sky.room import measured_walls
+from bakehouse.core.arrays import normalized
+from bakehouse.core.baked import blender_matrix
+from bakehouse.core.targets import Target
+from bakehouse.pipeline.storage import read_files
+from bakehouse.scene import versions
+from bakehouse.scene.nodes import Nodes
+from bakehouse.scene.scratch import all_data
+
+QUICK = SMALL | {"size": 64, "denoise": False}
+SUN_RADIUS = np.radians(0.27)
+
+
+def add_world(sun=0.0):
+    world = bpy.context.scene.world = bpy.data.worlds.new("Compass")
+    nodes = Nodes(versions.empty_tree(world))
+    ray = nodes.vector("NORMALIZE", nodes.add("TexCoord").outputs["Generated"])
+    is_sun = nodes.math("LESS_THAN", nodes.vector("DISTANCE", ray, tuple(SUN)), SUN_RADIUS)
+    disc = tuple(sun * SUN_COLOR / (np.pi * SUN_RADIUS**2))
+    color = nodes.vector("MULTIPLY_ADD", disc, is_sun, nodes.vector("MULTIPLY_ADD", ray, 0.4, 0.5))
+    nodes.add("OutputWorld", nodes.value("Background", color, 1.0))
+
+
+def add_room(size=(4, 6, 3), middle=(10, 0, 1.5)):
+    """Its walls glow in the colour of their direction from its middle."""
+
+    def color(nodes):
+        way = nodes.vector("SUBTRACT", nodes.add("NewGeometry").outputs["Position"], middle)
+        return nodes.vector("MULTIPLY_ADD", nodes.vector("NORMALIZE", way), 0.4, 0.5)
+
+    return cube("Room", glowing(color), location=middle, scale=size)
+
+
+def baked(folder, **settings):
+    return api.bake("sky", bpy.context.scene.collection, out=folder, **QUICK | settings)
+
+
+def shown(bake):
+    return BakedSky(read_files(bake)).panorama(64)
+
+
+def walls_of(bake):
+    corners = np.array([bake.shader["room_low"], bake.shader["room_high"]])
+    return abs(corners @ blender_matrix(Target(bake.job.common.target))).T.ravel()
+
+
+@pytest.mark.slow
+def test_a_world_alone_gives_its_sky_and_its_sun_however_small(tmp_path):
+    add_world(sun=1.0)
+    before, bake = all_data(), baked(tmp_path, size=512)
+    (sun,) = BakedSky(read_files(bake)).lights()
+    np.testing.assert_allclose(sun.color, SUN_COLOR, rtol=0.02)
+    assert sun.toward @ SUN > np.cos(np.radians(0.3)) and all_data() == before
+    assert np.quantile(abs(shown(bake) - sky(64)), 0.99) < 0.01
+    assert api.check(bake).passed
+
+
+@pytest.mark.slow
+def test_a_room_is_seen_from_its_camera_in_any_unit_and_goes_stale_when_that_moves(tmp_path):
+    scene = bpy.context.scene
+    scene.unit_settings.scale_length = 0.01
+    add_room((400, 600, 300), (1000, 0, 150))
+    cube("Table", principled((0, 0, 0)), location=(950, 100, 40), scale=(50, 50, 80))
+    scene.camera = linked("Camera", bpy.data.cameras.new("Camera"), location=(950, 100, 120))
+    scene.view_settings.exposure, scene.render.use_border = 3.0, True
+    bake = baked(tmp_path, target="unreal")
+    np.testing.assert_allclose(walls_of(bake), (1.5, 2.5, 4, 2, 1.2, 1.8), rtol=0.01)
+    np.testing.assert_allclose(shown(bake)[15:17, 31:33].mean(axis=(0, 1)), compass((2, 1, -0.3)), atol=0.01)
+    assert api.check(bake).passed
+    scene.camera.rotation_euler.z = 1.0
+    assert api.check(bake).findings[1].passed
+    scene.camera.location.x += 50
+    assert "stale" in api.check(bake).findings[1].detail
+
+
+def test_the_other_viewpoints_and_a_turn(tmp_path):
+    add_world()
+    add_room()
+    bake = baked(tmp_path, turn=90, walls=(0, 0, 0, 0, 0, 9))
+    assert abs(shown(bake) - np.roll(sky(64), -16, axis=1)).max() < 0.02
+    np.testing.assert_allclose(walls_of(bake), (3, 3, 2, 2, 1.5, 9), rtol=0.01)
+    outside = baked(tmp_path, viewpoint="point", point=(7, 0, 1.5))
+    np.testing.assert_allclose(shown(outside)[15:17, 31:33].mean(axis=(0, 1)), compass((-1, 0, 0)), atol=0.01)
+    assert walls_of(outside)[1] == pytest.approx(1, rel=0.01) and np.sum(walls_of(outside) > 1000) == 5
+    assert (walls_of(baked(tmp_path, viewpoint="world")) > 1000).all()
+
+
+def test_darkness_is_refused_with_its_cause(tmp_path):
+    cube(material=principled((0.8, 0.8, 0.8)), location=(1, 2, 3))
+    with pytest.raises(api.InputError, match="world gives no light"):
+        baked(tmp_path, viewpoint="world")
+    with pytest.raises(api.InputError, match=r"at \(1, 2, 3\): the scene has no light, or that point is inside"):
+        baked(tmp_path, samples=1)
+
+
+def test_windows_and_furniture_do_not_move_a_wall():
+    rays = directions(128)
+    depths = (np.where(rays > 0, (2.5, 2, 1.8), (-1.5, -4, -1.2)) / rays).min(axis=2)
+    depths[rays @ normalized(np.array([1, 0.1, 0.1])) > 0.95] = 1e10
+    is_table = rays[..., 2] < -0.82
+    depths[is_table] = -0.5 / rays[is_table, 2]
+    np.testing.assert_allclose(measured_walls(depths), (1.5, 2.5, 4, 2, 1.2, 1.8), rtol=0.01)
+
+
+@pytest.mark.slow
+def test_the_check_fails_a_mirrored_scene(tmp_path):
+    add_room()
+    edit_map(bake := baked(tmp_path, samples=2), "sky", lambda pixels: pixels[:, ::-1])
+    assert "sky" in [finding.name for finding in api.check(bake).findings if not finding.passed]
