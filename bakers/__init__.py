@@ -2,6 +2,7 @@
 
 from ..core.settings import unknown
 from . import (
+    capsules,
     cone_step,
     face_shadow,
     flow_map,
@@ -50,6 +51,7 @@ BAKERS: dict[str, Baker] = {
         toon.BAKER,
         toon_mesh.BAKER,
         toon_maps.BAKER,
+        capsules.BAKER,
     )
 }
 

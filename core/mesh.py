@@ -102,6 +102,15 @@ def area_vectors(corners: Array) -> Array:
     return np.stack([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx], axis=1) * 0.5
 
 
+def surface_samples(corners: Array, count: int) -> tuple[Array, Array]:
+    """Points spread evenly by area, and each one's triangle. Within those, they follow Roberts' sequence."""
+    areas = np.cumsum(np.linalg.norm(area_vectors(corners), axis=1))
+    owners = np.searchsorted(areas, (np.arange(count) + 0.5) / count * areas[-1])
+    pairs = np.arange(count)[:, None] * (0.7548776662, 0.5698402910) % 1
+    pairs = np.where(pairs.sum(axis=1, keepdims=True) > 1, 1 - pairs, pairs)
+    return np.einsum("nc,nci->ni", np.column_stack([pairs, 1 - pairs.sum(axis=1)]), corners[owners]), owners
+
+
 def cone_volumes(corners: Array) -> Array:
     """Between each triangle and the origin. Those of a closed surface sum to its volume."""
     return np.einsum("ij,ij->i", area_vectors(corners), corners[:, 0]) / 3

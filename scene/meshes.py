@@ -70,3 +70,11 @@ def to_blender(mesh: Mesh, name: str, polygons: tuple[Array, Array] | None = Non
     if mesh.normals is not None:
         versions.set_normals(made, at_corners(mesh.normals))
     return made
+
+
+def worn(mesh: Mesh, name: str) -> bpy.types.Mesh:
+    """As `to_blender`, in its materials, which must be Blender's."""
+    made = to_blender(mesh, name)
+    for material in mesh.materials:
+        made.materials.append(material)
+    return made

@@ -45,10 +45,8 @@ class Follower:
     def add(self, name: str, mesh: Mesh) -> Any:
         """An object of a mesh in bake space, which has Blender's materials."""
         shown = deformed(mesh) if self.twin else as_posed(mesh, self.model)
-        data: Any = meshes.to_blender(replace(shown, normals=None), name)
+        data: Any = meshes.worn(replace(shown, normals=None), name)
         data.normals_split_custom_set(shown.corner_normals().reshape(-1, 3))  # Only these turn with the bones.
-        for material in mesh.materials:
-            data.materials.append(material)
         added: Any = add_object(self.collection, name, data, self.place)
         if self.twin and mesh.skin:
             _add_groups(added, mesh.skin)

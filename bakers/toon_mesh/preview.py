@@ -99,10 +99,7 @@ def _sheet(stored: Stored, mesh: Mesh) -> Array:
     for column, pair in enumerate([(plain, unbaked), (plain, hull), (_charted(stored, mesh), hull)]):
         place = placed(((column - 1) * height * WIDTH / HEIGHT / 3, 0, 0), -TURN) @ placed(-center)
         for each in pair:
-            data = meshes.to_blender(each, "Sheet")
-            for material in each.materials:
-                data.materials.append(material)
-            studio.add_mesh("Sheet", data, place)
+            studio.add_mesh("Sheet", meshes.worn(each, "Sheet"), place)
     return to_bytes(on_backdrop(studio.render(WIDTH, HEIGHT)))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.groups import connected, group_sums
-from ...core.mesh import area_vectors
+from ...core.mesh import area_vectors, surface_samples
 from .nearness import fading, one_a_cell, pairs_within
 from .places import Places
 
@@ -12,6 +12,7 @@ PROBE, REACH = 0.07, 0.2
 """As shares of the hair's size: the ball in which a tip is judged, and how far back from it the line thins."""
 POINTED = 0.85
 """The length of the mean direction to the surface in that ball. A sheet's edge has 0.64, and a box's corner 0.73."""
+AGREED = 0.7
 SAMPLES_A_DISC, MOST_SAMPLES, FEWEST_NEAR = 100, 100_000, 3
 
 
@@ -24,27 +25,28 @@ def from_tips(places: Places, is_hair: Array, reach: float) -> tuple[Array, int]
         return shares, 0
     locks = connected(len(points), triangles[:, :2].ravel(), triangles[:, 1:].ravel())
     tried = one_a_cell(points, locks, PROBE * size / 4)
-    samples, owners = _samples(points[triangles], PROBE * size)
-    tips = tried[_are_pointed(PROBE * size, points[tried], locks[tried], samples, locks[triangles[owners, 0]])]
+    discs = np.linalg.norm(area_vectors(points[triangles]), axis=1).sum() / (np.pi * (PROBE * size) ** 2)
+    samples, owners = surface_samples(points[triangles], int(np.clip(SAMPLES_A_DISC * discs, 1, MOST_SAMPLES)))
+    ways = _ways_back(PROBE * size, points[tried], locks[tried], samples, locks[triangles[owners, 0]])
+    is_pointed = np.linalg.norm(ways, axis=1) > POINTED
+    tips = tried[is_pointed][_stand_alone(PROBE * size, points[tried[is_pointed]], ways[is_pointed])]
     shares[used] = fading(reach or REACH * size, points[tips], locks[tips], points, locks)
     return shares, len(np.unique(locks[tips]))
 
 
-def _samples(corners: Array, radius: float) -> tuple[Array, Array]:
-    """Points spread by area, so that the density of the vertices plays no part, and each one's triangle."""
-    areas = np.cumsum(np.linalg.norm(area_vectors(corners), axis=1))
-    count = int(np.clip(SAMPLES_A_DISC * areas[-1] / (np.pi * radius**2), 1, MOST_SAMPLES))
-    owners = np.searchsorted(areas, (np.arange(count) + 0.5) / count * areas[-1])
-    # Roberts' sequence covers a triangle far more evenly than chance does.
-    pairs = np.arange(count)[:, None] * (0.7548776662, 0.5698402910) % 1
-    pairs = np.where(pairs.sum(axis=1, keepdims=True) > 1, 1 - pairs, pairs)
-    return np.einsum("nc,nci->ni", np.column_stack([pairs, 1 - pairs.sum(axis=1)]), corners[owners]), owners
+def _stand_alone(radius: float, tips: Array, ways: Array) -> Array:
+    """Where locks run off to all sides, as at the crown, their points are roots."""
+    sums, same = np.zeros((len(tips), 4)), np.zeros(len(tips))
+    for tip, other, _ in pairs_within(radius, tips, same, tips, same) if len(tips) else ():
+        sums += group_sums(tip, np.column_stack([ways[other], np.ones(len(tip))]), len(tips))
+    return np.linalg.norm(sums[:, :3], axis=1) > AGREED * sums[:, 3]
 
 
-def _are_pointed(radius: float, sites: Array, site_locks: Array, samples: Array, sample_locks: Array) -> Array:
+def _ways_back(radius: float, sites: Array, site_locks: Array, samples: Array, sample_locks: Array) -> Array:
+    """The mean direction to the lock's surface. It is sampled by area, so the vertices' density plays no part."""
     sums = np.zeros((len(sites), 5))
     for site, sample, distance in pairs_within(radius, sites, site_locks, samples, sample_locks):
         sums += group_sums(
             site, np.column_stack([samples[sample] - sites[site], distance, np.ones(len(site))]), len(sites)
         )
-    return (np.linalg.norm(sums[:, :3], axis=1) > POINTED * sums[:, 3]) & (sums[:, 4] >= FEWEST_NEAR)
+    return sums[:, :3] / np.where(sums[:, 4:] >= FEWEST_NEAR, sums[:, 3:4] + 1e-30, np.inf)
