@@ -66,7 +66,7 @@ def digest_of(job: Job, source: Model | Motion | Curves | Maps | Sources) -> str
         digests = {name: digest_of(job, each) for name, each in {"": source.main, **source.named}.items() if each}
         painted = [_painted(each) for each in source.named.values() if not isinstance(each, Maps | Motion)]
         return _joined(digests, *painted) if digests else ""
-    from ..scene.digest import model_digest, shading_digest
+    from ..scene.digest import model_digest, painted_digest, shading_digest
 
     if isinstance(source, Curves):
         return _joined(source.digest, source.model and digest_of(job, source.model))
@@ -78,7 +78,7 @@ def digest_of(job: Job, source: Model | Motion | Curves | Maps | Sources) -> str
         return _joined(source.digest, digest_of(job, source.model) if is_carried else shading_digest(source.model))
     digest = model_digest(source, baker_of(job.kind).passes_through)
     if baker_of(job.kind).at_rest:  # A character's eyes and hair are known by their names.
-        digest = _joined(digest, [part.name for part in source.parts])
+        digest = _joined(digest, [part.name for part in source.parts], painted_digest(source))
     if source.lightings:
         from ..scene.light_digest import lighting_digest
 
