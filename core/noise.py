@@ -1,7 +1,8 @@
-"""Noise that tiles and loops, as a sum of waves with whole numbers of cycles. Its mean is 0, and its deviation 1."""
+"""Noise that tiles and loops: sums of waves with whole numbers of cycles, of mean 0 and deviation 1, and cells."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -80,3 +81,40 @@ def blurred_tile(values: Array, deviation: float) -> Array:
     squares = sum((each / size) ** 2 for each, size in zip(frequencies(shape), shape, strict=True))
     kernel = np.exp(-2 * (np.pi * deviation) ** 2 * squares)
     return np.fft.irfftn(np.fft.rfftn(values) * kernel, shape, range(len(shape))).astype(np.float32)
+
+
+def cellular_noise(size: int, cells: int, dimensions: int, random: np.random.Generator) -> Array:
+    """A tile of the squared distance, in cells, to the nearest of one random point a cell. `cells` divides `size`.
+
+    Worley, "A Cellular Texture Basis Function" (1996). Its level lines are arcs that meet in creases, as billows do.
+    """
+    side, axes = size // cells, tuple(range(dimensions))
+    points = random.random((dimensions, *(cells,) * dimensions), np.float32)
+    within = (np.arange(side, dtype=np.float32) + 0.5) / side
+    # A texel's place in its cell comes first, so that the inner loops run over all the cells.
+    places = [within.reshape(-1, *(1,) * (2 * dimensions - 1 - axis)) for axis in axes]
+    nearest = np.full((side,) * dimensions + (cells,) * dimensions, np.inf, np.float32)
+    for step in product((-1, 0, 1), repeat=dimensions):
+        squares = (np.square(np.roll(points[axis], step, axes) - step[axis] - places[axis]) for axis in axes)
+        np.minimum(nearest, sum(squares), out=nearest)
+    return nearest.transpose([each for axis in axes for each in (dimensions + axis, axis)]).reshape(
+        (size,) * dimensions
+    )
+
+
+def read_tile(tile: Array, *places: Array) -> Array:
+    """Linearly between texels, whose centres are at whole numbers. `places` are one array an axis, and wrap round."""
+    wide = np.ascontiguousarray(np.pad(tile, (0, 1), "wrap"))
+    strides, floors = [each // wide.itemsize for each in wide.strides], [np.floor(each) for each in places]
+    first = sum(
+        each.astype(np.int32) % size * stride for each, size, stride in zip(floors, tile.shape, strides, strict=True)
+    )
+    shares, flat = [place - below for place, below in zip(places, floors, strict=True)], wide.ravel()
+
+    def along(axis: int, offset: int) -> Array:
+        if axis == tile.ndim:
+            return flat[offset:].take(first)
+        before = along(axis + 1, offset)
+        return before + (along(axis + 1, offset + strides[axis]) - before) * shares[axis]
+
+    return along(0, 0)

@@ -49,7 +49,7 @@ def _pull_push(values: Array, weights: Array) -> Array:
     coarse = _pull_push(
         _halved(values * weights[..., None]) / np.maximum(coarse_weights, 1e-20), coarse_weights[..., 0]
     )
-    filled = _doubled(_doubled(coarse.swapaxes(0, 1)).swapaxes(0, 1))[:height, :width]
+    filled = doubled_rows(doubled_rows(coarse.swapaxes(0, 1)).swapaxes(0, 1))[:height, :width]
     known = np.nonzero(weights)
     filled[known] = values[known]
     return filled
@@ -63,7 +63,7 @@ def _halved(values: Array) -> Array:
     return rows[:, ::2] + rows[:, 1::2]
 
 
-def _doubled(values: Array) -> Array:
+def doubled_rows(values: Array) -> Array:
     """Twice the rows, linearly."""
     result = values.repeat(2, axis=0)
     step = (values[1:] - values[:-1]) * np.float32(0.25)

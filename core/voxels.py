@@ -1,4 +1,4 @@
-"""The closed surface of a grid of voxels, by surface nets (Gibson, "Constrained Elastic Surface Nets", 1998)."""
+"""Grids of voxels: distances in them, and their closed surface (Gibson, "Constrained Elastic Surface Nets", 1998)."""
 
 from itertools import product
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from .arrays import Array
 from .groups import group_means
+from .padding import doubled_rows
 
 
 def voxel_surface(solid: Array) -> tuple[Array, Array]:
@@ -61,3 +62,53 @@ def dilated(solid: Array, steps: int) -> Array:
 def closed(solid: Array, radius: int) -> Array:
     """With the gaps filled that are no wider than twice the radius, which is at least 1."""
     return ~dilated(~dilated(np.pad(solid, radius), radius), radius)[(slice(radius, -radius),) * 3]
+
+
+def distances_within(mask: Array, reach: int) -> Array:
+    """From each voxel's centre to that of the nearest in the mask. It is exact, but stops at `reach`."""
+    squares = np.where(mask, np.uint16(0), np.uint16(reach**2))
+    for _ in range(3):
+        before, squares = squares, squares.copy()
+        for step in range(1, min(reach, len(squares))):
+            farther = before + np.uint16(step**2)
+            np.minimum(squares[step:], farther[:-step], out=squares[step:])
+            np.minimum(squares[:-step], farther[step:], out=squares[:-step])
+        squares = np.ascontiguousarray(np.moveaxis(squares, 0, -1))
+    return np.sqrt(squares, dtype=np.float32)
+
+
+def highest_within(values: Array, reach: int) -> Array:
+    """The largest value in the cube about each voxel."""
+    for _ in range(3):
+        before, values = values, values.copy()
+        for step in range(1, min(reach + 1, len(values))):
+            np.maximum(values[step:], before[:-step], out=values[step:])
+            np.maximum(values[:-step], before[step:], out=values[:-step])
+        values = np.moveaxis(values, 0, -1)
+    return values
+
+
+def smoothed(values: Array, rounds: int = 1) -> Array:
+    """By weights of 1, 2 and 1 along each axis, which add a variance of half a voxel. Outer voxels repeat."""
+    for _ in range(3 * rounds):
+        values = np.moveaxis(_smoothed_rows(values), 0, -1)
+    return values
+
+
+def _smoothed_rows(values: Array) -> Array:
+    wide = np.concatenate([values[:1], values, values[-1:]])
+    return (wide[:-2] + wide[2:]) * np.float32(0.25) + values * np.float32(0.5)
+
+
+def twice_as_fine(values: Array) -> Array:
+    """Linearly, over the same box."""
+    for _ in range(3):
+        values = doubled_rows(np.moveaxis(values, -1, 0))
+    return values
+
+
+def half_as_fine(values: Array) -> Array:
+    """The means of blocks of eight."""
+    slabs = values[::2] + values[1::2]
+    rods = slabs[:, ::2] + slabs[:, 1::2]
+    return (rods[..., ::2] + rods[..., 1::2]) * np.float32(1 / 8)
