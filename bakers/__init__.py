@@ -3,6 +3,8 @@
 from ..core.settings import unknown
 from . import (
     capsules,
+    cloud_layers,
+    cloud_volume,
     cone_step,
     face_shadow,
     flow_map,
@@ -44,6 +46,8 @@ BAKERS: dict[str, Baker] = {
         trail.BAKER,
         foliage.BAKER,
         fracture.BAKER,
+        cloud_layers.BAKER,
+        cloud_volume.BAKER,
         height_map.BAKER,
         flow_map.BAKER,
         sky.BAKER,

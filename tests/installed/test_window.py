@@ -29,6 +29,8 @@ VISITS = {
     "fracture": ("breaking", ["Urn"], {"shards": 12, "frames": 24}),
     "height-map": ("river", ["Ground"], {"size": 256, "color_size": 256}),
     "flow-map": ("river", ["Stream", "Ground", "Stone", "Stone.002"], {"size": 256}),
+    "cloud-layers": ("clouds", [], {"size": 128}),
+    "cloud-volume": ("clouds", ["Whale"], {"size": 48, "steps": 16}),
     "cone-step": ("relief", ["Cobbles"], {"depth": 0.0625, "size": 64}),
 }
 pytestmark = pytest.mark.skipif(not ("DISPLAY" in os.environ and shutil.which("xdotool")), reason="needs a display")
