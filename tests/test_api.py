@@ -31,6 +31,7 @@ def test_a_bake_from_an_unsaved_file_cannot_be_checked_elsewhere(run):
     assert code == 1 and "never saved" in out
 
 
+@pytest.mark.slow
 def test_a_file_is_baked_without_closing_the_open_one(tmp_path):
     balls()
     source = save(tmp_path / "other.blend")

@@ -238,6 +238,7 @@ def test_a_chain_follows_its_first_job(bake, tmp_path):
     assert bake()["tiles"] == "baked", "a map was added to the folder"
 
 
+@pytest.mark.slow
 def test_each_object_and_saved_jobs_need_no_blender_once_they_are_up_to_date(run, tmp_path, enabled):
     blades(np.random.default_rng(0).random((40, 3)) * (1, 1, 0), name="Rye"), blades(np.ones((1, 3)), name="Oat/s")
     bpy.ops.bakehouse.add_job(kind="pivot-painter")
@@ -341,6 +342,7 @@ def test_after_an_interruption_nothing_is_left_and_a_second_run_finishes(ending,
     assert len(whole_bakes(tmp_path / "baked")) == 12 and not hidden(tmp_path / "baked")
 
 
+@pytest.mark.slow
 def test_two_runs_share_a_folder(tmp_path):
     height_maps(tmp_path, 10)
     recipe(tmp_path, CONES + 'target = "godot"\ninvert = true', "other.toml")

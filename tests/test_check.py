@@ -121,6 +121,7 @@ def test_a_good_bake_passes(bake, run):
 
 
 @pytest.mark.parametrize("name", DAMAGE)
+@pytest.mark.slow
 def test_damage_is_named(name, bake, run):
     damage, expected = DAMAGE[name]
     damage(bake)

@@ -92,6 +92,7 @@ def test_picking_within_a_file(run, tmp_path):
     assert sorted(os.listdir("each")) == ["Root_impostor", "a_b_impostor"]  # noqa: PTH208
 
 
+@pytest.mark.slow
 def test_several_files_make_one_job_or_one_each(run, tmp_path):
     for name, x in (("left", -2), ("right", 2)):
         bpy.ops.wm.read_homefile(use_empty=True)
@@ -104,6 +105,7 @@ def test_several_files_make_one_job_or_one_each(run, tmp_path):
     assert run("check", "baked")[1].count("check passed") == 3
 
 
+@pytest.mark.slow
 def test_the_samples_job_is_baked_only_when_it_has_changed(run, tmp_path):
     from bakehouse.addon.jobs import stored_jobs
 

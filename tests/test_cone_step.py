@@ -301,6 +301,7 @@ def test_the_panel_bakes_a_materials_height_texture_as_the_command_does(enabled,
     assert snapshot(tmp_path / "baked") == snapshot(tmp_path / "flags")
 
 
+@pytest.mark.slow
 def test_the_samples_jobs_bake_and_pass_the_check(enabled, tmp_path):
     bpy.ops.wm.open_mainfile(filepath=str(shutil.copy(ROOT / "sample_blends/relief.blend", tmp_path)))
     jobs = bpy.context.scene.bakehouse.jobs

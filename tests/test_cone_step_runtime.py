@@ -203,6 +203,7 @@ def test_the_glsl_file_follows_the_wang_tiling(bakes):
     assert_near(draw_glsl(bake, heights, 0.0)[on, 0], 1 - trial.truth(rays), 0.005, 97)
 
 
+@pytest.mark.slow
 def test_eevee_reads_the_true_hit_and_clips_the_silhouette(bakes):
     bake, (points, on) = bakes["clipped"], floor_pixels()
     shading = material(replace(variant_of(bake.settings, bake.baked), shadow=None, most_steps=8), bake.baked)

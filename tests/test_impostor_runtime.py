@@ -115,6 +115,7 @@ def draw_glsl(stored, pose, camera, perspective):
         ("ring", (0.05, 1, 0.05), "stretched and mirrored"),
     ],
 )
+@pytest.mark.slow
 def test_glsl_draws_the_source(bakes, layout, toward, pose, perspective):
     camera, origins, directions = camera_rays(POSES[pose], toward, perspective)
     hit, color, normal, point = truth(POSES[pose], origins, directions)

@@ -277,6 +277,7 @@ def test_of_two_shapes_the_one_that_shifts_the_colours_less_has_the_lower_error(
     assert true < 0.01 and thick > 0.05
 
 
+@pytest.mark.slow
 def test_a_kit_bakes_in_one_command_to_the_same_bytes_as_the_panel(run, enabled, tmp_path):
     first, _ = piece(wall(), name="Wall"), piece(wall(width=1), name="Half", location=(5, 0, 0))
     first.select_set(True)

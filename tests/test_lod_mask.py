@@ -327,6 +327,7 @@ def test_every_real_tree_and_plant_passes(assets, run, tmp_path):
         assert code == 0, printed
 
 
+@pytest.mark.slow
 def test_the_flowers_of_a_meadow_keep_petals_in_the_last_level(tmp_path):
     bpy.ops.wm.open_mainfile(filepath=str(ROOT / "sample_blends" / "grass.blend"))
     pivots = api.bake("pivot-painter", bpy.data.objects["Grass"], out=tmp_path)

@@ -123,6 +123,7 @@ def test_awkward_names_stay_text(target, rebake):
 
 
 @pytest.mark.parametrize("target", ["gltf", "unity"])
+@pytest.mark.slow
 def test_the_same_job_gives_the_same_bytes_in_another_process_and_place(target, tmp_path):
     cube()
     for place in ("here", "there"):

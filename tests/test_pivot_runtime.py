@@ -272,6 +272,7 @@ def test_an_editable_copy_bakes_the_same_and_takes_corrections(tmp_path):
     assert baked(scene.collection, tmp_path, name="scene")[2].count == found.count
 
 
+@pytest.mark.slow
 def test_the_headless_preview_moves_and_saves_a_scene_that_plays(tmp_path, monkeypatch):
     for name, value in (("FRAMES", 4), ("COLUMNS", 4), ("PIXELS", 64)):
         monkeypatch.setattr(filming, name, value)

@@ -146,6 +146,7 @@ def test_hlsl_files_compile_and_hold_both_cures(target, lookup, tmp_path):
     compile_hlsl(code, tmp_path)
 
 
+@pytest.mark.slow
 def test_the_preview_shows_the_repeats_that_only_plain_tiling_has(tmp_path, monkeypatch):
     monkeypatch.setattr(preview, "PICTURE", (360, 96))
     monkeypatch.setattr(preview, "VIEWS", {"far": 1 / 36})

@@ -13,6 +13,8 @@ from bakehouse.pipeline.storage import read_files
 HEADERS = {"unity": (1.0, "POSITIVE_Y"), "unreal": (0.01, "POSITIVE_Z")}
 HALF = 2**-10
 """Pivots that were half floats in metres are rounded again in centimetres."""
+PLAIN = ("face_uv", "front_uv", "outline_normal")
+"""Channels of several numbers that are the same for every target."""
 each_target = pytest.mark.parametrize("target", HEADERS)
 
 
@@ -68,9 +70,10 @@ def test_vertex_data_is_where_the_record_says(target, bakes):
             places = bakes(target)[name].channels[key]
             if places[0].startswith("uv"):
                 values = np.stack([found[f"uv{uv}"][order, :, axis] for uv, axis in map(place_of, places)], axis=-1)
-                values = values * (1, -1) + (0, 1) if len(places) == 2 and target == "unity" else values
-                values = values @ to_gltf if len(places) == 3 else values
-                values = values / np.linalg.norm(to_gltf[0]) if key.endswith("normal") else values
+                if key not in PLAIN:
+                    values = values * (1, -1) + (0, 1) if len(places) == 2 and target == "unity" else values
+                    values = values @ to_gltf if len(places) == 3 else values
+                    values = values / np.linalg.norm(to_gltf[0]) if key.endswith("normal") else values
                 is_same = np.isclose(values, np.atleast_3d(wanted), rtol=HALF, atol=1e-4).all(axis=-1)
                 # That rounding can also make a proxy's corner follow another part of the plant.
                 assert is_same.mean() >= (0.99 if name == "shadow-proxy" else 1), f"{name}: {key}"
