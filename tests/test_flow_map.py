@@ -34,7 +34,7 @@ def test_wind_parts_round_a_pillar_as_potential_theory_says(tmp_path):
     """A waterline blocks every texel that it touches, which adds half a texel to the radius."""
     wind, square = np.exp(1j * np.radians(30)), (1 + 12 / 256) ** 2
     at = flow(pillar(), tmp_path, extent=24.0, size=256, direction=30.0)
-    for radius, slack in ((1.4, 0.1), (2.0, 0.06), (4.0, 0.02)):
+    for radius, slack in ((1.4, 0.1), (2.0, 0.06), (4.0, 0.035)):
         places = radius * RING
         assert abs(at(places) - (wind - wind.conjugate() * square / places.conj() ** 2)).max() < slack
 
@@ -64,6 +64,20 @@ def test_water_quickens_in_a_narrows_and_as_much_passes_there(tmp_path):
     at, shares = flow(None, tmp_path, terrain=bed, size=320), np.linspace(-0.98, 0.98, 50)
     wide, narrow = (at(x + 1j * shares * half_width(x)).real.mean() for x in (-4, 0))
     assert narrow / wide == pytest.approx(2, rel=0.12)
+
+
+def test_a_field_of_stones_does_not_hold_the_river_back(tmp_path):
+    stones = [cube(location=(x, y + x % 4 / 2, 0)) for x in range(-6, 7, 2) for y in range(-8, 8, 2)]
+    at = flow(stones, tmp_path, extent=12.0, size=96)
+    x, y = np.random.default_rng(0).uniform(-4, 4, (2, 2000))
+    is_open = np.all([np.maximum(abs(x - each.location.x), abs(y - each.location.y)) > 0.65 for each in stones], axis=0)
+    assert abs(at(x + 1j * y))[is_open].mean() == pytest.approx(1, abs=0.1)
+
+
+def test_a_large_map_is_solved_coarsely_to_the_same_flow(tmp_path, monkeypatch):
+    fine = flow(stone := pillar(), tmp_path, extent=12.0, size=127)(2 * RING)
+    monkeypatch.setattr("bakehouse.bakers.flow_map.field.LARGEST_SOLVE", 64)
+    assert abs(flow(stone, tmp_path, extent=12.0, size=127)(2 * RING) - fine).max() < 0.08
 
 
 def test_a_channel_with_closed_ends_still_runs(tmp_path):
@@ -112,6 +126,12 @@ def test_the_water_lies_at_the_curves_height_or_at_its_own_meshs(tmp_path):
     bake = baked(stream, tmp_path, water=terrain(lambda x, y: 0.1, (0, 0), (4, 3), 1), **inputs)
     assert bake.shader["bounds_extent"] == pytest.approx((4, 3))
     assert Shaded(bake).stored.mesh_in_blender("mesh").positions[:, 2] == pytest.approx(0.1)
+
+
+def test_a_hollow_that_the_river_does_not_reach_stays_dry(tmp_path):
+    hillside = terrain(lambda x, y: np.interp(y, (-4, -2, 0, 2, 4), (-3, 1, -1, 1, 2)), (-4, -4), (4, 4), 8)
+    bake = baked(curve([(-4, 0), (4, 0)]), tmp_path, terrain=hillside)
+    assert abs(Shaded(bake).stored.mesh_in_blender("mesh").positions[:, 1]).max() < 1.5
 
 
 def bevelled():

@@ -7,11 +7,14 @@ from build import cube, edit_map, empty, linked, node_material, principled, save
 from grounds import QUICK_GROUND, Shaded, hill, terrain, tint, tinted
 
 from bakehouse import api
+from bakehouse.bakers.height_map import preview
 from bakehouse.bakers.height_map.shader import grounded_rock
 from bakehouse.core.arrays import normalized
 from bakehouse.core.errors import InputError
 from bakehouse.core.images import read_image
 from bakehouse.core.mips import MipChain
+from bakehouse.core.progress import Progress
+from bakehouse.pipeline.tasks import preview_task
 
 X, Y = np.random.default_rng(0).uniform((-2.7, -0.7), (4.7, 2.7), (200, 2)).T
 
@@ -216,3 +219,16 @@ def test_the_sidebar_previews_the_users_rocks_or_boulders(enabled, has_rocks, tm
 def test_real_models_pass_their_check(name, assets, run):
     code, out, _ = run("height-map", assets / name, "--size", 256, "--color-size", 128, "--check")
     assert code == 0, out
+
+
+@pytest.mark.slow
+def test_in_eevee_the_foot_of_the_users_rock_takes_the_grounds_colour(tmp_path, monkeypatch):
+    monkeypatch.setattr(preview, "PICTURE", (48, 48))
+    ground = terrain(lambda x, y: 4 + 0.1 * x, material=principled((0.02, 0.4, 0.02)), cells=2)
+    rock = cube("Rock", principled((0.5, 0.02, 0.02)), location=(1, 1, 4.2))
+    level = save(tmp_path / "level.blend")
+    bake = baked(ground, tmp_path, rocks=[rock], target="unity")
+    both, relief, _ = preview_task(bake, tmp_path / "preview", level, Progress())
+    plain, blended = (np.flatnonzero(each[:, 24, 0] > each[:, 24, 1]) for each in np.hsplit(read_image(both), 2))
+    assert plain[0] == blended[0] and 3 < plain[-1] - blended[-1] < 0.7 * len(plain)
+    assert read_image(relief).shape == (32, 64, 4)

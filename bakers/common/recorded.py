@@ -39,14 +39,17 @@ def values_are(stored: Stored, wanted: Mapping[str, Any], share: float = 1e-3) -
     return Finding("values", True, f"the shader's {', '.join(wanted)} suit the source and the settings")
 
 
-def texels_are(stored: Stored, wanted: Mapping[str, Texture], steps: float = 1.0) -> Finding:
-    """Textures that no target changes, to within some steps of their type. Floats have those of 16 bits."""
+def texels_are(stored: Stored, wanted: Mapping[str, Texture], steps: float = 1.0, share: float = 0.0) -> Finding:
+    """Textures that no target changes, to within some steps of their type. Floats have those of 16 bits.
+
+    A `share` of the values may be farther off, where the bake magnifies the rounding of another machine.
+    """
     for role, texture in wanted.items():
         found, made = stored.baked.textures.get(role), texture.pixels
         if not found or (found.pixels.shape, found.pixels.dtype) != (made.shape, made.dtype):
             return Finding("texels", False, f"{role} should be {made.shape[1]}x{made.shape[0]}, of {made.dtype}")
         slack = (steps + 0.5) / (255 if made.dtype == np.uint8 else 65_535)
-        if wrong := np.count_nonzero(abs(to_floats(found.pixels) - to_floats(made)) > slack):
+        if (wrong := np.count_nonzero(abs(to_floats(found.pixels) - to_floats(made)) > slack)) > share * made.size:
             return Finding("texels", False, f"{wrong:,} values of {role} are not what the source gives")
     return Finding("texels", True, f"{', '.join(wanted)} are what the source gives")
 

@@ -33,6 +33,7 @@ LANES, LANE_LENGTH = 60, 0.25
 """How many streaks lie across the map, and their length as a share of its side."""
 
 
+@one_thread()
 def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
     run.progress.step(0.0, 0.3, "Following the curves")
     return baked_on(stage_of(sources, settings), settings, run.seed, run.progress.step(0.3, 1.0))

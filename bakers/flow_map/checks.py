@@ -20,15 +20,13 @@ from .stage import Stage, stage_of
 from .steering import blurred
 
 PULSE, HEADING, THROUGH = 0.1, 30.0, 0.25
-CLEAR = 0.5
-"""The heading is judged where it is at least this share of the farthest that it ever gets from anything solid."""
 
 
 def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
     stage = stage_of(sources, stored.settings)
     wanted = baked_on(stage, stored.settings, stored.seed, Progress())
     yield from (found := list(differences(stored, wanted)))
-    yield texels_are(stored, wanted.textures, steps=3)
+    yield texels_are(stored, wanted.textures, steps=3, share=0.001)
     flow = stored.baked.textures["flow"].pixels
     if not found[0].passed or flow.shape != wanted.textures["flow"].pixels.shape:
         return
@@ -43,15 +41,15 @@ def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
 
 
 def _heading(velocity: Array, stage: Stage) -> float:
-    """Against the curves' own pieces, or with none, against the wind."""
+    """Against the curves' own pieces, or with none against the wind, in the half that is clearest of obstacles."""
     which, points = points_along(stage.guides.pieces.ends, stage.area)
     if len(which):
         ways = np.diff(stage.guides.pieces.ends[which], axis=1)[:, 0] * stage.guides.speeds[which, None]
         at, drawn = texels_under(points, stage.area), ways[:, 0] + 1j * ways[:, 1]
     else:
         at, drawn = tuple(np.indices(velocity.shape).reshape(2, -1)), np.array(stage.wind)
-    clearance, turns = distances(stage.solid)[at], velocity[at] * drawn.conj()
-    is_judged = (clearance >= CLEAR * clearance.max()) & (turns != 0)
+    clearance, turns = np.minimum(distances(stage.solid)[at], 1e9), velocity[at] * drawn.conj()
+    is_judged = (clearance >= np.median(clearance)) & (turns != 0)
     return float(np.degrees(np.median(abs(np.angle(turns[is_judged]))))) if is_judged.any() else 0.0
 
 

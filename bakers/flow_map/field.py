@@ -1,12 +1,13 @@
 """The flow itself: the drawn one, parted round what is solid, with slack water and foam behind that."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...core.arrays import Array
 from ...core.distance import signed_distances
-from ...core.height_grid import slopes_of
+from ...core.height_grid import between_texels, slopes_of
 from ..common.winds.pressure import Pressure
 from ..common.winds.staggered import at_centers, extended, lower, on_faces, outflow, upper
 from .settings import Settings
@@ -16,6 +17,8 @@ from .streamlines import trailed
 
 REACH = 0.2
 """An obstacle is felt over about this share of the map's side. So a river whose ends are closed still runs."""
+LARGEST_SOLVE = 1024
+"""Cells along a side. The time grows with the cube of it."""
 FASTEST = 2.5
 """Times the drawn speed. Theory has no limit in a narrow gap, and the map's few bits would go to that spot."""
 SLACK, AT_BANK = 0.65, 0.35
@@ -35,7 +38,7 @@ def field_of(stage: Stage, settings: Settings) -> Field:
     texel, usual = stage.area.texel, float(abs(stage.drawn).max())
     clearance = blurred(signed_distances(stage.solid), 1.0)
     outward = _headings(_complex(slopes_of(clearance, 1.0)))
-    velocity = _along_edges(_smoothed(_parted(stage.drawn, ~stage.solid), ~stage.solid), outward, clearance)
+    velocity = _along_edges(_round_solids(stage.drawn, stage.solid), outward, clearance)
     velocity *= FASTEST * usual / np.maximum(abs(velocity), FASTEST * usual)
     if settings.drag:
         velocity *= 1 - (1 - AT_BANK) * np.exp(-np.maximum(clearance, 0) * (texel / settings.drag))
@@ -47,6 +50,22 @@ def field_of(stage: Stage, settings: Settings) -> Field:
     wake = blurred(trailed(lee, _headings(stage.drawn + 0.5 * velocity), settings.wake / texel), 1.2).clip(0, 1)
     bow = eased(-leaving * 1.4 - 0.2) * np.exp(-np.maximum(clearance, 0) / max(0.08 * settings.wake / texel, 1.5))
     return Field(velocity * (1 - SLACK * wake), np.maximum(wake, bow))
+
+
+def _round_solids(drawn: Array, solid: Array) -> Array:
+    step = math.ceil(max(solid.shape) / LARGEST_SOLVE)
+    rows, columns = (np.arange(0, side, step) for side in solid.shape)
+    is_open, wanted = (
+        ~np.logical_or.reduceat(np.logical_or.reduceat(solid, rows), columns, axis=1),
+        drawn[::step, ::step],
+    )
+    parted = _smoothed(_parted(wanted, is_open), is_open)
+    # A field of stones would hold the whole river back. The drawn speed is the one that is wanted there too.
+    was, now = (blurred(abs(each) * is_open, REACH / 2 * max(is_open.shape)) for each in (wanted, parted))
+    lost = np.minimum(was / np.maximum(now, 1e-9) - 1, 1)
+    parted *= 1 + lost * eased(lost * 5 - 0.25)
+    rows, columns = ((np.arange(side) + 0.5) / step - 0.5 for side in solid.shape)
+    return between_texels(parted, rows[:, None], columns) if step > 1 else parted
 
 
 def _parted(drawn: Array, is_open: Array) -> Array:

@@ -132,7 +132,7 @@ def flowing_water(
     lace = froth * (2.2 + 0.6 * noise.w) - abs(noise.z) - 0.12
     foam = smoothstep(0.0, 1.3, lace) * smoothstep(0.0, 0.03, depth)
     steepness = water.ripples * (0.04 + 0.14 * pace + 0.06 * mask.x)
-    tilted = placed_normal.body(normal, x, y, z) - to_mesh_axes(vec3(noise.x, noise.y, 0), axes) * steepness
+    tilted = placed_normal(normal, x, y, z) - to_mesh_axes(vec3(noise.x, noise.y, 0), axes) * steepness
     shading = normalize(vec3(dot(tilted, x), dot(tilted, y), dot(tilted, z)))
     murk = 1 - exp(-depth / maximum(water.clarity, 0.001))
     # Bubbles under the surface lighten a wake.

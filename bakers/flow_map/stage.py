@@ -16,9 +16,10 @@ from ...scene.model import Model
 from ..common.one_space import in_one_space
 from ..declaration import Sources
 from .dome import dome_area, flat_pieces, flat_triangles
+from .lines import points_along, texels_under
 from .settings import Settings, Shape
 from .steering import Guides, Steering, steered
-from .waterline import FILM, solid_texels
+from .waterline import FILM, regions, solid_texels
 
 USUAL_EXTENT, AUTO_WIDTH = 32.0, 0.25
 NO_PIECES = Pieces(np.zeros((0, 2, 3)), np.zeros(0), np.zeros(0, np.intp))
@@ -66,6 +67,8 @@ def _plane(sources: Sources, settings: Settings) -> Stage:
     solid = solid_texels(triangles_of(obstacles_of(sources)), level, area)
     if terrain := sources.named.get("terrain"):
         under = level - heights_over(terrain.triangles(), area)
+        if steering.level is not None and not water:
+            under = _where_curves_reach(under, guides, area)
         solid, depth = solid | (under < -FILM), np.fmin(depth, under)
         if not (depth > 0).any():
             raise InputError(
@@ -75,6 +78,13 @@ def _plane(sources: Sources, settings: Settings) -> Stage:
     if solid.all():
         raise InputError("The obstacles fill the whole map. Leave some out, or raise --extent.")
     return Stage(area, guides, wind, steering.velocity, level, solid, depth)
+
+
+def _where_curves_reach(depth: Array, guides: Guides, area: Area) -> Array:
+    """A valley beside a river on a hillside is lower than the water, and still dry."""
+    labels = regions(depth < -FILM)
+    reached = labels[texels_under(points_along(guides.pieces.ends, area)[1], area)]
+    return np.where(np.isin(labels, reached), depth, np.fmin(depth, -1))
 
 
 def _dome(sources: Sources, settings: Settings) -> Stage:

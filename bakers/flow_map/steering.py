@@ -66,13 +66,18 @@ def eased(share: Array) -> Array:
 def blurred(values: Array, deviation: float) -> Array:
     """By a Gaussian, with the edges going on as they are. A wide one is made at a lower resolution."""
     step = max(int(deviation / 2), 1)
-    coarse, rim = values[step // 2 :: step, step // 2 :: step], int(3 * deviation / step) + 2
+    coarse, rim = _shrunk(values, step), int(3 * deviation / step) + 2
     wide = np.pad(coarse, [(rim, rim + -(side + 2 * rim) % 32) for side in coarse.shape], mode="edge")
     smooth = blurred_tile(wide, deviation / step)
     if step == 1:
         return smooth[rim : rim + values.shape[0], rim : rim + values.shape[1]]
-    rows, columns = ((np.arange(side) - step // 2) / step + rim for side in values.shape)
+    rows, columns = ((np.arange(side) + 0.5) / step - 0.5 + rim for side in values.shape)
     return between_texels(smooth, rows[:, None], columns[None])
+
+
+def _shrunk(values: Array, step: int) -> Array:
+    whole = np.pad(values, [(0, -side % step) for side in values.shape], mode="edge")
+    return whole.reshape(len(whole) // step, step, -1, step).mean(axis=(1, 3)) if step > 1 else values
 
 
 def _spread(texels: Array, values: Array, shape: tuple[int, int]) -> tuple[Array, Array]:

@@ -190,9 +190,9 @@ def grounded_rock(
     tilt = unpacked_normal(normal_map.sample_grad(uv, uv_dx, uv_dy), green_up)
     x, y, z, _ = placement
     own = Look(
-        color.xyz, placed_normal.body(tangent * tilt.x + bitangent * tilt.y + normal * tilt.z, x, y, z), rock_roughness
+        color.xyz, placed_normal(tangent * tilt.x + bitangent * tilt.y + normal * tilt.z, x, y, z), rock_roughness
     )
-    spot = in_world(position, placement), placed_normal.body(normal, x, y, z)
+    spot = in_world(position, placement), placed_normal(normal, x, y, z)
     maps = height_map, slope_map, grain_map, ground_color_map, ground_normal_map
     look = grounded(*spot, own, pixel_size * length(x), blend, axes, units_per_metre, bounds, height_range, *maps)
     shading = normalize(vec3(dot(look.normal, x), dot(look.normal, y), dot(look.normal, z)))
