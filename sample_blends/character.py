@@ -99,7 +99,7 @@ def _sewn(name: str, patches: list[Patch], materials: dict[str, bpy.types.Materi
     mesh: Any = bpy.data.meshes.new(name)
     mesh.from_pydata(_joined([patch.points for patch in patches]), [], quads.tolist(), shade_flat=False)
     uvs = np.concatenate([face.eye_uvs(patch) if name == "Eyes" else patch.uvs() for patch in patches])
-    meshes.write(mesh.uv_layers.new().uv, "vector", np.round(uvs[quads] * 2**14) / 2**14)
+    meshes.write(mesh.uv_layers.new().uv, "vector", np.round(uvs[quads] * 2**13) / 2**13)
     worn = list(dict.fromkeys(patch.material for patch in patches))
     for each in worn:
         mesh.materials.append(materials[each])
@@ -119,8 +119,8 @@ def _sewn(name: str, patches: list[Patch], materials: dict[str, bpy.types.Materi
 
 
 def _joined(grids: list[Array]) -> Array:
-    """Rounded to a fiftieth of a millimetre, which makes the file far smaller."""
-    return np.round(np.concatenate([grid.reshape(-1, 3) for grid in grids]) * 2**16) / 2**16
+    """Rounded to a sixteenth of a millimetre, which makes the file far smaller."""
+    return np.round(np.concatenate([grid.reshape(-1, 3) for grid in grids]) * 2**14) / 2**14
 
 
 def _weigh(made: Any, patch: Patch, first: int) -> None:
@@ -141,6 +141,8 @@ def _weld(mesh: bpy.types.Mesh, firsts: Array) -> None:
         bmesh.ops.remove_doubles(solid, verts=list(own), dist=4e-5)
     solid.to_mesh(mesh)
     solid.free()
+    for name in [each.name for each in mesh.attributes if each.name.startswith(".select")]:
+        mesh.attributes.remove(mesh.attributes[name])
 
 
 def _material(name: str) -> bpy.types.Material:

@@ -21,6 +21,7 @@ BONES = {
     "Shin.L": ("Thigh.L", KNEE, ANKLE),
 }
 """Each one's parent, head and tail. Those of the left have twins."""
+BUTTONS = ((-0.094, 0.415), (-0.12, 0.368))
 FRONT, SLIM = np.array([0.0, -1.0, 0.0]), 0.84
 """The trunk's depth over its width."""
 
@@ -31,22 +32,23 @@ def _jointed(material: str, points: Array, upper: str, lower: str, height: float
 
 
 def _garment(material: str, profile: Any, rows: int, folds: int = 0, fold: float = 0.0, sides: int = 32) -> Patch:
-    """Round the trunk. Its folds deepen towards the hem."""
+    """Round the trunk. Its folds deepen towards the hem, which they scallop."""
     points = lathe(spline(profile, rows), sides, SLIM)
     waves = np.cos(folds * np.linspace(-np.pi, np.pi, sides + 1)) * np.linspace(0, 1, rows)[:, None] ** 2
+    points[..., 2] -= 1.1 * fold * waves * np.hypot(points[..., 0], points[..., 1] / SLIM) * (8 / max(folds, 8))
     points[..., :2] *= 1 + fold * waves[..., None]
     return _jointed(material, points, "Spine", "Hips", 0.47)
 
 
 def _trunk() -> list[Patch]:
     coat = [(0.03, 0.635), (0.078, 0.58), (0.083, 0.48), (0.125, 0.385), (0.172, 0.305), (0.15, 0.3)]
-    frill = [(0.12, 0.34), (0.172, 0.29), (0.182, 0.262), (0.12, 0.28), (0, 0.31)]
-    cape = [(0.036, 0.652), (0.085, 0.632), (0.127, 0.585), (0.143, 0.548), (0.07, 0.56)]
+    frill = [(0.12, 0.34), (0.168, 0.285), (0.185, 0.252), (0.12, 0.27), (0, 0.31)]
+    cape = [(0.036, 0.652), (0.085, 0.632), (0.124, 0.592), (0.146, 0.55), (0.11, 0.55)]
     return [
         _garment("Skin", [(0.034, 0.69), (0.034, 0.62)], 2, sides=12),
-        _garment("Coat", coat, 11, 8, 0.045),
-        _garment("Cloth", frill, 5, 16, 0.13, 64),
-        _garment("Cloth", cape, 9, 8, 0.06),
+        _garment("Coat", coat, 11, 8, 0.055, 40),
+        _garment("Cloth", frill, 5, 12, 0.1, 72),
+        _garment("Cloth", cape, 9, 8, 0.085, 48),
         _garment("Boots", [(0.08, 0.49), (0.089, 0.487), (0.095, 0.458), (0.085, 0.455)], 4, sides=24),
     ]
 
@@ -110,13 +112,14 @@ def _star(center: Array, facing: Array, radius: float, tilt: float, bone: str) -
 
 def brass() -> list[Patch]:
     grip, clip = HAND * (-1, 1, 1), on_shell(36, 62, 1.1)
-    way = normalized(np.array([-0.42, -0.42, 1.0]))
+    way = normalized(np.array([-0.62, -0.5, 1.0]))
     radii = np.array([0, 0.013, 0.007, 0.007, 0.016, 0.005])
-    rod = tube(grip + way * np.array([-0.1, -0.085, -0.065, 0.13, 0.145, 0.17])[:, None], radii, radii, FRONT, 6)
+    rod = tube(grip + way * np.array([-0.1, -0.085, -0.065, 0.115, 0.13, 0.155])[:, None], radii, radii, FRONT, 6)
     return [
         *both_sides(Patch("Metal", ball(on_shell(*BUNCH) + np.array([0.022, -0.052, 0.002]), 0.031, 16))),
+        *(Patch("Metal", ball((0, y, z), (0.011, 0.007, 0.011)), {"Hips": 1.0}) for y, z in BUTTONS),
         Patch("Metal", rod, {"Forearm.R": 1.0}),
-        _star(grip + way * 0.205, normalized(np.array([0.1, -1, -0.3])), 0.068, 0.4, "Forearm.R"),
+        _star(grip + way * 0.19, normalized(np.array([0.1, -1, -0.3])), 0.068, 0.4, "Forearm.R"),
         _star(clip, normalized(clip - MIDDLE), 0.042, -0.3, "Head"),
         _star(np.array([0, -0.083, 0.472]), FRONT, 0.03, 0, "Spine"),
     ]

@@ -166,6 +166,7 @@ def eye_paint(size: int) -> tuple[Array, Array]:
     iris = _blended(np.array((0.07, 0.2, 0.36)), (0.13, 0.68, 0.72), 0.45 - 0.75 * z + 0 * x)
     iris = _blended(iris, (0.66, 0.98, 0.86), oval(0, -0.62, 0.42, 0.26, 0.25) * 0.9)
     iris = _blended(iris, (0.04, 0.1, 0.22), np.maximum(oval(0, 0.06, 0.29, 0.42), 1 - oval(0, 0, 0.63, 0.88, 0.08)))
-    white = _blended(np.array((1.0, 0.99, 0.98)), (0.76, 0.76, 0.88), (z + 0.3 * x**2 - 0.5) * 8)
+    is_near = np.maximum(abs(x), abs(z)) < 1.15
+    white = _blended(np.array((1.0, 0.99, 0.98)), (0.76, 0.76, 0.88), (z + 0.3 * x**2 - 0.5) * 8 * is_near)
     shine = np.maximum(oval(-0.27, 0.42, 0.2, 0.19), oval(0.33, -0.36, 0.09, 0.09))
-    return _blended(white, iris, oval(0, 0, 0.7, 0.95)), shine[..., None].repeat(3, axis=2)
+    return _blended(white, iris, oval(0, 0, 0.7, 0.95)), shine[..., None]

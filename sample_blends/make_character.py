@@ -13,6 +13,7 @@ from sample_blends.character import add_wave, build_character
 from sample_blends.face_masks import write_masks
 from sample_blends.saving import save_sample
 
+WORKSPACES = ("Layout", "Shading", "Texture Paint", "Animation")
 JOBS = {
     "pip": "toon",
     "pip_face": "face-shadow",
@@ -38,6 +39,7 @@ def main() -> None:
     job.objects.clear()
     job.source, job.path = "path", "//face_masks"
     bpy.context.scene.bakehouse.active = 0
+    bpy.data.batch_remove([each for each in bpy.data.workspaces if each.name not in WORKSPACES])  # For a smaller file.
     save_sample(Path(__file__).with_name("character.blend"), (0.4, 0, 0.6), 3)
 
 

@@ -66,7 +66,7 @@ def _is_from_left(side: Side, places: Array | None, leftward: Array | None) -> b
     else:
         found = side.levels.take(places)
     weights = (found > 0) + 1e-6  # What is never lit is mostly the background.
-    return bool(np.cov(found, leftward, aweights=weights)[0, 1] >= 0)
+    return bool((weights * found) @ (leftward - np.average(leftward, weights=weights)) >= 0)
 
 
 def other_side(channels: list[Array], layout: Layout) -> list[Array]:

@@ -20,6 +20,8 @@ TALLEST = 2.5
 """How many times as high as it is deep a head may be, that no name calls one."""
 SNAP = np.cos(np.radians(4))
 USUAL_BIAS = 2.0
+PLAIN_SKEW, PLAIN_NOSE = 0.025, 0.06
+"""A head that looks this even, and has such a nose, plainly faces the viewer."""
 OPEN = 0.25
 """The share of its area that a face with no back of the head shows, on the whole, in one direction."""
 
@@ -107,7 +109,13 @@ def _forward(face: Array, features: Array, up: Array) -> Array:
 
 def _by_shape(face: Array, ways: Array, level: Array, up: Array) -> Array:
     """Of the ways from which it looks symmetric, that with the most nose and detail. The usual one is favoured."""
-    profiles = [Profile.of(_fitted(face @ frame_of(way @ level, up).T), 64) for way in ways]
+
+    def seen_from(way: Array) -> Profile:
+        return Profile.of(_fitted(face @ frame_of(way @ level, up).T), 64)
+
+    if (usual := seen_from(ways[0])).skew() < PLAIN_SKEW and usual.nose().height > PLAIN_NOSE:
+        return ways[0]
+    profiles = [usual, *map(seen_from, ways[1:])]
     skews, likeness = np.array([(each.skew(), each.nose().height + 0.02 * each.detail()) for each in profiles]).T
     is_even = skews <= 2 * skews.min() + 0.002
     return ways[np.argmax(is_even * (likeness + 0.02) * np.where(ways[:, 1] > SNAP, USUAL_BIAS, 1))]

@@ -63,7 +63,7 @@ class Layout:
         """The line that takes each point's UV to its twin's, if the head and its UVs have one."""
         front, uvs = self.scan.is_front, self.scan.between(self.uvs) * (1, -1) + (0, 1)
         both, radii = front & front[:, ::-1], np.linalg.norm(self.scan.points, axis=-1)
-        if both.sum() < 0.98 * front.sum() or np.quantile(abs(radii - radii[:, ::-1])[both], 0.99) > UNEVEN_SKIN:
+        if both.sum() < 0.98 * front.sum() or np.quantile(abs(radii - radii[:, ::-1])[both], 0.997) > UNEVEN_SKIN:
             return NO_MIRROR
         if self.is_new:
             return Mirror(1.0, 0.0, 0.5)

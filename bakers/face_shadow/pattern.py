@@ -9,7 +9,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.height_grid import between_texels
 from ...shading.library.face import MARGIN
-from .profile import Nose, Profile
+from .profile import BESIDE, Nose, Profile
 from .scan import BEARINGS, HEIGHTS, Scan, bearings_of, scan_of
 from .settings import Settings
 from .smoothing import softened, weights
@@ -88,10 +88,12 @@ def _cast_angles(profile: Profile, nose: Nose, settings: Settings) -> Array:
     # Only the nose casts, and its low slopes late. Otherwise every facet and fold near it would.
     delays = np.interp(bump / max(bump.max(), 1e-6), *DELAYS).astype(np.float32)
     rows, columns = np.flatnonzero(abs(above[:, 0]) < 1.1), np.flatnonzero((x > -0.9) & (x < 0.05))
-    part, steps = np.ix_(rows, columns), np.arange(1, int(0.9 / profile.step))[:, None, None]
-    way = rows[:, None] - steps * np.tan(np.radians(settings.light_height)), columns + steps
-    slopes = (between_texels(depths, *way) - depths[part]) / (steps * profile.step)
-    angles[part] = (90 - np.degrees(np.arctan(slopes)) + between_texels(delays, *way)).min(axis=0)
+    part, casters = np.ix_(rows, columns), np.flatnonzero(abs(x) < BESIDE)[::2, None, None]
+    steps = np.maximum(casters - columns, 0.5).astype(np.float32)
+    way = rows[:, None] - steps * np.float32(np.tan(np.radians(settings.light_height))), casters
+    slopes = (between_texels(depths, *way) - depths[part]) / (steps * np.float32(profile.step))
+    blocked = 90 - np.degrees(np.arctan(slopes)) + between_texels(delays, *way)
+    angles[part] = blocked.min(axis=0, where=casters > columns, initial=180)
     return softened(angles + STEEPNESS * x.clip(0).astype(np.float32), 14)
 
 

@@ -67,7 +67,7 @@ def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
     sun = next(each for each in scene.objects if each.type == "LIGHT")
     scene.frame_current, scene.frame_end = 1, round(8 * scene.render.fps / scene.render.fps_base)
     studio.add_mesh(stored.name, _in_blender(_shaded(stored, sitter, sun, scene, {}), stored.name), np.eye(4))
-    studio.aim(tuple(sitter.center + np.array([0.1, 2, 0.1]) @ sitter.frame * sitter.span), tuple(sitter.center))
+    studio.aim(tuple(sitter.center + sitter.frame[1] * 8 * sitter.span), tuple(sitter.center), sitter.span)
     write_image(paths[2], studio.render(2 * SIDE, 2 * SIDE)[..., :3])
     studio.save(paths[3])
     return paths

@@ -46,7 +46,7 @@ def scan_of(corners: Array) -> Scan:
     normals, apart = normalized(area_vectors(corners))[triangle], corners[triangle] - points[:, :, None]
     parts = abs(np.einsum("rcij,rcj->rci", np.cross(apart[:, :, [1, 2, 0]], apart[:, :, [2, 0, 1]]), normals))
     outward = np.sign((normals * ways).sum(axis=-1)) * (triangle >= 0)
-    return Scan(triangle, parts / parts.sum(axis=-1, keepdims=True), points, normals * outward[..., None])
+    return Scan(triangle, parts / (parts.sum(axis=-1, keepdims=True) + 1e-30), points, normals * outward[..., None])
 
 
 def bearings_of(points: Array) -> tuple[Array, Array]:
