@@ -73,6 +73,7 @@ def pieces(mask):
     return count
 
 
+@pytest.mark.slow
 def test_the_nose_casts_its_shadow_and_a_triangle_stays_lit_on_the_far_cheek(bake):
     made = head(rows=48)
     uvs, light = even_uvs(BEARINGS, HEIGHTS), lighting(baked := bake(made, size=512))
@@ -134,6 +135,7 @@ UNFIT = {
 
 
 @pytest.mark.parametrize("name", UNFIT)
+@pytest.mark.slow
 def test_uvs_that_cannot_hold_a_map_are_kept_and_the_mesh_gets_new_ones(bake, name):
     made, body = head(nose=0, uvs=UNFIT[name], rows=16), cube("Body", location=(0, 0, -3))
     stored = read_files(baked := bake([made, body], target="unity" if name == "tiled" else "gltf"))
@@ -145,7 +147,7 @@ def test_uvs_that_cannot_hold_a_map_are_kept_and_the_mesh_gets_new_ones(bake, na
     soft = lighting(baked).falls_at(data["face_uv"][front] * (1, -1) + (0, 1), -1)[:, 1]
     assert abs(soft - 90 + np.degrees(np.arctan2(points[front, 0], -points[front, 1]))).max() < 4
     assert not failed(baked) and len(made.data.uv_layers) == 1
-    with pytest.raises(InputError, match="'UVMap' .* cannot hold a shadow"):
+    with pytest.raises(InputError, match=r"'UVMap' .* cannot hold a shadow"):
         bake(made, unwrap="never")
 
 
@@ -165,6 +167,7 @@ def test_a_second_uv_map_is_taken_by_name(bake):
     ],
     ids=["turned, small and far", "mirrored, from behind", "with no back"],
 )
+@pytest.mark.slow
 def test_the_front_is_found_wherever_the_head_is(bake, place):
     baked, turn = bake(head(**place)), np.array(Euler(place["rotation_euler"]).to_matrix()).T
     assert np.allclose(baked.shader["rest_forward"], UPRIGHT[1] @ turn @ target_matrix(Target.GLTF), atol=0.01)
@@ -211,6 +214,7 @@ def test_what_cannot_be_baked_is_refused_with_the_cause(bake, source, settings, 
         bake(source(), **settings)
 
 
+@pytest.mark.slow
 def test_the_check_names_a_map_that_sweeps_the_wrong_way(bake):
     baked = bake(head(rows=12), size=48)
     edit_map(baked, "face", np.fliplr)
@@ -220,6 +224,7 @@ def test_the_check_names_a_map_that_sweeps_the_wrong_way(bake):
     assert {"values", "shadow"} <= set(failed(baked))
 
 
+@pytest.mark.slow
 def test_the_sidebar_bakes_and_shows_the_sample(enabled, tmp_path):
     bpy.ops.wm.open_mainfile(filepath=str(ROOT / "sample_blends" / "character.blend"))
     jobs, before = bpy.context.scene.bakehouse, set(bpy.data.objects)
@@ -238,7 +243,7 @@ def test_eevee_draws_what_numpy_does(bake, tmp_path):
     made.data.materials.append(principled((0.8, 0.8, 0.8)))
     angles, _, eevee, _ = api.preview(bake(made, target="unity", size=256), tmp_path / "seen")
     drawn, wanted = read_image(eevee).reshape(256, 2, 256, 2, 3).mean(axis=(1, 3)), read_image(angles)[:256, 768:1024]
-    is_skin = wanted[..., 0] > wanted[..., 2]
+    is_skin = wanted[..., 0] >= wanted[..., 2]
     assert 0.2 < np.mean(wanted[is_skin, 1] < 200) < 0.4
     assert np.mean(abs(drawn - wanted)[is_skin].max(axis=1) > 12) < 0.02
 

@@ -94,7 +94,7 @@ def _forward(face: Array, features: Array, up: Array) -> Array:
     center = np.average(middles, axis=0, weights=areas)
     spread = np.cov((face @ level.T).reshape(-1, 2).T, aweights=areas.repeat(3))
     own = np.linalg.eigh(spread)[1].T
-    ways = np.vstack([[(0, 1), (0, -1), (1, 0), (-1, 0)], own, -own])
+    ways = np.array([way * sign for way in (*np.eye(2)[::-1], *own) for sign in (1, -1)])
     hint, shown = np.zeros(2), vectors.sum(axis=0) @ level.T / areas.sum()
     if len(features):
         weights = np.linalg.norm(area_vectors(features), axis=1) + 1e-30
@@ -117,7 +117,8 @@ def _by_shape(face: Array, ways: Array, level: Array, up: Array) -> Array:
         return ways[0]
     profiles = [usual, *map(seen_from, ways[1:])]
     skews, likeness = np.array([(each.skew(), each.nose().height + 0.02 * each.detail()) for each in profiles]).T
-    is_even = skews <= 2 * skews.min() + 0.002
+    # Each way is followed by its opposite. A lopsided face may have an even skull behind it.
+    is_even = skews.reshape(-1, 2).min(axis=1).repeat(2) <= 2 * skews.min() + 0.002
     return ways[np.argmax(is_even * (likeness + 0.02) * np.where(ways[:, 1] > SNAP, USUAL_BIAS, 1))]
 
 

@@ -17,8 +17,8 @@ def bake_all(bake, folder):
 
 
 RIGHT = [
-    Shot("face", "face"),
-    Shot("face's other side", "face-sides", controls={"face_blend": 0.6}),
+    Shot("face", "face", view=(-0.7, 0.2, 0.7)),
+    Shot("face's other side", "face-sides", view=(-0.6, 0.2, 0.8), controls={"face_blend": 0.6}),
     Shot("face's mirrored masks", "face-masks"),
 ]
 WRONG = damaged(
