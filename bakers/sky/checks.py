@@ -35,7 +35,7 @@ from .settings import Layout
 if TYPE_CHECKING:
     from ...scene.model import Model
 
-PANORAMA_ERROR, CUBE_ERROR, SCENE_ERROR, LEVELS_ERROR, AIM = 0.02, 0.06, 0.12, 0.04, 2.0
+PANORAMA_ERROR, CUBE_ERROR, SCENE_ERROR, LEVELS_ERROR, AIM = 0.02, 0.05, 0.12, 0.04, 2.0
 """Shares, and degrees. A cube is resampled twice, and a scene's two renders differ by their noise."""
 CELLS = 24
 """Round the horizon. Skies are compared by their means about so many places."""
@@ -55,7 +55,7 @@ def check(stored: Stored, source: Maps | Model) -> Iterator[Finding]:
             yield at_most("peak", "the highest luminance is", _peak(stored), settings.peak)
         # A cube's texels are smallest at its corners, where a lamp could fall between those of a panorama.
         seen = sky.panorama(2 * width if is_cube and width <= 1024 else width)
-        slack = SCENE_ERROR if not is_image else CUBE_ERROR if is_cube else PANORAMA_ERROR
+        slack = SCENE_ERROR if not is_image else CUBE_ERROR + 3 / width if is_cube else PANORAMA_ERROR
         yield _energy(integral(seen), lights, integral(wanted.panorama), is_image, slack)
         lost = hold_peak(wanted.panorama, settings.peak)
         yield _sky(
