@@ -3,9 +3,11 @@
 import bpy
 import numpy as np
 import pytest
+from build import cube, principled, save
 from skies import LAMPS, SMALL, SUN, SUN_COLOR, areas, compass, directions, sky, sky_file
 
 from bakehouse import api
+from bakehouse.bakers import BAKERS
 from bakehouse.bakers.common.running import resting_inputs
 from bakehouse.bakers.sky import stage
 from bakehouse.bakers.sky.baked_sky import BakedSky
@@ -16,6 +18,7 @@ from bakehouse.core.poses import placed
 from bakehouse.core.texture import to_srgb
 from bakehouse.pipeline.storage import read_files
 from bakehouse.scene.controls import shown_controls
+from bakehouse.scene.scratch import all_data
 from bakehouse.shading.backends.arrays import evaluate
 from bakehouse.shading.studio import Studio
 
@@ -193,6 +196,31 @@ def test_the_stage_has_its_dials_and_leaves_the_valley_out_of_a_room(room):
     made = stage.Stage(BakedSky(room.stored), scene.collection, scene, np.eye(4))
     labels = {each.label for each in shown_controls(scene.objects)}
     assert made.is_room and {"Portal Tilt", "Portal Perspective", "Steadiness"} <= labels and "Fog Curve" not in labels
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("enabled")
+def test_the_sidebar_bakes_previews_in_any_unit_and_offers_each_shader_as_nodes(tmp_path):
+    scene = bpy.context.scene
+    scene.unit_settings.scale_length, scene.cursor.location = 0.01, (0, 0, 500)
+    bpy.ops.bakehouse.add_job(kind="sky")
+    job = scene.bakehouse.jobs[0]
+    job.source, job.image, job.sky.levels_size = "image", bpy.data.images.load(str(sky_file(tmp_path))), 128
+    save(tmp_path / "level.blend")
+    assert bpy.ops.bakehouse.bake() == bpy.ops.bakehouse.check() == {"FINISHED"}
+    before = all_data()
+    assert bpy.ops.bakehouse.preview() == {"FINISHED"}
+    scene.view_layers[0].update()
+    assert scene.objects[f"{job.name} portal"].dimensions.z == pytest.approx(230)
+    assert scene.objects["Controls"]["fog_band_height"] == pytest.approx(500)
+    bpy.ops.bakehouse.clear_preview()
+    assert all_data() == before
+    nodes = cube(material=principled((1, 1, 1))).active_material.node_tree.nodes
+    for feature, socket in zip(
+        ("", *BAKERS["sky"].features), ("Sky Turn", "Reflection Roughness", "Portal Tilt", "Fog Start"), strict=True
+    ):
+        assert bpy.ops.bakehouse.add_nodes(bake=job.name, feature=feature) == {"FINISHED"}
+        assert socket in nodes.active.inputs
 
 
 @pytest.mark.slow

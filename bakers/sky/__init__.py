@@ -30,5 +30,6 @@ BAKER = Baker(
         "{lost_share:.0%} of the light is in lights",
         "{mended:,} bad texels mended",
     ),
+    features=("reflection_surface", "portal_surface", "fog_surface"),
     error=Error("levels", "the share by which rough reflections differ from a sum over the sky"),
 )
