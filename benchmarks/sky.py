@@ -3,6 +3,8 @@
 import os
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -71,7 +73,7 @@ def reflection_errors(path: Path, folder: Path) -> Row:
     row = {}
     for roughness in ROUGHNESSES:
         wanted = metal_ball(path, roughness)[is_inside]
-        for name, glints in (("", 1.0), (", no lights", 0.0)):
+        for name, glints in (("", 1.0), (", no sun", 0.0)):
             inputs = given | {"roughness": roughness, "glints": glints}
             found = evaluate(sky.material.lookups["BakehouseReflection"], inputs)["result"]
             row[f"{roughness}{name}, %"] = float(100 * abs(found - wanted).sum() / wanted.sum())
@@ -81,18 +83,20 @@ def reflection_errors(path: Path, folder: Path) -> Row:
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        names = ("sunrise", "city", "courtyard", "interior")
-        print_table("Roughness", {each: reflection_errors(WORLDS / f"{each}.exr", folder) for each in names})
-        large = enlarged(4096, folder)
+        # In another process, and first, since a command's peak memory starts from that of this one.
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            large, huge = pool.map(enlarged, (4096, 8192), [folder] * 2)
         cases = {
             "An image of 1024x512": (WORLDS / "forest.exr",),
             "An image of 4096x2048": (large,),
             "The same as a cube": (large, "--layout", "cube"),
-            "An image of 8192x4096": (enlarged(8192, folder),),
+            "An image of 8192x4096": (huge,),
             "The sample's world": (SAMPLE, "--viewpoint", "world"),
             "The sample's study": (SAMPLE,),
         }
         print_table("Source", {case: as_command(folder / str(at), *cases[case]) for at, case in enumerate(cases)})
+        names = ("sunrise", "city", "courtyard", "interior")
+        print_table("Roughness", {each: reflection_errors(WORLDS / f"{each}.exr", folder) for each in names})
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ CASES = {
     "sky": Case(
         "sky",
         lambda folder, target: sky_file(folder / "source"),
-        SMALL | {"size": 64, "walls": (2, 3, 4, 5, 1, 1.5)},
+        SMALL | {"walls": (2, 3, 4, 5, 1, 1.5)},
         SPARED,
         for_fbx="record *",
     )

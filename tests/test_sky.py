@@ -136,6 +136,14 @@ def test_the_levels_match_sampled_ggx_and_have_no_seam(tmp_path):
         assert np.ptp(shader.blurred(np.array([(-1, 1e-5, 0.3), (-1, -1e-5, 0.3)]), roughness), axis=0).max() < 1e-3
 
 
+def test_rough_levels_keep_the_light_of_all_lamps_but_the_sun(tmp_path):
+    shader = BakedSky(read_files(baked(tmp_path, sky(256, LAMPS, radius=0.03), levels_size=256)))
+    wanted = np.maximum(PROBES @ directions(128).reshape(-1, 3).T, 0) @ (sky(128, LAMPS[1:]) * areas(128)).reshape(
+        -1, 3
+    )
+    np.testing.assert_allclose(shader.blurred(PROBES, 1.0), wanted / np.pi, rtol=0.03)
+
+
 def test_bad_texels_are_mended_and_counted(tmp_path):
     source = sky()
     source[10:13, 20:23], source[40, 5, 1], source[20, 90], source[50, 50] = np.nan, -0.3, np.inf, -np.inf

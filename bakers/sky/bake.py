@@ -20,8 +20,8 @@ from ...core.targets import Target
 from ...core.texture import Sampling, Texture
 from ...shading.library.skies import SKY_REACH
 from ..declaration import Run
-from .levels import prefiltered
-from .lights import LUMINANCE, Light, hold_peak, light_document, light_values
+from .levels import for_blurring, prefiltered
+from .lights import LUMINANCE, Light, dimmed, hold_peak, light_document, sun_values, without_sun
 from .radiance import Radiance, image_radiance, only_image
 from .room import room_values
 from .settings import Layout, Settings
@@ -40,13 +40,16 @@ def bake(source: Maps | Model, settings: Settings, run: Run) -> Baked:
     width = width_of(source, settings, run.target)
     radiance = read(source, settings, width, run.seed, run.progress.step(0.0, 0.7, "Reading the light"))
     panorama = radiance.panorama
-    total = float(integral(panorama) @ LUMINANCE)
+    side = settings.levels_size // 16 * 16
+    total, whole = float(integral(panorama) @ LUMINANCE), for_blurring(panorama, side)
     lights = hold_peak(panorama, settings.peak)
     run.progress.step(0.7, 1.0, "Blurring")
     is_cube = settings.layout == Layout.CUBE
     depth = np.float16 if panorama.max() < LARGEST_HALF and not 0 < panorama.mean() < DIMMEST else np.float32
     sky = cube_strip(panorama, width // 4, run.target) if is_cube else turned(panorama, HEADINGS[run.target])
-    levels = prefiltered(panorama, settings.levels_size // 16 * 16)
+    levels = dimmed(
+        prefiltered(panorama, without_sun(whole, for_blurring(panorama, side), lights), side), settings.peak
+    )
     return Baked(
         {
             "sky": Texture(sky.astype(depth), sampling=Sampling(wrap=not is_cube, mipmaps=False, exact=True)),
@@ -55,7 +58,7 @@ def bake(source: Maps | Model, settings: Settings, run: Run) -> Baked:
         meshes(settings),
         frame_values(settings, run.target)
         | room_values(settings.walls, radiance.walls)
-        | light_values(lights, run.target),
+        | sun_values(lights, run.target),
         metrics={"mean_luminance": total / (4 * np.pi), "mended": radiance.mended} | _light_metrics(lights, total),
         documents={"lights": light_document(lights, run.target)},
     )

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import Array, blocks, in_threads
+from ...core.errors import InputError
 from ...core.panoramas import TEXELS_AT_ONCE, centers, direction_at, panorama_directions
 from ...shading.backends.arrays import evaluate
 from ..common.running import resting_inputs
 from ..stored import Stored
-from .lights import LUMINANCE, NAMES, Light
+from .lights import LUMINANCE, Light
 from .shaders import material
 
 
@@ -37,9 +38,24 @@ class BakedSky:
     def blurred(self, directions: Array, roughness: float) -> Array:
         return self._along("BakehouseSkyBlurred", directions, roughness=roughness)
 
+    def sun(self) -> Light:
+        """The shaders' own. With no sun, it has no colour."""
+        toward, color, radius = (self.inputs[f"key_{part}"] for part in ("toward", "color", "radius"))
+        return Light(self.axes @ toward, np.array(color), radius)
+
     def lights(self) -> list[Light]:
-        given = ([self.inputs[f"{name}_{part}"] for part in ("toward", "color", "radius")] for name in NAMES)
-        return [Light(self.axes @ toward, np.array(color), radius) for toward, color, radius in given if any(color)]
+        """Those that are listed for the engine."""
+        try:
+            return [
+                Light(
+                    self.axes @ each["toward"],
+                    np.reshape(each["color"], 3) * float(each["strength"]),
+                    np.radians(float(each["angle"]) / 2),
+                )
+                for each in self.stored.baked.documents["lights"]["lights"]
+            ]
+        except (LookupError, TypeError, ValueError) as error:
+            raise InputError(f"{self.stored.name} has no usable list of lights. Restore it, or bake again.") from error
 
     def _along(self, lookup: str, directions: Array, **others: Any) -> Array:
         inputs = self.inputs | {"direction": directions @ self.axes} | others

@@ -27,7 +27,7 @@ from ..common.winds.comparing import differences
 from ..stored import Stored
 from .bake import frame_values, meshes, read, width_of
 from .baked_sky import BakedSky
-from .lights import LUMINANCE, Light, hold_peak, light_document
+from .lights import LUMINANCE, Light, dimmed, hold_peak, sun_values, without_sun
 from .radiance import Radiance
 from .room import room_values
 from .settings import Layout
@@ -49,20 +49,31 @@ def check(stored: Stored, source: Maps | Model) -> Iterator[Finding]:
         lights, is_image, is_cube = sky.lights(), isinstance(source, Maps), settings.layout == Layout.CUBE
         wanted = read(source, settings, width, 0, Progress()) if is_image else _rendered(source, stored, width, lights)
         values = frame_values(settings, stored.target) | room_values(settings.walls, wanted.walls)
+        values |= sun_values(lights, stored.target)
         yield from differences(stored, Baked(meshes=meshes(settings), shader=values))
-        yield _lights_agree(stored, lights)
         if settings.peak:
             yield at_most("peak", "the highest luminance is", _peak(stored), settings.peak)
         # A cube's texels are smallest at its corners, where a lamp could fall between those of a panorama.
         seen = sky.panorama(2 * width if is_cube and width <= 1024 else width)
         slack = SCENE_ERROR if not is_image else CUBE_ERROR + 3 / width if is_cube else PANORAMA_ERROR
         yield _energy(integral(seen), lights, integral(wanted.panorama), is_image, slack)
+        whole = _small(wanted.panorama)
         lost = hold_peak(wanted.panorama, settings.peak)
         yield _sky(
             seen, wanted.panorama, min(max(width // 64 * 2, 4), CELLS), 0.0 if is_image else settings.peak, slack
         )
         yield _same_lights(lights, lost) if is_image else _aim(lights, lost, float(integral(seen) @ LUMINANCE))
-        yield from _levels(sky, resized(wanted.panorama if is_image else seen, SUM_WIDTH, SUM_WIDTH // 2))
+        held = _small(wanted.panorama if is_image else seen)
+        if is_image or len(lights) <= sky.sun().color.any():
+            yield _levels(sky, without_sun(whole, held, lights) if is_image else held, LEVELS_ERROR)
+        else:  # Only the second render knows how the other lights are spread.
+            unsure = _share(integral(held) + sum(each.color for each in lights[1:] or lights), integral(held))
+            yield _levels(sky, without_sun(whole, held, lights), SCENE_ERROR + min(unsure, 1.0) / 2)
+        yield _mirror(sky, held)
+
+
+def _small(panorama: Array) -> Array:
+    return resized(panorama, SUM_WIDTH, SUM_WIDTH // 2)
 
 
 def _rendered(model: Any, stored: Stored, width: int, lights: list[Light]) -> Radiance:
@@ -76,20 +87,6 @@ def _rendered(model: Any, stored: Stored, width: int, lights: list[Light]) -> Ra
         row, column = divmod(int((directions @ light.toward).argmax()), width)
         lookout.refine(radiance.panorama, row, column)
     return replace(radiance, panorama=radiance.panorama * np.float32(2.0**stored.settings.stops))
-
-
-def _lights_agree(stored: Stored, lights: list[Light]) -> Finding:
-    found, wanted = stored.baked.documents.get("lights"), light_document(lights, stored.target)["lights"]
-    found = found.get("lights") if isinstance(found, dict) else None
-    is_same = (
-        isinstance(found, list)
-        and len(found) == len(wanted)
-        and all(
-            isinstance(one, dict) and all(is_near(one.get(key), value) for key, value in other.items())
-            for one, other in zip(found, wanted, strict=True)
-        )
-    )
-    return Finding("lights", is_same, f"the listed lights are {'' if is_same else 'not '}those of the shaders")
 
 
 def _peak(stored: Stored) -> float:
@@ -144,7 +141,7 @@ def _aim(lights: list[Light], lost: list[Light], kept: float) -> Finding:
     return at_most("sun", "in degrees, the light misses the source's sun by", angle, AIM)
 
 
-def _levels(shader: BakedSky, sky: Array) -> Iterator[Finding]:
+def _levels(shader: BakedSky, sky: Array, slack: float) -> Finding:
     """By the definition: the GGX density of each texel's half vector, times its cosine and its solid angle."""
     height, width = sky.shape[:2]
     directions, areas = panorama_directions(width, height).reshape(-1, 3), solid_angles(width, height).repeat(width)
@@ -156,8 +153,12 @@ def _levels(shader: BakedSky, sky: Array) -> Iterator[Finding]:
     for roughness in (each for each in ROUGHNESSES if each**2 > 16 * np.pi / size):
         weights = facing / np.square(halfway * (roughness**4 - 1) + 1)
         summed = weights @ sky.reshape(-1, 3) / weights.sum(axis=1, keepdims=True)
-        errors.append(_share(shader.blurred(probes, roughness), summed))
-    yield at_most("levels", "rough reflections differ from a sum over the sky by the share", max(errors), LEVELS_ERROR)
+        errors.append(_share(shader.blurred(probes, roughness), dimmed(summed, shader.stored.settings.peak)))
+    return at_most("levels", "rough reflections differ from a sum over the sky by the share", max(errors), slack)
+
+
+def _mirror(shader: BakedSky, sky: Array) -> Finding:
+    size = shader.inputs["levels_map"].width
     mirror = shader.blurred(panorama_directions(size, size // 2), 0.0)
     error = _share(_light_about(mirror, 8), _light_about(sky, 8))
-    yield at_most("mirror", "the sharp level differs from the sky by the share", error, LEVELS_ERROR)
+    return at_most("mirror", "the sharp level differs from the sky by the share", error, LEVELS_ERROR)

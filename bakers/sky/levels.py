@@ -8,19 +8,22 @@ sampled, and so there is no noise.
 import numpy as np
 
 from ...core.arrays import Array, in_threads
-from ...core.panoramas import averaged, centers, resized
+from ...core.panoramas import averaged, centers
 from .shaders.reading import ACROSS, FIRST_ROUGHNESS, LEVELS
 
 
-def prefiltered(panorama: Array, side: int) -> Array:
-    """The sharp level fills the top half, and the others the rest, row by row."""
-    width, panorama = side // ACROSS, panorama if panorama.shape[1] <= 2 * side else resized(panorama, 2 * side, side)
-    # Averaged twice, a lamp is shared between the texels round it, and does not jump to the nearest.
-    softened = averaged(panorama, centers(side), centers(side // 2), (1 / width, 2 / width))
-    blur = _Blur(_at_corners(softened, width)[:, :-1])
+def for_blurring(panorama: Array, side: int) -> Array:
+    """Twice as fine as a level. Averaged again, a lamp is shared between the texels round it, and does not jump."""
+    width = side // ACROSS
+    return averaged(panorama, centers(2 * width), centers(width), (1 / width, 2 / width))
+
+
+def prefiltered(sharp: Array, small: Array, side: int) -> Array:
+    """The sharp level fills the top half. The others are made from `small`, and fill the rest row by row."""
+    blur = _Blur(_at_corners(small, side // ACROSS)[:, :-1])
     cells = in_threads(blur.at, np.linspace(FIRST_ROUGHNESS, 1, LEVELS))
     rows = [np.hstack(cells[start : start + ACROSS]) for start in range(0, LEVELS, ACROSS)]
-    return np.vstack([_at_corners(panorama, side), *rows])
+    return np.vstack([_at_corners(sharp, side), *rows])
 
 
 def _at_corners(panorama: Array, width: int) -> Array:

@@ -7,18 +7,18 @@ import numpy as np
 
 from ...core.arrays import Array, blocks, normalized
 from ...core.baked import plain
-from ...core.panoramas import TEXELS_AT_ONCE, centers, direction_at, solid_angles
+from ...core.panoramas import TEXELS_AT_ONCE, centers, direction_at, panorama_directions, solid_angles
 from ...core.targets import Target
 
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)
-NAMES = ("key", "fill", "rim")
-"""The sun, or whatever is brightest, comes first."""
+MOST_LIGHTS = 3
 HALF_ROUNDING = 1 - 2.0**-11
 """Held this far under the peak, a texel stays under it as a half float."""
 ROWS, COLUMNS = 32, 64
 """Of the cells in which lost light is summed. A light's direction is still that of its texels."""
 REACH = np.radians(15)
 """All that is lost this near to the sun is the sun's."""
+WIDEST_SUN = np.radians(5)
 FAINT = 0.01
 """Less than this share of the lost light gets no light of its own."""
 
@@ -62,7 +62,7 @@ def _gathered(cells: Array) -> list[Light]:
     weights, directions = cells[:, :3] @ LUMINANCE, normalized(cells[:, 3:6])
     is_near = directions @ directions.T > np.cos(REACH)
     leaders, free = [], weights.copy()
-    while len(leaders) < len(NAMES) and free.sum() > FAINT * weights.sum():
+    while len(leaders) < MOST_LIGHTS and free.sum() > FAINT * weights.sum():
         spot = is_near[np.argmax(is_near @ free)]
         leaders.append(normalized((directions[spot] * free[spot, None]).sum(axis=0)))
         free[spot | (directions @ leaders[-1] > np.cos(REACH))] = 0
@@ -78,16 +78,32 @@ def _light(sums: Array) -> Light:
     radius = float(np.arccos(np.clip(2 * np.linalg.norm(pull) / weight - 1, -1, 1)))
     # A faint halo widens a sun's spread severalfold. The disc that is as bright is nearer to its true size.
     core = float(np.sqrt(weight * weight / sums[6] / np.pi))
-    return Light(normalized(pull + 1e-12), color, core if radius < REACH / 3 else radius)
+    return Light(normalized(pull + 1e-12), color, core if radius < WIDEST_SUN else radius)
 
 
-def light_values(lights: list[Light], target: Target) -> dict[str, Any]:
-    """The shaders always have three."""
-    values = {}
-    for name, light in zip(NAMES, [*lights, UNLIT, UNLIT, UNLIT], strict=False):
-        toward = light.toward @ target.conventions.axes
-        values |= {f"{name}_toward": toward, f"{name}_color": light.color, f"{name}_radius": light.radius}
-    return values
+def sun_among(lights: list[Light]) -> Light:
+    """The brightest, if it is small enough for a shader to draw its glint."""
+    return lights[0] if lights and lights[0].radius < WIDEST_SUN else UNLIT
+
+
+def without_sun(whole: Array, held: Array, lights: list[Light]) -> Array:
+    """All of a panorama's light but the sun's, from how it was before its peak was held, and after."""
+    sun, (height, width) = sun_among(lights), whole.shape[:2]
+    if sun is UNLIT:
+        return whole
+    is_suns = panorama_directions(width, height) @ sun.toward > (np.cos(REACH) if len(lights) > 1 else -2)
+    return np.where(is_suns[..., None], held, whole)
+
+
+def sun_values(lights: list[Light], target: Target) -> dict[str, Any]:
+    sun = sun_among(lights)
+    return {"key_toward": sun.toward @ target.conventions.axes, "key_color": sun.color, "key_radius": sun.radius}
+
+
+def dimmed(colors: Array, peak: float) -> Array:
+    """Held to a peak, where what is lost does not matter."""
+    luminance = np.maximum(colors @ LUMINANCE, 1e-30)[..., None]
+    return colors * (np.minimum(luminance, peak * HALF_ROUNDING) / luminance) if peak else colors
 
 
 def light_document(lights: list[Light], target: Target) -> dict[str, Any]:

@@ -72,10 +72,10 @@ class Stage:
         self.sky, self.collection, self.pose = sky, collection, pose
         self.stored = stored = sky.stored
         self.images = {role: file_image(stored.paths[role], each) for role, each in stored.baked.textures.items()}
-        self.lights, self.materials = self.sky.lights(), self.sky.material.others
+        lights, self.materials = self.sky.lights(), self.sky.material.others
         top = (stored.baked.shader["room_high"] @ blender_matrix(stored.target))[2]
         self.is_room = bool(top < 0.75 * portal.OPEN)
-        sun = self.lights[0].toward if self.lights else (0, 1, 0)
+        sun = lights[0].toward if lights else (0, 1, 0)
         self.heading = float(np.arctan2(sun[1], sun[0]) - np.pi / 2 - SUN_ASIDE)
         """Of the valley, from +Y."""
         self.holder, self.values = add_holder(collection), {}
@@ -118,8 +118,8 @@ class Stage:
 
     def add_valley(self) -> list[Any]:
         turn = placed((0, 0, 0), self.heading)[:3, :3]
-        lights = [replace(light, toward=light.toward @ turn) for light in self.lights]
-        valley = Valley(lambda normals: self.sky.blurred(normals @ turn.T, 1.0), lights)
+        sun = replace(self.sky.sun(), toward=self.sky.sun().toward @ turn)
+        valley = Valley(lambda normals: self.sky.blurred(normals @ turn.T, 1.0), sun)
         worn = self._material("valley", Material(None, FOGGED, self.materials["fog"].controls))
         return [
             self._add("valley", each, worn, placed((0, 0, 0), self.heading, VALLEY_SCALE)) for each in valley.meshes()

@@ -20,9 +20,9 @@ MEADOW, WOOD, ROCK = np.array([(0.13, 0.17, 0.04), (0.035, 0.065, 0.025), (0.2, 
 
 
 class Valley:
-    def __init__(self, skylight: Callable[[Array], Array], lights: list[Light]) -> None:
+    def __init__(self, skylight: Callable[[Array], Array], sun: Light) -> None:
         """`skylight` gives the colour of a white surface from its normals."""
-        self.skylight, self.lights, self.random = skylight, lights, np.random.default_rng(5)
+        self.skylight, self.sun, self.random = skylight, sun, np.random.default_rng(5)
         x, y = np.meshgrid(*[np.linspace(-REACH, REACH, TEXELS)] * 2)
         crests = sum(0.47**octave * (0.8 - abs(self._noise(110 / 2**octave))) for octave in range(5))
         aside = abs(x - 130 * np.sin(y / 170) - 40)
@@ -68,17 +68,14 @@ class Valley:
         return painted(points, np.arange(len(points)).reshape(-1, 3), colors)
 
     def _light(self, normals: Array, sunlit: Array) -> Array:
-        total = self.skylight(normals) + 0 * sunlit[..., None]
-        for index, light in enumerate(self.lights):
-            facing = np.maximum(normals @ light.toward, 0) * (sunlit if index == 0 else 1)
-            total += light.color / np.pi * facing[..., None]
-        return total
+        facing = np.maximum(normals @ self.sun.toward, 0) * sunlit
+        return self.skylight(normals) + self.sun.color / np.pi * facing[..., None]
 
     def _sunlit(self, points: Array) -> Array:
         """With a soft edge, by how far under the land's outline the sun is."""
         clearance = np.ones(len(points))
-        for distance in np.geomspace(10, 900, 20) if self.lights else ():
-            passed = points + self.lights[0].toward * distance
+        for distance in np.geomspace(10, 900, 20):
+            passed = points + self.sun.toward * distance
             clearance = np.minimum(clearance, (passed[:, 2] - self._at(self.heights, passed)) / distance)
         return np.clip(clearance * 20 + 0.7, 0, 1)
 

@@ -6,11 +6,9 @@ from ....shading.functions import shader
 from ....shading.language import (
     Float,
     Sampler,
-    Vec2,
     Vec3,
     Vec4,
     constant,
-    cos,
     dot,
     maximum,
     mix,
@@ -19,7 +17,6 @@ from ....shading.language import (
     reflect,
     saturate,
     select,
-    vec2,
     vec3,
 )
 from ....shading.library.skies import view_ray
@@ -35,7 +32,7 @@ SHARED_CONTROLS = {
     "steadiness": Control(
         1.0, "At 1 the reflection is as bright on screen at any exposure. At 0 it follows the scene."
     ),
-    "glints": Control(1.0, "Scales the lights that the peak took from the sky, in the reflection."),
+    "glints": Control(1.0, "Scales the sun in the reflection."),
 }
 CONTROLS = SHARED_CONTROLS | {
     "reflection_color": Control((0.9, 0.9, 0.9), "The surface's linear colour."),
@@ -45,15 +42,14 @@ CONTROLS = SHARED_CONTROLS | {
 
 
 @shader
-def lamp_shares(ray: Vec3, facing: Vec3, roughness: Float, toward: Vec3, radius: Float) -> Vec2:
-    """A wide light's glint, and its light on a white surface. A mirror shows what the sky kept of it instead."""
+def sun_glint(ray: Vec3, facing: Vec3, roughness: Float, toward: Vec3, radius: Float) -> Float:
+    """GGX, widened by the sun's size, and with what a rough surface sends back only after further bounces."""
     alpha = maximum(roughness * roughness, FINEST_GLINT)
-    squared, lit, seen = alpha * alpha + radius * radius / 8, dot(facing, toward), maximum(-dot(facing, ray), 1e-4)
-    along, focus = saturate(dot(facing, normalize(toward - ray))), (1 + cos(radius)) / 2
+    squared, lit = alpha * alpha + radius * radius / 8, saturate(dot(facing, toward))
+    along, seen = saturate(dot(facing, normalize(toward - ray))), maximum(-dot(facing, ray), 1e-4)
     spread = along * along * (squared - 1) + 1
-    shadowing = 0.5 / mix(2 * saturate(lit) * seen, saturate(lit) + seen, alpha)
-    glint = alpha * alpha / (spread * spread) * shadowing * saturate(lit)
-    return vec2(glint, mix(constant(0.25), saturate(lit), focus)) / math.pi
+    shadowing = 0.5 / mix(2 * lit * seen, lit + seen, alpha)
+    return squared / (spread * spread * math.pi) * shadowing * lit / (1 - 0.62 * power(alpha, 1.4))
 
 
 @shader
@@ -68,19 +64,17 @@ def fake_reflection(
     steadiness: Float,
     glints: Float,
     key: Lamp,
-    fill: Lamp,
-    rim: Lamp,
     axes: Axes,
     levels_map: Sampler,
 ) -> Vec3:
-    """What a surface sends back under the sky and its lights, for an emission. `ray` and `facing` are in the world."""
+    """What a surface sends back under the sky and its sun, for an emission. `ray` and `facing` are in the world."""
     ray, facing = (normalize(into_sky(each, axes, sky.turn)) for each in (ray, facing))
     # A rough lobe leans from the mirror direction towards the normal.
     mirrored = mix(reflect(ray, facing), facing, roughness * roughness * roughness)
     shine, light = blurred_color(mirrored, roughness, levels_map), blurred_color(facing, constant(1), levels_map)
-    for lamp in (key, fill, rim):
-        shares = lamp_shares(ray, facing, roughness, to_blender_axes(lamp.toward, axes), lamp.radius) * glints
-        shine, light = shine + lamp.color * shares.x, light + lamp.color * shares.y
+    toward, sun = to_blender_axes(key.toward, axes), key.color * glints
+    shine = shine + sun * sun_glint(ray, facing, roughness, toward, key.radius)
+    light = light + sun * (saturate(dot(facing, toward)) / math.pi)
     head_on = mix(vec3(PLAIN_SPECULAR, PLAIN_SPECULAR, PLAIN_SPECULAR), color, metallic)
     specular = mix(head_on, maximum(head_on, 1 - roughness), power(1 + dot(ray, facing), 5.0))
     sent = shine * specular + light * color * (1 - specular) * (1 - metallic)
@@ -101,8 +95,6 @@ def reflection_surface(
     steadiness: Float,
     glints: Float,
     key: Lamp,
-    fill: Lamp,
-    rim: Lamp,
     axes: Axes,
     levels_map: Sampler,
 ) -> Paint:
@@ -112,5 +104,5 @@ def reflection_surface(
     # Engines differ on whether a back face's normal is turned round. Near an outline it may just face away.
     facing = facing * select(dot(ray, facing) > 0, -1.0, 1.0)
     look = reflection_color, reflection_roughness, reflection_metallic
-    color = fake_reflection(ray, facing, *look, sky, exposure, steadiness, glints, key, fill, rim, axes, levels_map)
+    color = fake_reflection(ray, facing, *look, sky, exposure, steadiness, glints, key, axes, levels_map)
     return Paint(color, constant(1))
