@@ -82,7 +82,7 @@ def front_of(head: Head, prober: Prober, glint_size: float) -> Front:
         glints, bowls = np.maximum(glints, eye.glints(glint_size)), np.maximum(bowls, eye.bowl())
         spans.append(eye.span())
     pixels = to_bytes(np.dstack([_soft_edged(covered), glints, bowls]))
-    return Front(pixels, gap, np.mean(spans, axis=0) if spans else np.zeros(2), len(spans))
+    return Front(pixels, gap, np.min(spans, axis=0) if spans else np.zeros(2), len(spans))
 
 
 def _fringe(head: Head, skin: Array, prober: Prober) -> tuple[Array, float]:
@@ -122,7 +122,8 @@ class _Eye:
         self.head, self.mask, self.triangles = head, mask, shown[mask]
         places = np.argwhere(mask)[:, ::-1] + 0.5
         shares = barycentric(head.uvs, self.triangles, places / SIZE)
-        self.probed = prober.at(Points(head.mesh, self.triangles, shares.astype(np.float32)))
+        self.points = Points(head.mesh, self.triangles, shares.astype(np.float32))
+        self.probed = prober.at(self.points)
         self.is_white = to_srgb(self.probed.color).min(axis=1) > 0.62
         is_iris = ~self.is_white & self.probed.is_there
         iris = places[is_iris] if is_iris.sum() > 8 else places
@@ -148,11 +149,22 @@ class _Eye:
         return np.minimum(dish, distances(~self.mask) / (0.8 * self.radii.min())).clip(0, 1)
 
     def span(self) -> Array:
+        """Zero unless the iris is one picture. On a palette, a shifted read would find another colour."""
         mesh = self.head.mesh
-        if not mesh.uvs:
+        if not mesh.uvs or not self._is_flat(self.points.between(next(iter(mesh.uvs.values())))):
             return np.zeros(2)
         uv, corners = next(iter(mesh.uvs.values()))[self.triangles], mesh.positions[mesh.triangles[self.triangles]]
         steps, edges = uv[:, 1:] - uv[:, :1], corners[:, 1:] - corners[:, :1]
         along = [edges[:, 0] * steps[:, 1, [axis]] - edges[:, 1] * steps[:, 0, [axis]] for axis in (1, 0)]
         per_metre = np.abs(2 * uv_areas(uv)) / np.maximum(np.linalg.norm(along, axis=2), 1e-20)
         return np.median(per_metre, axis=1) * self.radii.min() * self.head.views.pixel
+
+    def _is_flat(self, uvs: Array) -> bool:
+        """Whether they follow the place on the iris, as a picture's do."""
+        places = self.offsets[self.mask]
+        is_inner = np.linalg.norm(places, axis=1) < 1
+        terms, inner = np.hstack([places, np.ones((len(places), 1))])[is_inner], uvs[is_inner].astype(np.float64)
+        if len(inner) < 8:
+            return False
+        fit = np.linalg.lstsq(terms, inner, rcond=None)[0]
+        return bool(np.abs(terms @ fit - inner).mean() < 0.1 * np.linalg.svd(fit[:2], compute_uv=False).min())

@@ -51,8 +51,8 @@ def preview_character(stored: Stored, material: Material, model: Model, out: Pat
     write_animation(paths[1], frames, RATE)
     if len(head):
         middle, half = stand.bounds(_nearest(posed, stored.mesh_in_blender("mesh"), head.reshape(-1, 3)))
-        middle, half = middle - (0, 0, 0.25 * half[2]), 1.9 * half
-    (portrait,) = stand.sheet(middle, 2.1 * max(half[0], half[2]), (PORTRAIT, PORTRAIT), [-52.0], 1)
+        middle, half = middle - (0, 0, 0.12 * half[2]), 1.45 * half
+    (portrait,) = stand.sheet(middle, 2.1 * max(half[0], half[2]), (PORTRAIT, PORTRAIT), [-62.0], 1)
     write_image(paths[0], portrait)
     _save(stored, material, model, posed, paths[2])
     return paths
