@@ -1,4 +1,6 @@
-"""Reads the maps as the shader does, at fresh points of the exported mesh, and asks the source what is there."""
+"""Holds the files against a new bake. Then reads the maps as the shader does, at fresh points of the exported mesh,
+and asks the source what is there.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,11 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.baked import Baked
 from ...core.errors import InputError
 from ...core.findings import Finding, at_most
 from ...core.groups import group_means, members
 from ...core.mesh import Mesh
-from ...core.texture import to_floats, to_rgba, to_srgb
+from ...core.progress import Progress
+from ...core.texture import to_floats, to_srgb
 from ...core.vertex_data import unpacked
 from ...scene.materials import exported_name
 from ...scene.skinned import skinned
@@ -20,22 +24,23 @@ from ...scene.wearing import wearing
 from ...shading.backends.arrays import evaluate
 from ...shading.library.toon import baked_finish, in_maps, line_color, ramp_row, toon_albedo
 from ...shading.material import constants
+from ..common.characters.kept_data import data_is_kept
 from ..common.characters.looks import looks_of
 from ..common.characters.probing import Prober, scattered, triangle_areas
 from ..common.characters.roles import Role, roles_of
 from ..common.fitting.texels import Points
 from ..common.kept_mesh import mesh_is_kept
 from ..common.kept_skin import skin_is_kept
-from ..common.recorded import only_colors_are_srgb
-from ..declaration import Sources
+from ..common.recorded import is_near, only_colors_are_srgb
+from ..declaration import Run, Sources
 from ..stored import Stored
+from .bake import bake
 from .colors import outline_colors, tones
-from .highlight import scalp_of, shine
-from .matcap import matcap_pixels, matcap_source
+from .highlight import Scalp, scalp_of, shine
 from .parts import UNLIKE
-from .ramps import ramp_pixels
 
 PROBES, LEAST_PROBES = 16_000, 100
+SLACK, MOST_OFF = {"matcap": 0.1, "parts": 0.002}, {"ramp": 0.002, "matcap": 0.05}
 MAPS = ("parts", "ramp", "mask", "highlight", "outline_color", "base_color")
 
 
@@ -43,26 +48,28 @@ class Legend(NamedTuple):
     materials: Array
     roles: Array
     colors: Array
-    metal: str
 
 
 def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
-    model, legend = sources.main, _legend(stored)
-    whole, mesh = skinned(model), stored.mesh_in_blender("mesh")
-    yield (kept := mesh_is_kept(_opaque(whole.mesh), _opaque(mesh)))
-    if kept.passed:
-        yield skin_is_kept(whole.mesh, mesh, stored.target)
     yield only_colors_are_srgb(stored, "ramp", "matcap", "outline_color", "base_color")
-    worn = {exported_name(each): each for each in whole.mesh.materials if each}
-    ramp = ramp_pixels([worn.get(each) for each in legend.materials], legend.colors, stored.settings)
-    yield _like("ramp", "its difference from the colour ramps and the base colours", stored, ramp, 0.004)
-    source = matcap_source(model, sources.named.get("matcap"), stored.settings.matcap_material or legend.metal)
-    again = matcap_pixels(source, model, stored.settings.matcap_size)
-    yield _like("matcap", "its difference from a new render", stored, again, 0.03)
-    if kept.passed and len(stored.baked.textures["ramp"].pixels) == len(ramp):
-        survey = Survey(stored, wearing(mesh, whole.mesh), Prober(model), legend)
+    model, wanted = sources.main, bake(sources, stored.settings, Run(stored.seed, stored.target, Progress()))
+    legend, (names, roles, colors) = _legend(stored.baked), _legend(wanted)
+    is_same = np.array_equal(legend.materials, names) and np.array_equal(legend.roles, roles)
+    is_same = is_same and is_near(legend.colors, colors, 0.01)
+    yield Finding("legend", is_same, f"it {'lists' if is_same else 'does not list'} the source's {len(names)} parts")
+    for role, texture in wanted.textures.items():
+        yield _like(role, stored.baked.textures[role].pixels, texture.pixels)
+    source, mesh = wanted.meshes["mesh"], stored.mesh_in_blender("mesh")
+    yield (kept := mesh_is_kept(_opaque(source), _opaque(mesh)))
+    if not kept.passed:
+        return
+    yield data_is_kept("layout", stored, wanted)
+    whole = skinned(model)
+    yield skin_is_kept(whole.mesh, mesh, stored.target)
+    if is_same:
+        survey = Survey(stored, wearing(mesh, source), Prober(model), legend)
         yield from (survey.parts(), survey.colors(), survey.finish(), survey.outline())
-        yield survey.highlight(scalp_of(whole.mesh, roles_of(whole, model, stored.settings)))
+        yield survey.highlight(scalp_of(source, roles_of(whole, model, stored.settings)))
 
 
 def _opaque(mesh: Mesh) -> Mesh:
@@ -70,21 +77,23 @@ def _opaque(mesh: Mesh) -> Mesh:
     return replace(mesh, colors={name: each[..., :3] for name, each in mesh.colors.items()})
 
 
-def _legend(stored: Stored) -> Legend:
+def _legend(baked: Baked) -> Legend:
     try:
-        document: Any = stored.baked.documents["legend"]
+        document: Any = baked.documents["legend"]
         names, roles, colors = ([each[key] for each in document["parts"]] for key in ("material", "role", "color"))
         kinds = np.array([Role[str(each).upper()] for each in roles])
-        return Legend(np.array(names, str), kinds, np.array(colors, float)[:, [0, 1, 2]], str(document["metal"]))
+        return Legend(np.array(names, str), kinds, np.array(colors, float)[:, [0, 1, 2]])
     except (LookupError, TypeError, ValueError) as error:
         raise InputError("Its legend is not as it was baked. Bake again.") from error
 
 
-def _like(role: str, what: str, stored: Stored, wanted: Array, bound: float) -> Finding:
-    """By the worst row, since each of a ramp's is a part of its own."""
-    found = to_floats(to_rgba(stored.baked.textures[role].pixels)[..., :3])
-    errors = np.abs(found - to_floats(wanted)).mean(axis=(1, 2)) if found.shape == wanted.shape else np.ones(1)
-    return at_most(role, what, float(errors.max()), bound)
+def _like(role: str, found: Array, wanted: Array) -> Finding:
+    """Against a new bake, of the texels that hold anything. Another machine's Cycles may round some otherwise."""
+    share = 1.0
+    if found.shape == wanted.shape:
+        is_off = np.abs(to_floats(found) - to_floats(wanted)).max(axis=2) > SLACK.get(role, 0.012)
+        share = float(is_off.sum() / max(np.count_nonzero(found.any(axis=2) | wanted.any(axis=2)), 1))
+    return at_most(f"{role} texels", "the share that is not what the source gives is", share, MOST_OFF.get(role, 0.02))
 
 
 class Survey:
@@ -146,7 +155,7 @@ class Survey:
         slack = 0.05 + 1.5 / self.stored.settings.outline_size  # So small a map mixes neighbouring islands.
         return at_most("outline colours", "they differ from the source's, darkened, by", error, slack)
 
-    def highlight(self, scalp: Any) -> Finding:
+    def highlight(self, scalp: Scalp | None) -> Finding:
         """By bands of elevation, which a coarse map still gets right."""
         uv = evaluate(in_maps, self.inputs)["result"]
         found = self.inputs["highlight_map"].sample(*uv.T, np.zeros(1))[:, 0]

@@ -35,6 +35,7 @@ CONTROLS = {
     "face_blend": Control(0.15, "How much of the face's shadow is the soft one."),
     "eye_depth": Control(0.35, "How deep the iris seems to lie, in its own radii."),
     "eye_shine": Control((1.0, 1.0, 1.0), "The highlights in the eyes."),
+    "fringe_light": Control((0.0, 0.0, 0.0), "Towards the main light, in the mesh's space. No vertex stage is told it."),
     "fringe_reach": Control(1.0, "How far the fringe's shadow falls. 0 hides it."),
 }
 
@@ -98,7 +99,7 @@ def fringe_shadow(
 def fringe_offset(
     position: Vec3,
     normal: Vec3,
-    to_light: Vec3,
+    fringe_light: Vec3,
     face_forward: Vec3,
     face_up: Vec3,
     axes: Axes,
@@ -108,7 +109,7 @@ def fringe_offset(
     """Slides a vertex of the fringe's shadow away from the light. It keeps to its tangent plane, over the skin."""
     forward, up = normalize(face_forward), normalize(face_up)
     right = cross(up, forward) * dot(cross(axes.x, axes.y), axes.z)
-    slant = fringe_slant(to_light, face_forward, face_up, axes)
+    slant = fringe_slant(fringe_light, face_forward, face_up, axes)
     way = (right * slant.x + up * slant.y) * (-fringe_distance * fringe_reach)
     return position + way - normal * dot(way, normal)
 

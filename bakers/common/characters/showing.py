@@ -90,7 +90,7 @@ def layers_of(
         layers["outline"] = hull_of(stored, mesh, material.others["outline"], values, world_scale)
     if "fringe" in material.others:
         fringe, reach = stored.mesh_in_blender("fringe"), 0.1 * float(np.ptp(mesh.positions)) / world_scale
-        bindings = replace(shared, uv_names=list(fringe.uvs))
+        bindings = replace(shared, values={**shared.values, "fringe_light": values["to_light"]}, uv_names=[*fringe.uvs])
         shade = eevee_material(f"{stored.name} fringe", material.others["fringe"], bindings, reach, 0.0, groups)
         layers["fringe"] = replace(fringe, materials=(shade,), slots=None)
     return layers
