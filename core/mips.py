@@ -24,7 +24,7 @@ class MipChain:
     def sample(self, u: Array, v: Array, level: Array) -> Array:
         """Trilinear."""
         level = np.clip(level, 0, min(self.width, self.height).bit_length() - 1)
-        levels = range(int(level.min()), int(np.ceil(level.max())) + 1)
+        levels = range(int(level.min()), int(np.ceil(level.max())) + 1) if level.size else [0]
         if len(levels) == 1:
             return self._bilinear(u, v, levels[0])
         shares = (np.maximum(1 - abs(level - whole), 0)[..., None] for whole in levels)

@@ -23,7 +23,11 @@ def remembering(module, name):
 
 class Remembering(Case):
     def outcomes(self, folder, target, *fewer):
-        with remembering(maps_checks, "bake"), remembering(toon_checks, "baked_face"), remembering(toon_checks, "head_data"):
+        with (
+            remembering(maps_checks, "bake"),
+            remembering(toon_checks, "baked_face"),
+            remembering(toon_checks, "head_data"),
+        ):
             return super().outcomes(folder, target, *fewer)
 
 
@@ -37,7 +41,18 @@ def character(folder, target):
     return list(objects.values())
 
 
-JOINED = ("parts", "mask", "highlight", "outline_color", "base_color", "matcap", "ramp", "legend", "face", "source_color*")
+JOINED = (
+    "parts",
+    "mask",
+    "highlight",
+    "outline_color",
+    "base_color",
+    "matcap",
+    "ramp",
+    "legend",
+    "face",
+    "source_color*",
+)
 OF_MESH = ("positions", "normals", "uv0", "color0", "map_uv", "outline_*", "gradient")
 OWN_CHECK = "its own kind's check runs on it, and that kind's case tries it"
 CASES = {

@@ -17,7 +17,7 @@ SKIN, HAIR, GOLD = (0.9, 0.6, 0.5), (0.3, 0.1, 0.6), (0.9, 0.6, 0.2)
 RED, GREEN = (0.8, 0.1, 0.1), (0.1, 0.6, 0.2)
 """The coat's left and right, in sRGB."""
 EYE, EYE_RADII = np.array([0.11, -0.305, 0.96]), (0.07, 0.09)
-FRINGE = (-0.2, 0.2), -0.33, (1.1, 1.25)
+FRINGE = (-0.08, 0.08), -0.33, (1.0, 1.25)
 """A card: its ends in X, its Y, and its ends in Z."""
 TINY = {"size": 128, "matcap_size": 16, "outline_size": 32}
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ...core.arrays import Array, normalized
-from ...core.mesh import Mesh, area_vectors
+from ...core.mesh import Mesh, area_vectors, edge_vectors
 from ...shading.library.toon_head import LONGEST_SHADOW
 from ..common.characters.roles import Role
 from .front import Head
 
-LIFT = 0.006
+LIFT = 0.004
 """Off the face, in the head's radii."""
 
 
@@ -25,8 +25,10 @@ def fringe_mesh(head: Head, triangles: Array, distance: float) -> Mesh:
     mesh = head.mesh
     part, used = mesh.picked(triangles), np.unique(mesh.triangles[triangles])
     smooth = replace(part, normals=None)
-    lifts = np.zeros_like(part.positions)
-    lifts[part.triangles] = smooth.corner_normals() * LIFT * head.views.sphere.radius
+    normals, lifts = smooth.corner_normals(), np.zeros_like(part.positions)
+    # As it slides, the middles of its facets pass over the corners of the face's, which stand this much higher.
+    bulges = np.abs(np.einsum("tij,tij->ti", edge_vectors(part.positions[part.triangles]), normals)).max(axis=1) / 3
+    lifts[part.triangles] = normals * (LIFT * head.views.sphere.radius + np.quantile(bulges, 0.75))
     skin = mesh.skin and replace(
         mesh.skin,
         joints=mesh.skin.joints[used],
@@ -36,4 +38,4 @@ def fringe_mesh(head: Head, triangles: Array, distance: float) -> Mesh:
         ),
     )
     reach = 2 * LONGEST_SHADOW * distance
-    return Mesh(part.positions + lifts, part.triangles, part.uvs, smooth.corner_normals(), reach=reach, skin=skin)
+    return Mesh(part.positions + lifts, part.triangles, part.uvs, normals, reach=reach, skin=skin)

@@ -20,7 +20,8 @@ MOST_PARTS = 128
 PROBES, LEAST_PROBES = 12_000, 150
 UNLIKE = 0.11
 """Between tones. Closer colours share a part."""
-LEAST_SHARE = 0.004
+LEAST_SHARE, BLENDED_SHARE = 0.004, 0.02
+"""Of a material, that a colour needs for a part of its own; and that one between two other parts' colours does."""
 MOST_TILES = 4
 """A texture that repeats more often is a pattern, and its material one part."""
 
@@ -88,11 +89,22 @@ def _palette(colors: Array, most: int) -> Array:
     """The commonest colours that are unlike each other, each then moved to the mean of what is nearest to it."""
     found = tones(colors)
     _, firsts, cells = np.unique(np.round(found / (UNLIKE / 2)), axis=0, return_index=True, return_inverse=True)
-    counts, candidates, chosen = np.bincount(cells.ravel()), found[firsts], []
+    counts, candidates, chosen = np.bincount(cells.ravel()), colors[firsts], []
+    is_rare = counts < BLENDED_SHARE * len(colors)
     while len(chosen) < most and counts.any() and (not chosen or counts.max() >= LEAST_SHARE * len(colors)):
         chosen.append(candidates[counts.argmax()])
-        counts[np.linalg.norm(candidates - chosen[-1], axis=1) < UNLIKE] = 0
-    return group_means(nearest_tones(found, np.array(chosen)), colors, np.ones(len(colors)), len(chosen))
+        counts[_are_like(candidates, chosen[-1][None]) | (is_rare & _are_like(candidates, _blends(chosen)))] = 0
+    return group_means(nearest_tones(found, tones(np.array(chosen))), colors, np.ones(len(colors)), len(chosen))
+
+
+def _are_like(colors: Array, others: Array) -> Array:
+    return np.linalg.norm(tones(colors)[:, None] - tones(others), axis=2).min(axis=1) < UNLIKE
+
+
+def _blends(colors: list[Array]) -> Array:
+    """Of the last with each other one, as a texture's filter makes them along a border."""
+    shares = np.linspace(0, 1, 13)[:, None, None] ** np.array([[0.5], [2.0]])
+    return (colors[-1] + (np.array(colors) - colors[-1])[:, None, None] * shares).reshape(-1, 3)
 
 
 def id_bytes(count: int) -> Array:

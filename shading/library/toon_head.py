@@ -35,7 +35,9 @@ CONTROLS = {
     "face_blend": Control(0.15, "How much of the face's shadow is the soft one."),
     "eye_depth": Control(0.35, "How deep the iris seems to lie, in its own radii."),
     "eye_shine": Control((1.0, 1.0, 1.0), "The highlights in the eyes."),
-    "fringe_light": Control((0.0, 0.0, 0.0), "Towards the main light, in the mesh's space. No vertex stage is told it."),
+    "fringe_light": Control(
+        (0.0, 0.0, 0.0), "Towards the main light, in the mesh's space. No vertex stage is told it."
+    ),
     "fringe_reach": Control(1.0, "How far the fringe's shadow falls. 0 hides it."),
 }
 

@@ -18,7 +18,7 @@ RIGHT = [
     Shot("toon maps", "toon maps", view=FRONT),
     Shot("toon", "toon", view=FRONT),
     Shot("toon from the side", "toon", view=(-0.8, 0.2, 0.6), controls={"eye_depth": 0.6, "rim_width": 0.5}),
-    Shot("toon fringe", "toon with a fringe mesh", role="fringe", level="fringe", view=FRONT, controls={"fringe_light": (0.5, 0.5, 0.7)}),
+    Shot("toon fringe", "toon with a fringe mesh", role="fringe", level="fringe", view=FRONT),
 ]
 WRONG = damaged(
     RIGHT,

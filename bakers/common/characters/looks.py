@@ -15,7 +15,7 @@ from ....scene.swatches import gltf_swatches
 from ..fitting.texels import Points
 
 WHITE = np.full((1, 1, 3), 255, np.uint8)
-EMPTY_SLOT = {"tint": (0.8, 0.8, 0.8), "vertex_tint": 0.0}
+EMPTY_SLOT = {"tint": (1.0, 1.0, 1.0), "vertex_tint": 0.0}
 
 
 @dataclass(frozen=True)
