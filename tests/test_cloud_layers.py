@@ -96,7 +96,7 @@ def test_the_uvs_stay_true_between_the_vertices():
         made = dome.dome(settings)
         middles = normalized(made.meshes["mesh"].positions[made.meshes["mesh"].triangles].mean(axis=1))
         exact, is_seen = dome.layer_uvs(middles, settings)["low_uv"], middles[:, 2] > 0.03
-        errors = np.linalg.norm(made.vertex_data["mesh"]["low_uv"].mean(axis=1) - exact, axis=1)
+        errors = np.linalg.norm(made.vertex_data["mesh"]["low_uv"].uv.mean(axis=1) * (1, -1) + (0, 1) - exact, axis=1)
         assert (errors / np.maximum(np.linalg.norm(exact, axis=1), 0.05))[is_seen].max() < 0.02
 
 
@@ -191,6 +191,11 @@ def test_each_preset_passes(preset, tmp_path):
     assert not failed(baked(tmp_path, size=64, seed=3, **preset.values))
 
 
+def test_clouds_smaller_than_the_suns_disc_pass(tmp_path):
+    assert not failed(baked(tmp_path, size=64, cloud_size=0.1, horizons=(100,) * 3))
+
+
+@pytest.mark.slow
 def test_the_independent_findings_catch_a_faulty_baker(tmp_path, monkeypatch):
     """A fault of the baker is in its second run too, so only these can show it."""
     texels, uvs = forms.form_texels, dome.layer_uvs

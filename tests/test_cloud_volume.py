@@ -239,6 +239,7 @@ def test_bad_input_names_its_cause_and_leaves_the_last_bake(tmp_path):
     assert snapshot(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_the_independent_findings_catch_a_faulty_baker(tmp_path, monkeypatch):
     """A fault of the baker is in its second run too, so only these can show it."""
     given, depths = {"out": tmp_path, "size": 48, "erosion": 0.0}, solid.depths

@@ -36,7 +36,9 @@ def textures(sources: Sources, settings: Settings, seed: int) -> dict[str, Textu
 
     def noise(index: int) -> Texture:
         return Texture(
-            form_texels(settings.forms[index], settings.size, np.random.default_rng([seed, index])), sampling=NOISE
+            form_texels(settings.forms[index], settings.size, np.random.default_rng([seed, index])),
+            sampling=NOISE,
+            is_noisy=True,
         )
 
     made = (in_threads if settings.size <= LARGEST_IN_THREADS else map)(noise, range(len(LAYERS)))

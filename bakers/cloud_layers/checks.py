@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.arrays import Array, normalized
 from ...core.findings import Finding, at_most
-from ...core.vertex_data import unpacked
+from ...core.vertex_data import as_seen, unpacked
 from ..common.recorded import texels_are
 from ..common.winds.comparing import differences
 from ..declaration import Sources
@@ -14,6 +14,7 @@ from ..stored import Stored
 from .bake import textures
 from .dome import dome, layer_values
 from .settings import LAYERS
+from .shader import SUN_WIDTH
 from .viewing import Viewer
 
 SEAM, UV_ERROR, COVER_ERROR, SHADOW_ERROR = 1.25, 0.002, 0.06, 0.08
@@ -32,10 +33,8 @@ def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
     mesh = stored.mesh_in_blender("mesh")
     rays = normalized(mesh.positions[mesh.triangles])
     is_up = rays[..., 2] > 0
-    uvs = {
-        name: each[is_up]
-        for name, each in unpacked(stored.baked.meshes["mesh"], stored.baked.channels, stored.target).items()
-    }
+    seen = unpacked(stored.baked.meshes["mesh"], stored.baked.channels, stored.target)
+    uvs = {name: as_seen(each[is_up], stored.target) * (1, -1) + (0, 1) for name, each in seen.items()}
     yield _altitudes(stored, rays[is_up], uvs)
     viewer = Viewer(stored)
     yield _cover(stored, viewer)
@@ -78,6 +77,8 @@ def _shadow(stored: Stored, viewer: Viewer, rays: Array, uvs: dict[str, Array]) 
     """The sun stands behind a vertex of the dome, whose stored UVs then show the cloud that casts the shadow."""
     chosen = np.random.default_rng(1).choice(np.flatnonzero(rays[:, 2] > 0.3), PROBES)
     places, suns = _places(layer_values(stored.settings)["low"]["tile"]), rays[chosen]
-    seen = viewer.sky(suns, suns, places, backdrop=0.0, time=9.0, **{name: each[chosen] for name, each in uvs.items()})
+    seen = viewer.sky(
+        suns, suns, places, SUN_WIDTH, backdrop=0.0, time=9.0, **{name: each[chosen] for name, each in uvs.items()}
+    )
     error = float(np.abs(viewer.sunlight(places, suns, places, time=9.0) - (1 - seen["alpha"])).mean())
     return at_most("shadow", "it differs from the cloud that hides the sun by", error, SHADOW_ERROR)

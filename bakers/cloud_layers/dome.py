@@ -9,6 +9,7 @@ from ...core.baked import Baked
 from ...core.domes import sphere_mesh
 from ...core.mesh import Mesh
 from ...core.panoramas import direction_at
+from ...core.vertex_data import Coordinates
 from ...shading.backends.arrays import evaluate
 from ...shading.library.skies import SKY_REACH
 from .forms import FORMS
@@ -39,7 +40,7 @@ def layer_values(settings: Settings) -> dict[str, dict[str, float]]:
 
 
 def layer_uvs(rays: Array, settings: Settings) -> dict[str, Array]:
-    """By channel, for unit directions in Blender's axes."""
+    """By channel, for unit directions in Blender's axes. V runs down."""
     return {
         f"{name}_uv": evaluate(layer_uv, {"ray": rays} | {f"layer_{key}": each for key, each in values.items()})[
             "result"
@@ -50,13 +51,14 @@ def layer_uvs(rays: Array, settings: Settings) -> dict[str, Array]:
 
 def dome(settings: Settings) -> Baked:
     mesh = _crowded_at_horizon(sphere_mesh(1.0, SEGMENTS, RINGS, inward=True))
+    uvs = layer_uvs(mesh.positions[mesh.triangles], settings)
     values = {
         f"layer_{name}_{key}": each for name, layer in layer_values(settings).items() for key, each in layer.items()
     }
     return Baked(
         meshes={"mesh": replace(mesh, positions=mesh.positions * RADIUS, reach=SKY_REACH)},
         shader=values,
-        vertex_data={"mesh": dict(layer_uvs(mesh.positions[mesh.triangles], settings))},
+        vertex_data={"mesh": {name: Coordinates(uv * (1, -1) + (0, 1)) for name, uv in uvs.items()}},
     )
 
 

@@ -117,7 +117,7 @@ def blown_noise(noise: Sampler, spot: Spot, layer: Layer, wind: Vec2, time: Floa
     coarse = noise.sample_grad(spot.uv - fract(drift), spot.along, spot.across)
     finer = spot.rounder * DETAIL_REPEATS - fract(drift * (DETAIL_REPEATS * DETAIL_LAG))
     fine = noise.sample_grad(finer, spot.along * DETAIL_REPEATS, spot.across * DETAIL_REPEATS)
-    weights = mix(vec4(1, 2.6, 2.6, 0.35), vec4(1, 0.7, 0.7, 0.5), toon) * layer.detail
+    weights = mix(vec4(1, 2.6, 2.6, 0.35), vec4(1, 0.9, 0.9, 0.65), toon) * layer.detail
     return _decoded(((coarse - 0.5) + (fine - 0.5) * weights) / sqrt(1 + layer.detail * layer.detail))
 
 
@@ -135,14 +135,14 @@ def cloud_depth(noise: Noise, layer: Layer, cover: Float, toon: Float) -> Float:
     """How far inside a cloud's edge this is, in deviations. It is above 0 on the share `cover` of the sky."""
     odds = maximum(1 - cover, 1e-9) / maximum(cover, 1e-9)
     # The logistic curve that is nearest the normal one. A painted veil keeps its streaks, as a dry brush leaves them.
-    return mix(noise.shape, noise.plain, toon * minimum(layer.body * 3, 1.0)) - log2(odds) * 0.41
+    return mix(noise.shape, noise.plain, toon * minimum(layer.body * 3, 0.75)) - log2(odds) * 0.41
 
 
 @shader
 def cloud_alpha(depth: Float, layer: Layer, toon: Float, fraying: Float) -> Float:
     """The share of the light that a layer stops. `fraying` widens the edge."""
-    softness = layer.softness * fraying * (1 - toon * (0.45 + 0.47 * layer.body))
-    return smoothstep(-0.3, 0.7, depth / softness) * layer.opacity * (1 - 0.55 * toon * (1 - layer.body))
+    softness = layer.softness * fraying * (1 - toon * (0.3 + 0.56 * layer.body))
+    return smoothstep(-0.3, 0.7, depth / softness) * layer.opacity * (1 - 0.3 * toon * (1 - layer.body))
 
 
 @shader
@@ -182,10 +182,13 @@ def lit_layer(
     inside = 3 - 3 * exp(maximum(depth, 0.0) / -2.6)  # So that a closed sky is not black.
     relief = heap_relief(noise.slope, inside, ray)
     natural = natural_color(noise, relief, inside, layer.body, dot(ray, sun), sun, tint)
-    key = 0.5 * dot(relief.normal, sun) + 0.5 * relief.top - 0.8 * sqrt(inside + 0.02) + 2.95 - 2 * layer.body
-    color = mix(natural, painted_cloud(tint, key, smoothstep(1.1, 0.0, inside)), toon)
+    # The frays become the brush's dabs where two tones meet.
+    key = 0.45 * dot(relief.normal, sun) + 0.5 * relief.top - 0.75 * sqrt(inside + 0.02) + 0.85
+    painted = painted_cloud(tint, key + 0.6 * (noise.shape - noise.plain), smoothstep(1.2, 0.0, inside))
+    color = mix(natural, painted, toon * smoothstep(0.2, 0.7, layer.body))
     distance = layer_distance(ray.z, layer.horizon) / layer.horizon
     hazy = 1 - exp(distance * distance * (distance + 0.2) * (0.5 * toon - 1.45))
-    fraying = 1 + layer.body * clamp(2.2 * ray.z - 0.2 - 0.8 * relief.top, -0.5, 2.2) * (1 - toon)
+    wash = 9 * smoothstep(-0.4, -1.6, relief.top)  # A painter lets a cloud's base run into the sky.
+    fraying = 1 + layer.body * mix(clamp(2.2 * ray.z - 0.2 - 0.8 * relief.top, -0.5, 2.2), wash, toon)
     alpha = cloud_alpha(depth, layer, toon, fraying) * smoothstep(0.0, 0.03, ray.z)
     return Drawn(mix(color, haze, hazy) * alpha, alpha)

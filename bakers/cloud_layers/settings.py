@@ -31,7 +31,11 @@ class Settings:
             "Low, grey and nearly closed",
             {"forms": (Form.STRATUS, Form.STRATUS, Form.CIRRUS), "cover": (0.8, 0.95, 0.5), "toon": 0.0},
         ),
-        Preset("Painted", "Crisp shapes in flat tones", {"forms": FAIR, "cover": (0.33, 0.05, 0.25), "toon": 1.0}),
+        Preset(
+            "Painted",
+            "Round shapes in three brushed tones",
+            {"forms": FAIR, "cover": (0.33, 0.02, 0.2), "toon": 1.0},
+        ),
     )
 
     cover: tuple[float, float, float] = setting(

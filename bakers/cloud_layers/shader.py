@@ -19,6 +19,7 @@ from ...shading.language import (
     minimum,
     mix,
     normalize,
+    select,
     smoothstep,
     vec2,
     vec3,
@@ -151,6 +152,7 @@ def functions(flows: bool) -> Functions:
         low_uv: Vec2,
         middle_uv: Vec2,
         high_uv: Vec2,
+        v_up: Float,
         cover: Vec3,
         toon: Float,
         wind: Wind,
@@ -170,8 +172,8 @@ def functions(flows: bool) -> Functions:
         ray, sun = to_blender_axes(direction, axes), normalize(to_blender_axes(to_light, axes))
         viewer = to_blender_axes(eye.xyz, axes) * (eye.w / units_per_metre)
         angle = pixel_size / maximum(length(position - eye.xyz), 1e-6)
-        uvs = zip((low_uv, middle_uv, high_uv), layer, strict=True)
-        spot = Spots(*(layer_spot(uv, viewer, ray, angle, each) for uv, each in uvs))
+        uvs = (vec2(each.x, select(v_up, 1 - each.y, each.y)) for each in (low_uv, middle_uv, high_uv))
+        spot = Spots(*(layer_spot(uv, viewer, ray, angle, each) for uv, each in zip(uvs, layer, strict=True)))
         found = read_layers(spot, direction, time, toon, wind, layer, axes, low_map, middle_map, high_map, flow_map)
         return lit_sky(found, layer, cover, toon, backdrop, ray, sun, tint, dusk)
 

@@ -24,12 +24,13 @@ class Viewer:
     def sky(
         self, rays: Array, to_sun: Array, eye: Any = (0, 0, 0), pixel_angle: float = 0.0, **given: Any
     ) -> dict[str, Array]:
-        """`color` and `alpha`. The UVs are exact unless they are given."""
+        """`color` and `alpha`. The UVs are exact unless they are given, with V down."""
         place, far = np.asarray(eye) @ self.to_target, 1000.0
         live = {
             "position": place + rays @ self.to_target * far,
             "eye": np.insert(place, 3, 1, axis=-1),
             "pixel_size": pixel_angle * far * self.unit,
+            "v_up": 0.0,
             "to_light": to_sun @ self.to_target,
         }
         return evaluate(self.functions.sky, self.inputs | live | layer_uvs(rays, self.settings) | given)

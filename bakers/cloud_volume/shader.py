@@ -81,7 +81,7 @@ def cloud_color(
     """Colours the baked light. Seen against the sun, what its beam reaches glows: a silver lining."""
     tint = tints_at(Tints(tint_sun, tint_shade, tint_shade, tint_shade), dusk, to_sun.z, facing)
     lining = 1 + 2.2 * exp((facing - 1) * 3.0) * saturate(sun * 1.5)
-    real = tint.sun * (sun * lining * 0.95) + tint.shade * (sky * 0.85 + 0.3)  # Some is the air's, in front of it.
+    real = tint.sun * (sun * lining * 1.12) + tint.shade * (sky * 0.85 + 0.3)  # Some is the air's, in front of it.
     return soft_white(mix(real, painted_cloud(tint, (sun * lining - 0.17) * 1.7, saturate(sky * 1.6 - 0.3)), toon))
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..functions import shader
-from ..language import Float, Vec3, dot, exp, maximum, minimum, mix, power, smoothstep, vec3
+from ..language import Float, Vec3, dot, exp, maximum, minimum, mix, power, saturate, smoothstep, vec3
 from ..material import Control
 
 CONTROLS = {
@@ -31,7 +31,7 @@ def tints_at(tint: Tints, dusk: Float, sun_height: Float, facing: Float) -> Tint
     white = vec3(1, 1, 1)
     return Tints(
         tint.sun
-        * mix(white, mix(vec3(0.85, 0.36, 0.27), vec3(1.05, 0.5, 0.15), power(facing * 0.5 + 0.5, 10.0)), low)
+        * mix(white, mix(vec3(1.0, 0.45, 0.28), vec3(1.1, 0.54, 0.16), power(facing * 0.5 + 0.5, 10.0)), low)
         * (1 - dusk * smoothstep(0.0, -0.12, sun_height)),
         tint.shade * mix(white, vec3(0.36, 0.27, 0.32), low) * night,
         tint.zenith * mix(white, vec3(0.7, 0.6, 0.45), low) * night,
@@ -66,9 +66,8 @@ def day_sky(ray: Vec3, to_sun: Vec3, tint: Tints, dusk: Float) -> Vec3:
 
 @shader
 def painted_cloud(tint: Tints, key: Float, pale: Float) -> Vec3:
-    """Three flat tones: shade where `key` is under 0, a lilac half tone, and light. `pale` washes the shade out."""
-    shade = tint.shade * mix(vec3(1.15, 1.25, 1.5), vec3(1.9, 1.85, 1.8), pale)
-    half = mix(tint.shade * vec3(1.9, 1.7, 1.85), tint.sun, 0.45)
-    return mix(
-        mix(shade, half, smoothstep(-0.07, 0.0, key)), tint.sun * vec3(1.4, 1.35, 1.25), smoothstep(0.42, 0.46, key)
-    )
+    """Three tones: shade where `key` is under 0, a lilac half tone, and light. `pale` washes the shade out."""
+    shade = tint.shade * mix(vec3(1.05, 1.25, 1.5), vec3(1.75, 1.85, 1.8), pale)
+    half = mix(tint.shade * vec3(1.9, 1.8, 1.9), tint.sun, 0.3 + 0.35 * saturate(key))
+    light = tint.sun * mix(vec3(1.05, 1.0, 0.98), vec3(1.9, 1.8, 1.6), smoothstep(0.45, 1.3, key))
+    return mix(mix(shade, half, smoothstep(-0.14, 0.02, key)), light, smoothstep(0.42, 0.49, key))
