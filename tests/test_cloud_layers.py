@@ -139,12 +139,13 @@ def test_a_flow_map_steers_them_with_no_pulse(tmp_path):
             baked(tmp_path, flow=wrong, name="wrong")
 
 
-def test_toon_has_hard_edges_and_flat_tones(fair):
+def test_toon_has_hard_edges_and_gaps_between_its_tones(fair):
     real, toon = (fair.sky(direction_of(90, 30), SUN, PLACES, toon=each, **LOW_ONLY) for each in (0.0, 1.0))
     soft = [np.mean((each["alpha"] > 0.02) & (each["alpha"] < 0.98)) for each in (real, toon)]
-    flat = [np.bincount(np.int32(each["color"][each["alpha"] > 0.98, 0] * 100)) for each in (real, toon)]
-    flat = [np.sort(each)[-2:].sum() / each.sum() for each in flat]
-    assert soft[1] < soft[0] / 4 and flat[1] > 0.55 and flat[0] < 0.25
+    reds = [each["color"][each["alpha"] > 0.98, 0] for each in (real, toon)]
+    counts = [np.histogram(each, 12, np.quantile(each, (0.2, 0.9)))[0] for each in reds]
+    real_gap, toon_gap = (each.min() / each.mean() for each in counts)
+    assert soft[1] < soft[0] / 4 and toon_gap < 0.3 < real_gap
 
 
 def test_the_side_towards_the_sun_is_lit_and_dusk_is_red(fair):
