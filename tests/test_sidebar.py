@@ -52,7 +52,8 @@ def test_a_kinds_panel_follows_from_its_declaration(kind, tmp_path):
     assert all(each.many or each.name in first for each in baker.inputs) and drawn()
     listed = [value for what, _, value in drawn(BAKEHOUSE_MT_presets) if what == "argument"]
     assert listed == [preset.name for preset in presets_of(baker.settings)]
-    job.source, job.path = "path", "//other"
+    if baker.takes:
+        job.source, job.path = "path", "//other"
     for preset in presets_of(baker.settings):
         bpy.ops.bakehouse.apply_preset(preset=preset.name)
         assert drawn()
