@@ -96,9 +96,7 @@ def build() -> None:
 
 def add_jobs() -> None:
     rocks = list(bpy.data.collections["Rocks"].objects)
-    ground = job("height-map", "ground", "Ground")
-    set_objects(ground.rocks, rocks)
-    ground.color_size = 1024
+    set_objects(job("height-map", "ground", "Ground").rocks, rocks)
     river = job("flow-map", "river", "Stream")
     set_objects(river.obstacles, rocks)
     river.terrain = bpy.data.objects["Ground"]

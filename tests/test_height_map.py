@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 import pytest
-from build import cube, edit_map, empty, linked, node_material, principled, save, scatter_tree, snapshot, wall
+from build import cube, edit_map, empty, glowing, linked, node_material, principled, save, scatter_tree, snapshot, wall
 from grounds import QUICK_GROUND, Shaded, hill, terrain, tint, tinted
 
 from bakehouse import api
@@ -81,6 +81,7 @@ def test_a_rock_is_the_ground_at_its_foot_and_itself_higher_up(target, tmp_path)
         "normal_map": MipChain(np.float32([[(0.5, 0.5, 1)]])),
     }
     given |= dict.fromkeys(("uv", "uv_dx", "uv_dy"), (0.0, 0.0)) | {"pixel_size": 0.0}
+    given["detail_map"] = MipChain(np.float32([[(1, 0, 0), (0, 1, 0)], [(0, 0, 1), (0, 0, 0)]]), wrap=True)
 
     def surface(lift, **controls):
         points = (np.column_stack([X, Y, hill(X, Y) + lift]) - origin) @ np.linalg.inv(turn)
@@ -94,12 +95,14 @@ def test_a_rock_is_the_ground_at_its_foot_and_itself_higher_up(target, tmp_path)
 
     for found, wanted in zip(surface(0), (tint(X, Y), hill_normals(), 0.95), strict=True):
         np.testing.assert_allclose(found, wanted, atol=0.03)
+    bottom_left = (abs(X % 2 - 0.5) < 0.2) & (abs(Y % 2 - 0.5) < 0.2)
+    assert surface(0, ground_tile=2.0)[0][bottom_left, 2].min() > 0.6
     for own in (surface(1.5), surface(0, blend_height=0.0)):
         for found, wanted in zip(own, ((0.9, 0, 0.9), (0, -1, 0), 0.8), strict=True):
             assert abs(found - wanted).max() < 1e-3
     shares = np.array([1 - surface(lift)[0][:, 2] / 0.9 for lift in np.linspace(0, 0.8, 9)])
     assert (np.diff(shares.mean(axis=1)) <= 1e-6).all()
-    assert shares[2].std() > 3 * surface(0.2, blend_ragged=0.0, blend_settle=0.0)[0][:, 2].std() / 1.5
+    assert shares[2].std() > 2 * surface(0.2, blend_ragged=0.0, blend_settle=0.0)[0][:, 2].std()
 
 
 def test_the_highest_surface_counts_and_rocks_are_left_out(run, tmp_path):
@@ -219,6 +222,12 @@ def test_the_sidebar_previews_the_users_rocks_or_boulders(enabled, has_rocks, tm
 def test_real_models_pass_their_check(name, assets, run):
     code, out, _ = run("height-map", assets / name, "--size", 256, "--color-size", 128, "--check")
     assert code == 0, out
+
+
+def test_a_finely_tiled_photograph_passes_its_check(assets, tmp_path):
+    photo = bpy.data.images.load(str(next((assets / "textures" / "brown_mud_leaves_01").glob("*diff*"))))
+    tiled = glowing(lambda nodes: nodes.value("TexImage", nodes.value("NewGeometry"), image=photo))
+    assert not failures(baked(terrain(low=(-90, -70), high=(90, 70), material=tiled), tmp_path, color_size=128))
 
 
 @pytest.mark.slow

@@ -26,7 +26,7 @@ LATTICE = 48
 """Rays along each side."""
 ON_CLIFFS = 0.02
 """The share of the rays that may meet a cliff's very edge, where either height is right."""
-PATCHES, PATCH = 96, 4
+PATCHES, PATCH = 48, 8
 COLOR_ERROR, NORMAL_ERROR = 0.04, 0.06
 
 
@@ -99,14 +99,15 @@ def _look(stored: Stored, terrain: Model, relief: Relief) -> Iterator[Finding]:
     if (color.shape, normal.shape) != ((*shape, 3), (*shape, 4)):
         yield Finding("colour", False, f"the ground's colour and normal should be {shape[1]}x{shape[0]}")
         return
-    random, (down, across) = np.random.default_rng(0), np.indices((PATCH, PATCH)).reshape(2, -1)
-    rows, columns = (random.integers(count - PATCH + 1, size=(PATCHES, 1)) for count in shape)
+    random, side = np.random.default_rng(0), min(PATCH, min(shape) // 2)
+    down, across = np.indices((side, side)).reshape(2, -1)
+    rows, columns = (random.integers(count - side + 1, size=(PATCHES, 1)) for count in shape)
     texels = ((rows + down) * shape[1] + columns + across).ravel()
     hits = seen_at(Capture(terrain, CHANNELS, stored.seed), relief, shape, texels, 4)
     weights = (hits.coverage > 0.99).reshape(PATCHES, -1, 1)
 
     def error(found: Array, wanted: Array) -> float:
-        sums = ((found - wanted).reshape(PATCHES, PATCH**2, -1) * weights).sum(axis=1)
+        sums = ((found - wanted).reshape(PATCHES, side**2, -1) * weights).sum(axis=1)
         return float(abs(sums).max(axis=1).sum() / max(weights.sum(), 1))
 
     color, normal = (to_floats(each.reshape(-1, each.shape[2])[texels]) for each in (color, normal))

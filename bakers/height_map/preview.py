@@ -21,6 +21,7 @@ from ...scene.node_layout import arrange
 from ...scene.scratch import add_object
 from ...scene.stand_ins import add_stand_ins
 from ...scene.surface import read_surface
+from ...shading.artist_groups import own_images
 from ...shading.backends.nodes import Groups
 from ...shading.driven import Driven
 from ...shading.eevee_inputs import Bindings, Inputs
@@ -79,7 +80,8 @@ def _add_rocks(stored: Stored, sources: Sources, collection: bpy.types.Collectio
         factor, unit = (terrain.scale, Unit.METRES) if is_length else (1.0, Unit.SHARE)
         dial = Dial(name, float(np.divide(control.default, factor)), control.help, most=most / factor, unit=unit)
         driven.dial(name, holder, dial, factor)
-    bindings = stored.bindings(replace(MATERIAL, surface=grounded), driven.controls(), {})
+    blend = replace(MATERIAL, surface=grounded)
+    bindings = stored.bindings(blend, driven.controls(), own_images(blend, {}))
     if rocks := sources.named.get("rocks"):
         blended = {each: _blended(each, rocks.engine, terrain, bindings) for each in rocks.materials()}
         for copy in add_stand_ins(collection, rocks, blended).values():

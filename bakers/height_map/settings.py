@@ -22,9 +22,9 @@ class Settings:
         Precision.AUTO, "A 16-bit PNG or a float EXR. auto takes the PNG for unity and unreal, else the EXR"
     )
     color_size: int = setting(
-        512, "The same for the ground's colour and shading normal", least=16, most=4096, unit=Unit.PIXELS
+        1024, "The same for the ground's colour and shading normal", least=16, most=4096, unit=Unit.PIXELS
     )
-    samples: int = setting(2, "Rays for each texel of the colour", least=1, most=256, advanced=True)
+    samples: int = setting(1, "Rays for each texel of the colour", least=1, most=256, advanced=True)
 
     PRESETS: ClassVar = (
         Preset("Draft", "Quick, to try the blend", {"size": 256, "color_size": 256, "samples": 1}),

@@ -18,6 +18,7 @@ from ...shading.language import (
     mix,
     normalize,
     saturate,
+    select,
     smoothstep,
     sqrt,
     vec2,
@@ -38,6 +39,7 @@ CONTROLS = {
     "blend_ragged": Control(0.75, "From 0 for a level fade to 1 for a crisp, ragged edge."),
     "blend_grain": Control(0.4, "The width of that edge's largest patches, in metres."),
     "blend_settle": Control(0.5, "How much higher the ground creeps on what faces up."),
+    "ground_tile": Control(0.0, "The side of the detail map's tile, in metres. 0 takes the baked colour in its place."),
     "rock_roughness": Control(0.8, "Of the model itself."),
 }
 
@@ -54,8 +56,8 @@ class Foot(NamedTuple):
     """Of the ground's colour."""
     turn: Float
     """Of its normal. It eases in over the whole height, so that light runs round the foot as over a fillet."""
-    uv: Vec2
-    """Where to read the ground's look."""
+    folded: Vec3
+    """The point of the ground whose look it takes."""
 
 
 class Look(NamedTuple):
@@ -109,7 +111,7 @@ def ground_foot(
     share = 1 - smoothstep(0.5 - softness, 0.5 + softness, maximum(edge, rise * 0.5))
     turn = 1 - smoothstep(0.0, 1.0, minimum(rise, 1.0))
     stained = mix(share, constant(1), STAIN * turn)
-    return Foot(stained * strength, turn * strength, plan_uv(folded, axes, bounds))
+    return Foot(stained * strength, turn * strength, folded)
 
 
 @shader
@@ -136,6 +138,7 @@ def grounded(
     facing: Vec3,
     own: Look,
     pixel_size: Float,
+    ground_tile: Float,
     blend: Blend,
     axes: Axes,
     units_per_metre: Float,
@@ -146,12 +149,17 @@ def grounded(
     grain_map: Sampler,
     ground_color_map: Sampler,
     ground_normal_map: Sampler,
+    detail_map: Sampler,
 ) -> Look:
     """A surface's own look, with the ground's at its foot. All is in the world."""
     maps = height_map, slope_map, grain_map
     foot = ground_foot(point, facing, blend, axes, units_per_metre, bounds, height_range, *maps)
     level = log2(maximum(pixel_size * ground_color_map.size.x / bounds.extent.x, 1.0))
-    color, texel = ground_color_map.sample(foot.uv, level), ground_normal_map.sample(foot.uv, level)
+    uv, tile = plan_uv(foot.folded, axes, bounds), maximum(ground_tile, 0.001) * units_per_metre
+    baked, texel = ground_color_map.sample(uv, level), ground_normal_map.sample(uv, level)
+    place = to_blender_axes(foot.folded, axes) / tile
+    detail = detail_map.sample(vec2(place.x, -place.y), log2(maximum(pixel_size * detail_map.size.x / tile, 1.0)))
+    color = select(ground_tile > 0, detail, baked)
     return Look(
         mix(own.color, color.xyz, foot.share),
         normalize(mix(own.normal, normalize(texel.xyz * 2 - 1), foot.turn)),
@@ -172,6 +180,7 @@ def grounded_rock(
     pixel_size: Float,
     placement: Placement,
     rock_roughness: Float,
+    ground_tile: Float,
     blend: Blend,
     axes: Axes,
     units_per_metre: Float,
@@ -184,6 +193,7 @@ def grounded_rock(
     grain_map: Sampler,
     ground_color_map: Sampler,
     ground_normal_map: Sampler,
+    detail_map: Sampler,
 ) -> Surface:
     """Any model with its own colour and normal maps, whose foot melts into the ground wherever it is put."""
     color = color_map.sample_grad(uv, uv_dx, uv_dy)
@@ -193,8 +203,10 @@ def grounded_rock(
         color.xyz, placed_normal(tangent * tilt.x + bitangent * tilt.y + normal * tilt.z, x, y, z), rock_roughness
     )
     spot = in_world(position, placement), placed_normal(normal, x, y, z)
-    maps = height_map, slope_map, grain_map, ground_color_map, ground_normal_map
-    look = grounded(*spot, own, pixel_size * length(x), blend, axes, units_per_metre, bounds, height_range, *maps)
+    maps = height_map, slope_map, grain_map, ground_color_map, ground_normal_map, detail_map
+    look = grounded(
+        *spot, own, pixel_size * length(x), ground_tile, blend, axes, units_per_metre, bounds, height_range, *maps
+    )
     shading = normalize(vec3(dot(look.normal, x), dot(look.normal, y), dot(look.normal, z)))
     one, none = constant(1), constant(0)
     return Surface(look.color, one, shading, position, one, one, look.roughness, none, none, vec3(0, 0, 0))
@@ -204,7 +216,7 @@ MATERIAL = Material(
     None,
     grounded_rock,
     CONTROLS,
-    own_maps={"color": OwnMap(), "normal": OwnMap(Content.TANGENT_NORMAL)},
+    own_maps={"color": OwnMap(), "normal": OwnMap(Content.TANGENT_NORMAL), "detail": OwnMap()},
     lookups={
         "BakehouseGroundHeight": ground_height,
         "BakehouseGroundNormal": ground_slope,
