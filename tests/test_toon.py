@@ -87,7 +87,7 @@ def test_the_depth_rim_has_its_width_in_metres_even_on_a_flat_face(away):
     rim = run(
         toon_screen.depth_rim, **given, depth_there=depth_at(screen + run(toon_screen.depth_rim_offset, **given)[:, 0])
     )
-    assert rim.mean() * away == pytest.approx(0.006, rel=0.05) and screen[rim > 0].min() > 0.5
+    assert rim.mean() * away == pytest.approx(0.01, rel=0.05) and screen[rim > 0].min() > 0.5
 
 
 def test_the_screen_fringe_falls_beside_the_hair_away_from_the_light():
@@ -96,10 +96,12 @@ def test_the_screen_fringe_falls_beside_the_hair_away_from_the_light():
     def depth_at(u):
         return np.select([abs(u - 0.3) < 0.05, abs(u - 0.7) < 0.05], [0.98, 0.5], 1.0)
 
-    given = {"depth": depth_at(screen), "half_view": (0.5, 0.3), "view_light": (-1, 0, 0)}
+    given = {"depth": depth_at(screen), "half_view": (0.5, 0.3), "view_light": (-1, 0, 0), "view_normal": (0, 0, 1)}
     there = depth_at(screen + run(toon_screen.screen_fringe_offset, **given)[:, 0])
     shaded = screen[run(toon_screen.screen_fringe_shadow, **given, depth_there=there) > 0.5]
     assert (shaded.min(), shaded.max()) == pytest.approx((0.35, 0.362), abs=0.001)
+    sloping = {"view_normal": (0.8, 0, 0.6), "depth": 1.0, "depth_there": 1 - 0.012 * 0.8 / 0.6}
+    assert run(toon_screen.screen_fringe_shadow, **given | sloping) == 0
 
 
 class Shaded:

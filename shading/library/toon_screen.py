@@ -6,11 +6,11 @@ in screen UV, with X to the right and Y up.
 """
 
 from ..functions import shader
-from ..language import Float, Vec2, Vec3, maximum, normalize, smoothstep, vec2, vec3
+from ..language import Float, Vec2, Vec3, maximum, minimum, normalize, smoothstep, vec2, vec3
 from ..material import Control
 
 CONTROLS = {
-    "depth_rim_width": Control(0.006, "The depth rim's width, in metres at the character."),
+    "depth_rim_width": Control(0.01, "The depth rim's width, in metres at the character."),
     "depth_rim_step": Control(0.08, "The least step in depth that gets a rim, in metres."),
     "screen_fringe_length": Control(0.012, "How far the screen-space fringe shadow falls, in metres."),
     "screen_fringe_gap": Control(0.08, "Hair that is farther in front of the face casts no such shadow, in metres."),
@@ -50,8 +50,19 @@ def screen_fringe_offset(
 
 @shader
 def screen_fringe_shadow(
-    depth: Float, depth_there: Float, units_per_metre: Float, screen_fringe_length: Float, screen_fringe_gap: Float
+    view_normal: Vec3,
+    view_light: Vec3,
+    depth: Float,
+    depth_there: Float,
+    units_per_metre: Float,
+    screen_fringe_length: Float,
+    screen_fringe_gap: Float,
 ) -> Float:
-    """1 where something hangs just in front of the face there. A buffer of the hair alone gives the cleanest shadow."""
-    gap, least = (depth - depth_there) / units_per_metre, screen_fringe_length * 0.5
+    """1 where something hangs just in front of the face there. A buffer of the hair alone gives the cleanest shadow.
+
+    The gap is taken from the face's tangent plane, or a cheek that slopes away from the light would shade itself.
+    """
+    slope = (view_normal.x * view_light.x + view_normal.y * view_light.y) / maximum(view_normal.z, 0.05)
+    gap = (depth - depth_there) / units_per_metre + minimum(slope, 0.0) * screen_fringe_length
+    least = screen_fringe_length * 0.3
     return smoothstep(least, least * 1.3, gap) * (1 - smoothstep(screen_fringe_gap * 0.8, screen_fringe_gap, gap))

@@ -10,7 +10,7 @@ FRONT = (0.25, 0.1, 1.0)
 def bake_all(bake, folder):
     objects = list(dolls.doll().values())
     bake("toon maps", "toon-maps", objects, **dolls.TINY)
-    bake("toon", "toon", objects, **dolls.TINY, face_size=64, outline_width=20.0)
+    bake("toon", "toon", objects, origin="world", **dolls.TINY, face_size=64, outline_width=20.0)
     bake("toon with a fringe mesh", "toon", objects, **dolls.TINY, face_size=64, fringe="geometry")
 
 
