@@ -12,6 +12,7 @@ import numpy as np
 from .arrays import Array, blocks
 from .padding import grown
 
+ALL = slice(None)
 PARABOLAS_AT_ONCE = 1 << 15
 WORTH_A_SWEEP = 0.2
 """Once a smaller share than this drops out, it is quicker to follow only the neighbours of those that did."""
@@ -46,33 +47,33 @@ def edge_texels(mask: Array) -> Array:
     return mask & grown(~mask, diagonal=False)
 
 
-def distances_to_texels(mask: Array) -> Array:
-    """As `distances`, for a mask that is thin already."""
+def distances_to_texels(mask: Array, wanted: slice = ALL) -> Array:
+    """As `distances`, for a mask that is thin already. With fewer columns `wanted`, it is quicker."""
     if not mask.any():
-        return np.full(mask.shape, np.inf, np.float32)
-    rows, columns = nearest_texels(mask)
+        return np.full(mask[:, wanted].shape, np.inf, np.float32)
+    rows, columns = nearest_texels(mask, wanted)
     rows -= np.arange(mask.shape[0], dtype=np.int32)[:, None]
-    columns -= np.arange(mask.shape[1], dtype=np.int32)
+    columns -= np.arange(mask.shape[1], dtype=np.int32)[wanted]
     rows *= rows
     columns *= columns
     rows += columns
     return np.sqrt(rows, dtype=np.float32)
 
 
-def nearest_texels(mask: Array) -> tuple[Array, Array]:
-    """For each texel, the row and the column of the nearest in a mask, which must not be empty."""
-    height, width = mask.shape
+def nearest_texels(mask: Array, wanted: slice = ALL) -> tuple[Array, Array]:
+    """For each texel of the wanted columns, the row and the column of the nearest in a mask, which must not be empty."""
+    (height, width), first = mask[:, wanted].shape, wanted.indices(mask.shape[1])[0]
     used = np.flatnonzero(mask.any(axis=0))
     nearest_rows = _nearest_in_columns(mask[:, used])
     thinned = [
-        _thinned(_parabolas(nearest_rows, used, some), width)
+        _thinned(_parabolas(nearest_rows, used - first, some), width)
         for some in blocks(height, max(PARABOLAS_AT_ONCE // len(used), 1))
     ]
     lowest = _envelopes(_Parabolas(*map(np.concatenate, zip(*thinned, strict=True))), width)
     lengths = np.diff(_starts(lowest, width))
-    columns = lowest.column.astype(np.int32)
-    rows = nearest_rows[np.searchsorted(used, np.arange(width))[columns], lowest.row]
-    return rows.repeat(lengths).reshape(mask.shape), columns.repeat(lengths).reshape(mask.shape)
+    columns = lowest.column.astype(np.int32) + np.int32(first)
+    rows = nearest_rows[np.searchsorted(used, np.arange(mask.shape[1]))[columns], lowest.row]
+    return rows.repeat(lengths).reshape(height, width), columns.repeat(lengths).reshape(height, width)
 
 
 def _nearest_in_columns(mask: Array) -> Array:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bakehouse.core.distance import distances, nearest_texels, signed_distances
+from bakehouse.core.distance import distances, distances_to_texels, nearest_texels, signed_distances
 
 
 def by_brute_force(mask):
@@ -17,6 +17,7 @@ def test_distances_are_those_of_brute_force(shape):
         mask[random.integers(shape[0]), random.integers(shape[1])] = True
         truth, nearest = by_brute_force(mask), nearest_texels(mask)
         assert np.allclose(distances(mask), truth)
+        assert np.allclose(distances_to_texels(mask, some := slice(shape[1] // 3, shape[1] // 2 + 1)), truth[:, some])
         assert mask[nearest].all() and np.allclose(np.hypot(nearest[0] - rows, nearest[1] - columns), truth)
 
 

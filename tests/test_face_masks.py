@@ -62,6 +62,13 @@ def test_between_two_masks_the_edge_moves_by_distance(bake):
     assert abs(np.diff(soft, 2)).max() < abs(np.diff(crisp, 2)).max() / 3 and abs(soft - crisp).mean() < 2
 
 
+def test_no_shadow_creeps_in_from_an_islands_border(bake):
+    u, v = np.moveaxis(centers(80, 96), -1, 0)
+    island = abs(v - 0.5) < 0.3
+    baked = bake({each: island & (u > 0.1 + each / 225) for each in (0, 60, 120, 180)})
+    assert np.mean(shown(baked, 90) != (island & (u > 0.5))) < 0.005
+
+
 def test_masks_that_are_not_nested_are_mended_and_the_record_says_by_how_much(bake):
     masks = {key: each.copy() for key, each in MASKS.items()}
     masks[2][30:34, 70:75], masks[8][30:33, 20:22] = False, True

@@ -18,6 +18,7 @@ BAKER = Baker(
     version=1,
     load=_load,
     takes=Takes.MODEL | Takes.MAPS,
+    passes_through=True,
     at_rest=True,
     inputs=(Input("head", "For painted masks: the head that they were painted on", Takes.MODEL, many=True),),
     group=Group.CHARACTERS,
