@@ -61,7 +61,7 @@ def distances_to_texels(mask: Array, wanted: slice = ALL) -> Array:
 
 
 def nearest_texels(mask: Array, wanted: slice = ALL) -> tuple[Array, Array]:
-    """For each texel of the wanted columns, the row and the column of the nearest in a mask, which must not be empty."""
+    """For each texel of the wanted columns, the row and the column of the nearest in a mask that is not empty."""
     (height, width), first = mask[:, wanted].shape, wanted.indices(mask.shape[1])[0]
     used = np.flatnonzero(mask.any(axis=0))
     nearest_rows = _nearest_in_columns(mask[:, used])

@@ -19,6 +19,7 @@ JOBS = {
     "pip_face": "face-shadow",
     "pip_outline": "toon-mesh",
     "pip_maps": "toon-maps",
+    "pip_capsules": "capsules",
     "pip_face_painted": "face-shadow",
 }
 

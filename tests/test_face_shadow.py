@@ -151,6 +151,18 @@ def test_uvs_that_cannot_hold_a_map_are_kept_and_the_mesh_gets_new_ones(bake, na
         bake(made, unwrap="never")
 
 
+def test_the_eyes_tell_the_front_and_take_the_faces_shadow(bake):
+    eye = cube("Eye", size=0.1, location=(1, 0, 0))
+    stored = read_files(baked := bake([head(nose=0, rows=12), eye], unwrap="always", size=32))
+    mesh = stored.mesh_in_blender("mesh")
+    data, is_eye = (
+        unpacked(mesh, baked.channels, stored.target),
+        mesh.positions[mesh.triangles][..., 0] + baked.origin[0] > 1.01,
+    )
+    assert baked.shader["rest_forward"] == [1, 0, 0]
+    assert data["face_share"][is_eye].all() and abs(data["face_uv"][is_eye] - 0.5).max() < 0.03
+
+
 def test_a_second_uv_map_is_taken_by_name(bake):
     made = head(nose=0, rows=16)
     first = meshes.read(made.data.uv_layers[0].uv, "vector", 2)

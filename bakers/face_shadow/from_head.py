@@ -13,7 +13,7 @@ from ...scene.model import Model
 from ..common.characters.heading import head_bone
 from .axes import NO_MIRROR, Mirror
 from .head import find_head
-from .layout import Layout, layout_of
+from .layout import Layout, layout_of, round_head
 from .pattern import Pattern
 from .settings import Settings
 
@@ -38,8 +38,11 @@ def face_data(layout: Layout) -> dict[str, Array]:
     """At all the character's corners: its UV in the map, with V down, and 1 where it is the face."""
     shape = layout.head.whole.triangles.shape
     uvs, shares = np.full((*shape, 2), 0.5, np.float32), np.zeros(shape, np.float32)
-    uvs[layout.head.chosen], shares[layout.head.chosen] = layout.uvs * (1, -1) + (0, 1), 1
-    return {"face_uv": uvs, "face_share": shares}
+    uvs[layout.head.chosen], shares[layout.head.chosen] = layout.uvs, 1
+    if layout.is_new:  # What is drawn on the face takes its shadow, or the edge would break there.
+        features = layout.head.features
+        uvs[features], shares[features] = round_head(layout.head.in_frame(features)), 1
+    return {"face_uv": uvs * np.float32((1, -1)) + np.float32((0, 1)), "face_share": shares}
 
 
 def head_record(layout: Layout) -> dict[str, Any]:

@@ -38,6 +38,12 @@ class Head:
     center: Array
     radius: float
     """Both in bake space."""
+    features: Array
+    """The triangles of its eyes, lashes, brows and mouth."""
+
+    def in_frame(self, triangles: Array) -> Array:
+        """Any triangles' corners, as `corners` has the face's."""
+        return (self.whole.positions[self.whole.triangles[triangles]] - self.center) @ self.frame.T / self.radius
 
 
 def find_head(model: Model, settings: Settings) -> Head:
@@ -51,8 +57,8 @@ def find_head(model: Model, settings: Settings) -> Head:
         raise InputError("nothing in it is a face. Name the face's objects or materials with --face-parts.")
     if len(chosen) > MOST_TRIANGLES:
         raise InputError(f"its face has {len(chosen):,} triangles, and the limit is {MOST_TRIANGLES:,}. Decimate it.")
-    given, features = np.array(settings.forward), every[np.isin(roles, (Role.EYE, Role.LINE))]
-    frame = frame_of(given if given.any() else _forward(every[chosen], features, up), up)
+    given, features = np.array(settings.forward), np.flatnonzero(np.isin(roles, (Role.EYE, Role.LINE)))
+    frame = frame_of(given if given.any() else _forward(every[chosen], every[features], up), up)
     points = every[chosen] @ frame.T
     low, high = points.min(axis=(0, 1)), points.max(axis=(0, 1))
     width, depth, height = high - low
@@ -63,7 +69,7 @@ def find_head(model: Model, settings: Settings) -> Head:
     center = (low + high) / 2
     radius = min(float(width / 2), _skull_radius(points - center))
     center[1] = min(center[1], high[1] - radius)  # A face may have no skull behind it.
-    return Head(mesh, chosen, frame, (points - center) / radius, center @ frame, radius)
+    return Head(mesh, chosen, frame, (points - center) / radius, center @ frame, radius, features)
 
 
 def _skull_radius(corners: Array) -> float:

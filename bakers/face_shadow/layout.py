@@ -76,7 +76,7 @@ class Layout:
         return Mirror(*across.tolist(), offset) if is_even else NO_MIRROR
 
     def unwrapped(self) -> "Layout":
-        return Layout(self.head, self.scan, _round_head(self.head.corners), is_first=False, is_new=True)
+        return Layout(self.head, self.scan, round_head(self.head.corners), is_first=False, is_new=True)
 
 
 def layout_of(head: Head, settings: Settings, is_painted: bool) -> Layout:
@@ -101,7 +101,7 @@ def layout_of(head: Head, settings: Settings, is_painted: bool) -> Layout:
     return own.unwrapped()
 
 
-def _round_head(corners: Array) -> Array:
+def round_head(corners: Array) -> Array:
     """By bearing and height, with the seam behind. A triangle across it stays whole, on its middle's side."""
     (bearing, height), middle = bearings_of(corners), bearings_of(corners.mean(axis=1, keepdims=True))[0]
     bearing = np.where(abs(height) > 89, middle, middle + (bearing - middle + 180) % 360 - 180)

@@ -37,7 +37,7 @@ class Settings(RoleNames):
     )
     unwrap: Unwrap = setting(
         Unwrap.AUTO,
-        "For a head: write the mesh with new UVs for the face, where its own cannot hold the map (auto)",
+        "For a head: when to write the mesh with new UVs for the face; auto does where its own cannot hold the map",
         advanced=True,
     )
     uv_map: str = setting("", "The UV map that the map lies in. By default, the one that renders", advanced=True)

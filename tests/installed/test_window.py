@@ -31,6 +31,7 @@ VISITS = {
     "flow-map": ("river", ["Stream", "Ground", "Stone", "Stone.002"], {"size": 256}),
     "cloud-layers": ("clouds", [], {"size": 128}),
     "cloud-volume": ("clouds", ["Whale"], {"size": 48, "steps": 16}),
+    "face-shadow": ("character", ["Pip"], {"size": 256}),
     "cone-step": ("relief", ["Cobbles"], {"depth": 0.0625, "size": 64}),
 }
 pytestmark = pytest.mark.skipif(not ("DISPLAY" in os.environ and shutil.which("xdotool")), reason="needs a display")
