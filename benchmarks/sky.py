@@ -3,8 +3,6 @@
 import os
 import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -27,16 +25,16 @@ from benchmarks.running import command, print_table
 
 SAMPLE = Path(__file__).parents[1] / "sample_blends" / "sky.blend"
 WORLDS = Path(bpy.utils.system_resource("DATAFILES", path="studiolights/world"))
-ROUGHNESSES, BALL = (0.3, 0.5, 0.8), 48
+WIDTHS, ROUGHNESSES, BALL = (4096, 8192), (0.3, 0.5, 0.8), 48
 Row = dict[str, float]
 
 
-def enlarged(width: int, folder: Path) -> Path:
+def write_large(folder: str) -> None:
     """Blender's `forest`, with grain so that it packs like a photograph."""
-    pixels = resized(np.maximum(read_image(WORLDS / "forest.exr")[..., :3], 0), width, width // 2)
-    pixels *= np.random.default_rng(0).random((width // 2, width, 1), np.float32) * 0.1 + 0.95
-    write_image(folder / f"{width}.exr", pixels.astype(np.float16))
-    return folder / f"{width}.exr"
+    for width in WIDTHS:
+        pixels = resized(np.maximum(read_image(WORLDS / "forest.exr")[..., :3], 0), width, width // 2)
+        pixels *= np.random.default_rng(0).random((width // 2, width, 1), np.float32) * 0.1 + 0.95
+        write_image(Path(folder, f"{width}.exr"), pixels.astype(np.float16))
 
 
 def as_command(folder: Path, *words: object) -> Row:
@@ -84,8 +82,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         # In another process, and first, since a command's peak memory starts from that of this one.
-        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-            large, huge = pool.map(enlarged, (4096, 8192), [folder] * 2)
+        command(sys.executable, "-c", "import sys, benchmarks.sky as sky; sky.write_large(sys.argv[1])", folder)
+        large, huge = (folder / f"{width}.exr" for width in WIDTHS)
         cases = {
             "An image of 1024x512": (WORLDS / "forest.exr",),
             "An image of 4096x2048": (large,),

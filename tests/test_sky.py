@@ -17,6 +17,7 @@ from bakehouse.core.panoramas import resized
 from bakehouse.core.targets import Target
 from bakehouse.core.texture import to_srgb, to_type
 from bakehouse.pipeline.storage import read_files
+from bakehouse.scene.scratch import all_data
 
 LUMINANCE = (0.2126, 0.7152, 0.0722)
 PROBES = normalized(np.random.default_rng(0).normal(size=(300, 3)))
@@ -56,7 +57,8 @@ def in_cube(strip, direction):
 @pytest.mark.parametrize("target", PANORAMA_UV)
 def test_an_engines_own_sky_and_the_shader_see_each_direction_where_blender_does(target, tmp_path):
     seen = PROBES @ Target(target).conventions.axes
-    bake = baked(tmp_path, sky(), target=target)
+    before, bake = all_data(), baked(tmp_path, sky(), target=target)
+    assert all_data() == before
     u, v = PANORAMA_UV[target](*seen.T)
     assert abs(texels(bake)[(v * 64).astype(int), (u * 128).astype(int)] - compass(PROBES)).max() < 0.02
     assert abs(BakedSky(read_files(bake)).panorama(96) - sky(96)).max() < 0.01

@@ -1,4 +1,6 @@
-"""A stone arch on flagstones at dusk, to hold the portal. Its light is in its vertex colours."""
+"""A stone arch on flagstones, to hold the portal. Its light is in its vertex colours."""
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -13,8 +15,11 @@ PAVED = 7
 """Rings of flagstones."""
 
 
-def gate_mesh(width: float, height: float, glow: Array) -> Mesh:
-    """Round an opening that faces -Y and has a round top. `glow` is the colour of the light that comes out."""
+def gate_mesh(width: float, height: float, glow: Array, daylight: Callable[[Array], Array] | None) -> Mesh:
+    """Round an opening that faces -Y and has a round top. `glow` is the colour of the light that comes out.
+
+    `daylight` gives the colour of a white surface from its normals. With none, it is dusk.
+    """
     random, radius = np.random.default_rng(1), min(width, height) / 2
     course = 0.36 * radius
     arch = _stones(_arch(width / 2, height, radius, course, random), np.array([0, -1.0, 0]), course, 1.2 * course)
@@ -24,6 +29,7 @@ def gate_mesh(width: float, height: float, glow: Array) -> Mesh:
     corners = stones.reshape(-1, 3, 3)
     normals = normalized(area_vectors(corners))[:, None]
     light = MOON * (0.75 * np.maximum(normals @ TO_MOON, 0) + 0.1 * normals[..., 2] + 0.2)[..., None]
+    light = daylight(normals) if daylight else light
     way = np.array([0, 0.3 * radius, height / 2]) - corners
     spill = np.maximum((normalized(way) * normals).sum(axis=2), 0) * np.clip(normalized(way)[..., 1] * 2, 0, 1)
     light = light + glow * (spill * width * height / ((way * way).sum(axis=2) + radius**2))[..., None]
@@ -31,7 +37,7 @@ def gate_mesh(width: float, height: float, glow: Array) -> Mesh:
     colors = light * (STONE * tints).repeat(stones.shape[1], axis=0)[:, None]
     fade = np.clip(np.hypot(corners[..., 0], corners[..., 1]) / (1.5 * course * PAVED), 0, 1)[..., None]
     is_floor = np.arange(len(corners))[:, None, None] >= arch[..., 0, 0].size
-    colors = colors + (DUSK - colors) * (fade * (2 - fade)) * is_floor
+    colors = colors + (DUSK - colors) * (fade * (2 - fade)) * is_floor * (daylight is None)
     return painted(corners.reshape(-1, 3), np.arange(corners.size // 3).reshape(-1, 3), colors)
 
 

@@ -34,7 +34,7 @@ def show(stored: Stored, source: Model | Maps, bearing: float, collection: bpy.t
         foot, way = np.append(points.mean(axis=0)[:2], points[:, 2].min()), beside(points, bearing)[:3, 3]
         pose = source.place() @ placed(foot + way * (0.5 + (stored.settings.opening[0] + 7) / np.linalg.norm(way)))
     stage = Stage(BakedSky(stored), collection, scene, pose)
-    stage.add_gate(np.eye(4))
+    stage.add_gate(np.eye(4), at_dusk=stage.is_room)
     stage.add_balls(_beside_gate(stored))
     if not stage.is_room:
         stage.add_sphere()
@@ -52,7 +52,7 @@ def preview(stored: Stored, source: Model | Maps, out: Path) -> list[Path]:
     stage = Stage(sky, scene.collection, scene, np.eye(4))
     # The balls have the sun over the camera's left shoulder.
     turn = placed((0, 0, 0), stage.heading + SUN_ASIDE - np.radians(125))
-    sphere, balls, gate = stage.add_sphere(), stage.add_balls(turn), stage.add_gate(np.eye(4))
+    sphere, balls, gate = stage.add_sphere(), stage.add_balls(turn), stage.add_gate(np.eye(4), at_dusk=True)
     valley, down_valley = [] if stage.is_room else stage.add_valley(), placed((0, 0, 0), stage.heading)
     everything = sphere + balls + gate + valley
 
@@ -82,12 +82,15 @@ def preview(stored: Stored, source: Model | Maps, out: Path) -> list[Path]:
         write_image(path, pixels)
 
     _set(stage, sky_fog=1.0, portal_tilt=0.0, portal_perspective=0.0)
-    facing = np.eye(4) if stage.is_room else down_valley
     for each in everything:
-        each.hide_render = each.hide_viewport = stage.is_room and each in sphere
-        moved = facing @ _beside_gate(stored) @ turn.T if each in balls else facing if each in gate else np.eye(4)
-        each.matrix_world = (moved @ np.array(each.matrix_world)).T.tolist()
-    _aim(studio, facing, (3, -10, 3.5), (3, 0, 1.8), 26)
+        each.hide_render = False
+    bpy.data.batch_remove(sphere if stage.is_room else gate)
+    facing = np.eye(4) if stage.is_room else down_valley
+    if not stage.is_room:
+        stage.add_gate(facing, at_dusk=False)
+    for ball in balls:
+        ball.matrix_world = (facing @ _beside_gate(stored) @ turn.T @ np.array(ball.matrix_world)).T.tolist()
+    _aim(studio, facing, (2.5, -8, 1.2), (3, 0, 2.2), 24)
     scene.render.resolution_x, scene.render.resolution_y = 1920, 1080
     studio.save(path := out / f"{stored.name}_preview.blend")
     return [*paths, path]

@@ -105,9 +105,18 @@ class Stage:
                 mesh = ball.data
         return added
 
-    def add_gate(self, pose: Array) -> list[Any]:
-        stones = gate_mesh(*self.stored.settings.opening, 1.5 * self.sky.mean / self.sky.brightness)
-        colors = {name: each * (*[self.sky.brightness / MIDDLE] * 3, 1) for name, each in stones.colors.items()}
+    def add_gate(self, pose: Array, at_dusk: bool) -> list[Any]:
+        level, sun = self.sky.brightness / MIDDLE, self.sky.sun()
+
+        def daylight(normals: Array) -> Array:
+            facing = normals @ pose[:3, :3].T
+            return (
+                self.sky.blurred(facing, 1.0) + sun.color / np.pi * np.maximum(facing @ sun.toward, 0)[..., None]
+            ) / level
+
+        glow = self.sky.mean / self.sky.brightness * (1.5 if at_dusk else 0.3)
+        stones = gate_mesh(*self.stored.settings.opening, glow, None if at_dusk else daylight)
+        colors = {name: each * (level, level, level, 1) for name, each in stones.colors.items()}
         opening = self._material("portal", self.materials["portal"], portal_round=(1.0, 0.0))
         return [
             self._add(
