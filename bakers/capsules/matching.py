@@ -12,7 +12,7 @@ from .shapes import Capsules
 from .subject import posed_points, skin_of, trial_poses
 
 SUNS, SIDE, LOWEST_SUN = 12, 96, np.sin(np.radians(10))
-BEND, UNSEEN = 20.0, range(1000, 1003)
+BEND, UNSEEN = 45.0, range(1000, 1003)
 
 
 def matches(mesh: Mesh, capsules: Capsules) -> tuple[float, float | None]:

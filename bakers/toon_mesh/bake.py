@@ -6,13 +6,14 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.baked import Baked, Length
+from ...core.errors import InputError
 from ...core.mesh import Mesh
 from ...scene.model import Model
 from ...scene.skinned import skinned
 from ...shading.library.outline import CONTROLS, PICTURE_ROWS
 from ..common.characters.outline_settings import OutlineSettings
 from ..declaration import Run
-from .normals import frames_of, in_tangent_space, outline_normals
+from .normals import distorted_corners, frames_of, in_tangent_space, outline_normals
 from .places import places_of
 from .widths import outline_widths
 
@@ -20,11 +21,16 @@ MASK_LAYER = "Outline"
 
 
 def bake(model: Model, settings: OutlineSettings, run: Run) -> Baked:
+    if settings.outline_tangents and run.target.conventions.mesh_suffix != ".glb":
+        raise InputError(f"{run.target} may square tangents to their normals as it imports. Use --no-outline-tangents.")
     whole = skinned(model)
     mesh, places = whole.mesh, places_of(whole.mesh)
     run.progress.step(0.3, 0.6, "Smoothing normals")
-    frames = frames_of(mesh)
-    normals = in_tangent_space(outline_normals(places)[places.triangles], mesh.corner_normals(), frames)
+    frames, directions = frames_of(mesh), outline_normals(places)[places.triangles]
+    normals = in_tangent_space(directions, mesh.corner_normals(), frames)
+    if settings.outline_tangents:
+        chosen = distorted_corners(mesh, places, directions)
+        frames[chosen, :3], normals[chosen] = directions[chosen], (1, 0, 0)
     run.progress.step(0.6, 1.0, "Thinning the line")
     widths, locks = outline_widths(model, whole, places, settings)
     colors, moved = _with_mask(mesh, widths[places.triangles])

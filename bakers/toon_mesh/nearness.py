@@ -23,9 +23,10 @@ def pairs_within(
     """In batches: a site, a point of the same part, and their distance."""
     both = np.concatenate([sites, points])
     corner, cell = both.min(axis=0), max(reach, FINEST * np.ptp(both, axis=0).max())
-    grid = PointGrid((points - corner).T, cell, np.zeros(3))
-    for site, place, square in grid.near((sites - corner).T):
-        kept = np.flatnonzero((square < reach**2) & (site_parts[site] == point_parts[grid.order[place]]))
+    apart = np.array([np.ptp(both[:, 0]) + 3 * cell, 0, 0])  # Parts lie side by side, so that none sees another.
+    grid = PointGrid((points - corner + point_parts[:, None] * apart).T, cell, np.zeros(3))
+    for site, place, square in grid.near((sites - corner + site_parts[:, None] * apart).T):
+        kept = np.flatnonzero(square < reach**2)
         yield site[kept], grid.order[place[kept]], np.sqrt(square[kept])
 
 

@@ -14,7 +14,7 @@ from .places import Places
 
 CANCELLED = 0.05
 """Where less than this share of its faces' normals is left in their sum, a place is on a plate with two sides."""
-SQUARE = 1e-3
+SQUARE, PARALLEL = 1e-3, 0.9999
 
 
 def outline_normals(places: Places) -> Array:
@@ -35,6 +35,7 @@ def _outwards(places: Places, chosen: Array) -> Array:
     corners = places.points[triangles]
     onward = normalized(edge_vectors(corners))
     away = normalized(onward[:, [2, 0, 1]] - onward) * np.sin(corner_angles(corners) / 2)[..., None]
+    away *= area_vectors(corners).any(axis=1)[:, None, None]
     sides = np.tile([0.0, 0.0, 1e-6], (len(places.points), 1))
     sides[triangles] += 1e-3 * normalized(area_vectors(corners))[:, None]
     return group_sums(triangles.ravel(), away.reshape(-1, 3), len(places.points)) + sides
@@ -55,6 +56,20 @@ def frames_of(mesh: Mesh) -> Array:
 def in_tangent_space(directions: Array, normals: Array, frames: Array) -> Array:
     axes = frames[..., :3], bitangents(normals, frames), normals
     return np.stack([_dots(directions, axis) for axis in axes], axis=-1)
+
+
+def distorted_corners(mesh: Mesh, places: Places, directions: Array) -> Array:
+    """Those at hard edges that several bones or a morph move. Their frames shear, each in its own way."""
+    if not (skin := mesh.skin):
+        return np.zeros(mesh.triangles.shape, bool)
+    is_bent = np.any([(skin.weights > 0).sum(axis=1) > 1, *(each.normals.any(axis=1) for each in skin.morphs)], axis=0)
+    normals, one = mesh.corner_normals(), np.empty(places.points.shape)
+    one[places.triangles] = normals
+    is_hard, is_moved = np.zeros((2, len(one)), bool)
+    is_hard[places.triangles[_dots(normals, one[places.triangles]) < PARALLEL]] = True
+    is_moved[places.triangles[is_bent[mesh.triangles]]] = True
+    # A tangent along the normal would leave no bitangent. There the normal carries the direction as well.
+    return (is_hard & is_moved)[places.triangles] & (abs(_dots(normals, directions)) < PARALLEL)
 
 
 def _dots(first: Array, second: Array) -> Array:

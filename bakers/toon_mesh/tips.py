@@ -13,6 +13,8 @@ PROBE, REACH = 0.07, 0.2
 POINTED = 0.85
 """The length of the mean direction to the surface in that ball. A sheet's edge has 0.64, and a box's corner 0.73."""
 AGREED = 0.7
+FEWER, ROUGHLY = 11, 0.7
+"""One sample in so many is enough to rule out most places."""
 SAMPLES_A_DISC, MOST_SAMPLES, FEWEST_NEAR = 100, 100_000, 3
 
 
@@ -27,7 +29,10 @@ def from_tips(places: Places, is_hair: Array, reach: float) -> tuple[Array, int]
     tried = one_a_cell(points, locks, PROBE * size / 4)
     discs = np.linalg.norm(area_vectors(points[triangles]), axis=1).sum() / (np.pi * (PROBE * size) ** 2)
     samples, owners = surface_samples(points[triangles], int(np.clip(SAMPLES_A_DISC * discs, 1, MOST_SAMPLES)))
-    ways = _ways_back(PROBE * size, points[tried], locks[tried], samples, locks[triangles[owners, 0]])
+    held = locks[triangles[owners, 0]]
+    rough = _ways_back(PROBE * size, points[tried], locks[tried], samples[::FEWER], held[::FEWER])
+    tried = tried[(np.linalg.norm(rough, axis=1) > ROUGHLY) | ~rough.any(axis=1)]
+    ways = _ways_back(PROBE * size, points[tried], locks[tried], samples, held)
     is_pointed = np.linalg.norm(ways, axis=1) > POINTED
     tips = tried[is_pointed][_stand_alone(PROBE * size, points[tried[is_pointed]], ways[is_pointed])]
     shares[used] = fading(reach or REACH * size, points[tips], locks[tips], points, locks)

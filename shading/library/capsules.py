@@ -39,17 +39,31 @@ def disc_share(edge: Float) -> Float:
 
 
 @shader
+def hidden_share(miss: Float, radius: Float, half_length: Float, light_radius: Float) -> Float:
+    """How much of a round light a capsule's outline hides: a strip of it, or less where the capsule is short."""
+    across = disc_share((radius - miss) / light_radius) + disc_share((radius + miss) / light_radius)
+    return across * 2 * disc_share((half_length + radius * 0.85) / light_radius)
+
+
+@shader
 def capsule_shadow(point: Vec3, to_light: Vec3, light_spread: Float, capsule: Capsule) -> Float:
     """The share of a round light that reaches a point. The spread is the tangent of half its angle."""
     ahead, radius = stretch_ahead(point, to_light, capsule), capsule.start.w
-    start, axis = (each - to_light * dot(each, to_light) for each in (ahead.start, ahead.end - ahead.start))
-    nearest = saturate(-dot(start, axis) / maximum(dot(axis, axis), TINY))
-    miss = length(start + axis * nearest)
-    blur = maximum(dot(mix(ahead.start, ahead.end, nearest), to_light) * light_spread, radius * 1e-3 + TINY)
-    # It hides a strip of the light, or less where it is shorter than the light is wide.
-    across = disc_share((radius - miss) / blur) + disc_share((radius + miss) / blur)
-    along = 2 * disc_share((length(axis) / 2 + radius * 0.85) / blur)
-    return 1 - across * along * ahead.is_there
+    first, last = dot(ahead.start, to_light), dot(ahead.end, to_light)
+    start, end = ahead.start - to_light * first, ahead.end - to_light * last
+    near, far = (maximum(each * light_spread, radius * 1e-3 + TINY) for each in (first, last))
+    # The point of the axis that is deepest in the widening cone of rays. One that points at the light may hide more of
+    # it with its nearer end.
+    origin = start / (radius + near)
+    way = end / (radius + far) - origin
+    share = saturate(-dot(origin, way) / maximum(dot(way, way), TINY))
+    deepest = share * (radius + near) / mix(radius + far, radius + near, share)
+    half = length(end - start) / 2
+    hidden = (
+        hidden_share(length(mix(start, end, each)), radius, half, mix(near, far, each))
+        for each in (deepest, last < first)
+    )
+    return 1 - maximum(*hidden) * ahead.is_there
 
 
 @shader

@@ -35,6 +35,11 @@ class OutlineSettings(RoleNames):
         unit=Unit.METRES,
         zero="Auto",
     )
+    outline_tangents: bool = setting(
+        False,
+        "Where a hard edge bends, make the tangent itself the outline normal. Exact, but no normal map works there",
+        advanced=True,
+    )
     painted_width: str = setting(
         "", "A vertex group or an attribute that multiplies the width, on the objects that have it", advanced=True
     )
