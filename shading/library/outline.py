@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ..functions import Function, shader
-from ..language import Float, Sampler, Vec2, Vec3, Vec4, clamp, dot, length, maximum, mix, normalize, vec3
+from ..language import Float, Sampler, Vec2, Vec3, Vec4, clamp, dot, length, maximum, mix, normalize, select, vec3
 from ..material import Axes, Control, Faces, Material, OwnMap, Paint
 
 PICTURE_ROWS = 1080
@@ -26,8 +26,12 @@ PLAIN_CONTROLS = {
 
 @shader
 def outline_direction(normal: Vec3, tangent: Vec3, bitangent: Vec3, outline_normal: Vec3) -> Vec3:
-    """The smoothed normal. It is stored in tangent space, so it has been skinned along with that."""
-    return normalize(tangent * outline_normal.x + bitangent * outline_normal.y + normal * outline_normal.z)
+    """The smoothed normal. It is stored in tangent space, so it has been skinned along with that.
+
+    With no tangent, it is the mesh's own normal.
+    """
+    decoded = tangent * outline_normal.x + bitangent * outline_normal.y + normal * outline_normal.z
+    return normalize(select(dot(tangent, tangent) > 0, decoded, normal))
 
 
 @shader

@@ -8,11 +8,13 @@ from bakehouse.core.glb import Glb
 
 
 def bake_all(bake, folder):
-    rig, _, head = rigs.figure()
+    rig, body, head = rigs.figure()
     cube("Eye", principled((0.9, 0.9, 0.9)), size=0.2, location=(0.1, -0.3, 0.1)).parent = head
     bake("toon-mesh", "toon-mesh", rig, outline_width=50, feature_width=0.3)
-    is_glb = bake("capsules", "capsules", rig, count=3).files["mesh"].path.suffix == ".glb"
-    bake("toon-mesh with outline tangents", "toon-mesh", rig, outline_width=50, outline_tangents=is_glb)
+    if bake("capsules", "capsules", rig, count=3).files["mesh"].path.suffix == ".glb":
+        bake("toon-mesh with outline tangents", "toon-mesh", rig, outline_width=50, outline_tangents=True)
+    body.modifiers.clear()
+    bake("toon-mesh with no bones", "toon-mesh", body, outline_width=50)
 
 
 def renamed(old, new):
@@ -40,6 +42,9 @@ RIGHT = [
     Shot("toon-mesh, posed", "toon-mesh", turns_bones=0.4, away=3),
     Shot("toon-mesh with outline tangents", "toon-mesh with outline tangents", turns_bones=0.4, away=3),
     Shot("capsules", "capsules", **OVER),
+    Shot("toon-mesh with no bones", "toon-mesh with no bones"),
+]
+THREE_ONLY = [
     Shot("capsules, moved", "capsules", controls={"capsule_n0_end": (1.0, 0.4, 0.5), "light_angle": 40.0}, **OVER),
 ]
 WRONG = damaged(
