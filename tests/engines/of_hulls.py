@@ -17,16 +17,13 @@ def bake_all(bake, folder):
     bake("toon-mesh with no bones", "toon-mesh", body, outline_width=50)
 
 
-def renamed(old, new):
-    def damage(bake, folder):
-        path = folder / bake.files["mesh"].path.name
-        file = Glb.read(path)
-        for attributes in (each["attributes"] for each in file.primitives):
-            last = sorted(key for key in attributes if key.startswith("TEXCOORD"))
-            attributes[last[old]] = attributes[last[new]]
-        file.write(path)
-
-    return damage
+def unmasked(bake, folder):
+    """The fourth weights are 0."""
+    path = folder / bake.files["mesh"].path.name
+    file = Glb.read(path)
+    for attributes in (each["attributes"] for each in file.primitives):
+        attributes["COLOR_0"] = attributes["WEIGHTS_0"]
+    file.write(path)
 
 
 def lifted(bake, folder):
@@ -49,6 +46,6 @@ THREE_ONLY = [
 ]
 WRONG = damaged(
     RIGHT,
-    ("toon-mesh, posed", "other outline normals", renamed(-2, -1)),
+    ("toon-mesh, posed", "no width", unmasked),
     ("capsules", "its ground elsewhere", lifted),
 )
