@@ -16,8 +16,10 @@ from . import (
     impostor,
     last_lod,
     lod_mask,
+    ocean,
     pivot_painter,
     shadow_proxy,
+    shore,
     sky,
     toon,
     toon_maps,
@@ -56,6 +58,8 @@ BAKERS: dict[str, Baker] = {
         toon_mesh.BAKER,
         toon_maps.BAKER,
         capsules.BAKER,
+        ocean.BAKER,
+        shore.BAKER,
     )
 }
 

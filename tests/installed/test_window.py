@@ -33,6 +33,8 @@ VISITS = {
     "cloud-volume": ("clouds", ["Whale"], {"size": 48, "steps": 16}),
     "face-shadow": ("character", ["Pip"], {"size": 256}),
     "sky": ("sky", [], {"size": 128, "samples": 4, "levels_size": 128}),
+    "ocean": ("island", [], {"size": 128, "frames": 32, "grid": 64}),
+    "shore": ("island", ["Island"], {"size": 256, "grid": 96}),
     "cone-step": ("relief", ["Cobbles"], {"depth": 0.0625, "size": 64}),
 }
 pytestmark = pytest.mark.skipif(not ("DISPLAY" in os.environ and shutil.which("xdotool")), reason="needs a display")

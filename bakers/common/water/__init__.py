@@ -1,0 +1,1 @@
+"""What the open sea and the shore share."""
