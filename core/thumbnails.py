@@ -3,7 +3,7 @@
 import numpy as np
 
 from .arrays import Array
-from .texture import to_bytes, to_floats, to_rgba
+from .texture import to_bytes, to_floats, to_rgba, to_srgb
 
 SAMPLES = 4
 """Along each side of a thumbnail's pixel."""
@@ -29,6 +29,17 @@ def thumbnail(pixels: Array, side: int, is_color: bool) -> Array:
     return np.pad(to_bytes(values[::-1]), [*margins, (0, 0)])
 
 
+def is_light(values: Array) -> bool:
+    """RGB with a few texels far above the rest, as in a sky. Spread over 0-1, it would be black."""
+    return bool(values.min() > -0.01 * values.max() and values.max() > max(1.01, 4 * np.median(values)))
+
+
+def exposed(light: Array) -> Array:
+    return to_srgb(np.clip(light / max(float(np.quantile(light, 0.9)), 1.0), 0, 1))
+
+
 def _within_range(values: Array) -> Array:
+    if is_light(values):
+        return exposed(values)
     low, high = min(float(values.min()), 0.0), max(float(values.max()), 1.0)
     return (values - low) / (high - low)

@@ -16,6 +16,7 @@ from bakehouse.core.mesh import cone_volumes
 from bakehouse.core.panoramas import resized
 from bakehouse.core.targets import Target
 from bakehouse.core.texture import to_srgb, to_type
+from bakehouse.core.thumbnails import thumbnail
 from bakehouse.pipeline.storage import read_files
 from bakehouse.scene.scratch import all_data
 
@@ -210,6 +211,10 @@ def test_the_check_fails_levels_that_are_only_mips_and_a_peak_that_is_not_held(t
     assert failed(bake) == ["levels"]
     edit_map(bake := baked(tmp_path, name="again.exr"), "sky", lambda _: sky(lamps=LAMPS, color=patchy))
     assert {"peak", "energy"} <= set(failed(bake))
+
+
+def test_a_thumbnail_shows_the_sky_and_not_just_its_sun():
+    assert np.median(thumbnail(sky(lamps=LAMPS), 16, is_color=False)[4:12, :, :3]) > 128
 
 
 @pytest.mark.parametrize("width", [24, 100, 300])

@@ -100,8 +100,8 @@ def frame_values(settings: Settings, target: Target) -> dict[str, Any]:
 def meshes(settings: Settings) -> dict[str, Mesh]:
     return {
         "mesh": replace(sphere_mesh(SPHERE_RADIUS, 32, 16, inward=True), uvs={}, reach=SKY_REACH),
-        "reflection": replace(sphere_mesh(BALL_RADIUS, 48, 24), uvs={}),
         "portal": opening_mesh(*settings.opening),
+        "reflection": replace(sphere_mesh(BALL_RADIUS, 48, 24), uvs={}),
     }
 
 

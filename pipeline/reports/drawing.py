@@ -22,6 +22,7 @@ from ...core.views import Views
 from ...shading.backends.arrays import evaluate
 from ...shading.functions import Function
 from ...shading.language import Sampler
+from ...shading.library.skies import SKY_REACH
 from ...shading.material import Blend, Faces, Material, constants, role_of
 
 LIGHT = normalized(np.array([-0.35, -0.6, 0.72]))
@@ -56,6 +57,9 @@ class Shader:
             **{"placement_origin": np.zeros(3), "time": TIME, "shadow_pass": 0.0, "to_light": self._turned(LIGHT)},
             **constants(stored.target, stored.baked.shader),
         }
+        margin = stored.imports.get(role, {}).get("bounds_margin", 0)
+        self.within = {"eye": np.array([0, 0, 0, 1.0])} if margin >= SKY_REACH * self.unit else {}
+        """A sky is one colour to an orthographic camera, so it is shaded as from its middle."""
         samplers = (each for each in material.parameters if isinstance(each, Sampler))
         self.samplers = {each.detail: self._sampler(role, role_of(each), own_maps) for each in samplers}
 
@@ -91,7 +95,7 @@ class Shader:
             live = {name: np.einsum("ni,ni...->n...", shares, each[own]) for name, each in values.items()}
             live |= {name: normalized(live[name]) for name in ("normal", "tangent", "bitangent")}
             live |= {"uv_dx": steps[own, 0], "uv_dy": steps[own, 1], "pixel": np.stack(np.divmod(at, columns)[::-1], 1)}
-            live |= self._camera(view.axes[0, 2]) | {"pixel_size": view.pixel * self.unit}
+            live |= self._camera(view.axes[0, 2]) | {"pixel_size": view.pixel * self.unit} | self.within
             surface = self._run(self.material.surface, live)
             drawn.coverage[at], drawn.color[at], drawn.normal[at] = self._seen(surface, live["normal"], view)
             left = np.setdiff1d(left[drawn.coverage[pixel[left]] == 0], front, assume_unique=True)

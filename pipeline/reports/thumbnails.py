@@ -8,6 +8,7 @@ import numpy as np
 from ...core import oiio
 from ...core.arrays import Array
 from ...core.texture import to_bytes, to_floats, to_rgba, to_srgb
+from ...core.thumbnails import exposed, is_light
 from .drawing import Drawn
 
 VIEW, TEXTURE, ICON = 176, 84, 46
@@ -26,11 +27,13 @@ def lit(drawn: Drawn, toward: Array, light: Array) -> Array:
 
 
 def thumbnail(pixels: Array, side: int = TEXTURE) -> Array:
-    """Values as they are stored. Floats past 0-1 are spread over it, and a table's texels stay sharp."""
+    """Values as they are stored. Floats past 0-1 are exposed or spread over it, and a table's texels stay sharp."""
     stride = max(max(pixels.shape[:2]) // (4 * side), 1)
     values = np.nan_to_num(to_floats(to_rgba(pixels[::stride, ::stride])))
     color, alpha = values[..., :3], values[..., 3:]
-    if color.min() < -0.01 or color.max() > 1.01:
+    if is_light(color):
+        color = exposed(color)
+    elif color.min() < -0.01 or color.max() > 1.01:
         color = (color - color.min()) / (np.ptp(color) or 1)
     # Only an alpha that cuts something out is shown as one. Others hold depths, lengths and indices.
     if pixels.dtype == np.uint8 and np.mean(alpha == 0) > 0.02:
