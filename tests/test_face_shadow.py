@@ -163,6 +163,12 @@ def test_the_eyes_tell_the_front_and_take_the_faces_shadow(bake):
     assert data["face_share"][is_eye].all() and abs(data["face_uv"][is_eye] - 0.5).max() < 0.03
 
 
+@pytest.mark.slow
+def test_a_box_and_a_head_on_a_long_neck_pass_their_checks(bake):
+    assert not failed(bake(cube("Head")))
+    assert not failed(bake([head(rows=16), head("Head's neck", 0, rows=8, scale=(0.4, 0.4, 1), location=(0, 0, -1.4))]))
+
+
 def test_a_second_uv_map_is_taken_by_name(bake):
     made = head(nose=0, rows=16)
     first = meshes.read(made.data.uv_layers[0].uv, "vector", 2)
@@ -214,6 +220,7 @@ def test_a_face_with_no_name_is_found_by_its_bone_and_baked_at_rest(bake):
         (lambda: [head(uvs=None), cube("Body", location=(0, 0, -3))], {}, "its face has no UVs"),
         (head, {"uv_map": "Other"}, "no UV map 'Other'"),
         (head, {"face_parts": "Heed"}, "Did you mean 'Head'"),
+        (lambda: [head(), head(location=(2.5, 0, 0))], {}, "it has several faces"),
         (lambda: head("Hair"), {}, "nothing in it is a face"),
         (lambda: head("Pole", scale=(1, 1, 6)), {}, "not shaped like a head"),
         (lambda: head(scale=(0, 1, 1)), {"forward": (0, -1, 0)}, "has no size"),

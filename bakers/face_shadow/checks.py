@@ -26,8 +26,8 @@ if TYPE_CHECKING:  # Masks alone need no Blender.
     from .layout import Layout
 
 LEAST_MASK_IOU, LEAST_NORMAL_IOU = 0.999, 0.65
-"""A head's map is meant to differ from its normals. One that is read for the wrong side scores about 0.3."""
-BEARINGS = (30, 60, 90, 120)
+"""A head's map is meant to differ from its normals. One that is read for the wrong side scores far less."""
+BEARINGS = (35, 65, 85, 115)
 BACKWARDS, MOST_BACKWARDS = 1.5, 0.02
 """In degrees: a step by which the edge turns back; and the share of steps that may, as at an ear."""
 ROUNDING, MOST_UNLIKE = 0.5 / 180, 0.0005
@@ -87,10 +87,11 @@ def _iou(first: Array, second: Array) -> float:
 def _against_normals(lighting: Lighting, layout: Layout) -> Iterator[Finding]:
     scan, scores, backwards = layout.scan, [], []
     front, uvs = scan.is_front, scan.between(layout.uvs)
-    facing = np.degrees(np.arctan2(scan.normals[..., 0], scan.normals[..., 1]))[front]
+    has_bearing = front & (abs(scan.normals[..., 2]) < 0.95)
+    facing = np.degrees(np.arctan2(scan.normals[..., 0], scan.normals[..., 1]))[has_bearing]
     for side in (1, -1):
         crisp, soft = np.moveaxis(lighting.falls_at(uvs, side), -1, 0)
-        shown, truth = (np.array([each > at for at in BEARINGS]) for each in (crisp[front], 90 + side * facing))
+        shown, truth = (np.array([each > at for at in BEARINGS]) for each in (crisp[has_bearing], 90 + side * facing))
         scores.append(_iou(shown, truth))
         backwards.append((side * np.diff(soft, axis=1) < -BACKWARDS)[front[:, 1:] & front[:, :-1]])
     yield at_least("shadow", "against the head's own normals, the lit part's IoU is", min(scores), LEAST_NORMAL_IOU)

@@ -66,18 +66,31 @@ def find_head(model: Model, settings: Settings) -> Head:
         raise InputError("seen from the front, its face has no size. Check --forward, --up and --face-parts.")
     if not is_named.any() and height > TALLEST * depth:
         raise InputError("it is not shaped like a head. Name the face's objects or materials with --face-parts.")
+    if any(_is_in_two(points, axis) for axis in range(3)):
+        raise InputError("it has several faces. Bake one character at a time, or choose one with --face-parts.")
     center = (low + high) / 2
-    radius = min(float(width / 2), _skull_radius(points - center))
+    # Ears and a neck have little skin. A ball's is spread evenly along any axis.
+    radius = min(float(width / 2), 1.4 * _below(points, abs(points[..., 0] - center[0]), 0.75))
+    center[2] = (_below(points, points[..., 2], 0.3) + _below(points, points[..., 2], 0.7)) / 2
     center[1] = min(center[1], high[1] - radius)  # A face may have no skull behind it.
     return Head(mesh, chosen, frame, (points - center) / radius, center @ frame, radius, features)
 
 
-def _skull_radius(corners: Array) -> float:
-    """Without ears. A ball has three quarters of its skin within that share of its radius of its middle."""
-    apart = abs(corners[..., 0]).mean(axis=1)
-    order = np.argsort(apart)
+def _is_in_two(corners: Array, axis: int) -> bool:
+    """A gap runs across it, with much of its skin on either side."""
+    order = np.argsort(corners[..., axis].min(axis=1))
+    starts, ends = corners[order, :, axis].min(axis=1), np.maximum.accumulate(corners[order, :, axis].max(axis=1))
     areas = np.cumsum(np.linalg.norm(area_vectors(corners), axis=1)[order])
-    return 1.4 * float(apart[order[np.searchsorted(areas, 0.75 * areas[-1])]])
+    is_gap = starts[1:] - ends[:-1] > 0.02 * (ends[-1] - starts[0])
+    return bool((is_gap & (abs(areas[:-1] / areas[-1] - 0.5) < 0.35)).any())
+
+
+def _below(corners: Array, values: Array, share: float) -> float:
+    """The value that this share of the skin lies below, from one at each corner."""
+    middles = values.mean(axis=1)
+    order = np.argsort(middles)
+    areas = np.cumsum(np.linalg.norm(area_vectors(corners), axis=1)[order])
+    return float(middles[order[np.searchsorted(areas, share * areas[-1])]])
 
 
 def _on_head_bone(mesh: Mesh) -> Array:

@@ -32,7 +32,7 @@ def sitter_of(stored: Stored, sources: Sources) -> Sitter:
     reading = read_sources(sources, stored.settings)
     if layout := reading.layout:
         head, model = layout.head, sources.named.get("head", sources.main)
-        span = 1.3 * head.radius * max(2.0, float(np.ptp(head.corners[..., 2])))
+        span = 1.3 * head.radius * max(2.0, 2 * float(abs(head.corners[..., 2]).max()))
         return Sitter(head.whole, face_data(layout), head.frame, head.center, span, model)
     rows, columns, _ = stored.baked.textures["face"].pixels.shape
     uvs, triangles = np.array([(0.0, 1.0), (1, 1), (1, 0), (0, 0)]), halved(np.arange(4)[None])
