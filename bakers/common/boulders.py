@@ -28,7 +28,7 @@ def boulder_mesh(seed: int, material: bpy.types.Material, subdivisions: int = 5)
 
 
 def stone_material() -> bpy.types.Material:
-    material = bpy.data.materials.new("Stone")
+    material: Any = bpy.data.materials.new("Stone")
     material.diffuse_color = (*STONE[1][1], 1.0)
     nodes = Nodes(versions.empty_tree(material))
     bedded = nodes.value("Mapping", nodes.add("TexCoord").outputs["Object"], None, (0.3, 0.2, 0), (1, 1, 2.2))

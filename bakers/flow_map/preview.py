@@ -61,7 +61,8 @@ def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
     else:
         at = (points.min(axis=0) + points.max(axis=0)) / 2 + np.array([0.12 * radius, 0, -0.05 * radius])
         eye = at + np.array([0.85, -0.62, 0.56]) * radius
-    studio.aim(*(tuple(pose[:3, :3] @ each + pose[:3, 3]) for each in (eye, at)))
+    eye, at = np.array([eye, at]) @ pose[:3, :3].T + pose[:3, 3]
+    studio.aim(tuple(eye), tuple(at))
     camera = studio.scene.camera.data
     camera.lens, camera.clip_end = 18 if is_sky else 36, max(camera.clip_end, WIDE_LENS[3] * pose[0, 0])
     write_image(paths[0], studio.render(*PICTURE)[..., :3])
