@@ -30,5 +30,5 @@ class Settings:
 
     PRESETS = (
         Preset("Crowd", "A few capsules under a wide light", {"count": 6, "light_angle": 30.0}),
-        Preset("Hero", "As many as there can be, under a narrow light", {"count": 32, "light_angle": 6.0}),
+        Preset("Hero", "Up to 32 capsules, under a narrow light", {"count": 32, "light_angle": 6.0}),
     )

@@ -30,6 +30,8 @@ VERTEX_INPUTS = {
     **SHARED_INPUTS,
     **{f"uv{channel}": source for channel, source in UV_CHANNELS.items()},
 }
+DEFORMED_INPUTS = {"tangent": "(OUTPUT_IS_SRGB ? vec3(0.0) : TANGENT)"}
+"""The Compatibility renderer loses the tangents of a mesh with bones or blend shapes. A stage is told so by a zero."""
 SURFACE_INPUTS = {
     "position": "mesh_position",
     "normal": "normalize(NORMAL * mat3(mesh_to_view))",
@@ -117,7 +119,7 @@ def godot_file(given: Wrapper) -> str:
     moved = []
     if material.vertex:
         kept = WHOLE_VERTEX if len(material.vertex.results) > 1 else ["VERTEX = baked_result;"]
-        moved = [wrapper.call(material.vertex, VERTEX_INPUTS), *kept]
+        moved = [wrapper.call(material.vertex, VERTEX_INPUTS | (DEFORMED_INPUTS if wrapper.deforms else {})), *kept]
     sent = {f"vec2 mesh_uv{channel}": UV_CHANNELS[channel] for channel in wrapper.uv_channels(material.surface)}
     sent |= {"vec3 mesh_viewer": VERTEX_INPUTS["viewer"]} if wrapper.takes(material.surface, "viewer") else {}
     moved += [f"{head.split()[1]} = {value};" for head, value in sent.items()]

@@ -33,6 +33,7 @@ class Wrapper:
         self.name = name
         self.material, self.dialect, self.target, self.channels = material, dialect, target, baked.channels
         self.colors_are_data = any(DATA_COLORS in mesh.colors for mesh in baked.meshes.values())
+        self.deforms = any(mesh.skin for role, mesh in baked.meshes.items() if role == "mesh")
         self.fixed = constants(target, baked.shader)
         parameters = [
             *material.parameters,

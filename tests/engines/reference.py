@@ -52,19 +52,23 @@ class Drawing:
             if f"{shot.level}_{own}" in self.maps
         }
 
-    def picture(self, lighting, blends_in_srgb=False):
+    def picture(self, lighting, blends_in_srgb=False, loses_tangents=False):
         """sRGB bytes. A shadow is black on the backdrop."""
         depths = np.full(SIDE * SIDE, -np.inf if self.shot.is_shadow else -(self.shot.cut or self.shot.far))
         colors = np.tile(np.divide(BACKDROP, 255), (SIDE * SIDE, 1))
         for each in self.passes:
             if each.material.casts_shadows or not self.shot.is_shadow:
-                each.draw(colors, depths, lighting, _encoded if blends_in_srgb else np.copy)
+                each.draw(colors, depths, lighting, _encoded if blends_in_srgb else np.copy, loses_tangents)
         return np.uint8((colors if blends_in_srgb else _encoded(colors)) * 255 + 0.5).reshape(SIDE, SIDE, 3)
 
-    def draw(self, colors, depths, lighting, encoded):
+    def _deforms(self):
+        return any(mesh.skin for role, mesh in self.stored.baked.meshes.items() if role == "mesh")
+
+    def draw(self, colors, depths, lighting, encoded, loses_tangents):
         for corners, values, lent in self.parts():
             inputs, maps = self.given(values, lent)
-            moved = _run(self.material.vertex, inputs | corners, maps) if self.material.vertex else {}
+            lost = {"tangent": (0, 0, 0)} if loses_tangents and self._deforms() else {}
+            moved = _run(self.material.vertex, inputs | corners | lost, maps) if self.material.vertex else {}
             pixels, varying = self._fragments(
                 corners | {"position": moved["result"]} if "result" in moved else corners | moved
             )

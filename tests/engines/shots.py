@@ -156,7 +156,9 @@ class Staged:
         """Of the pixels that either picture draws."""
         if self.is_shadow:
             drawn = np.where(drawn[..., :1] > drawn[..., 0].max() * 0.7, np.uint8(BACKDROP), np.uint8(0))
-        wanted = Drawing(self.baked, self).picture(lighting, blends_in_srgb=engine in ("three.js", "Compatibility"))
+        wanted = Drawing(self.baked, self).picture(
+            lighting, blends_in_srgb=engine in ("three.js", "Compatibility"), loses_tangents=engine == "Compatibility"
+        )
         is_wrong = abs(drawn.astype(int) - wanted).max(axis=2) > FAR_OFF
         covered = np.any([abs(each.astype(int) - BACKDROP).max(axis=2) > FAR_OFF for each in (drawn, wanted)], axis=0)
         assert (wanted != BACKDROP).any(axis=2).mean() > 0.03, "There is too little to compare."

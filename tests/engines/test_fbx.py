@@ -32,7 +32,7 @@ def test_the_header_holds_the_axes_and_no_node_has_a_transform(target, bakes):
     for _, _, file in files_of(bakes(target)):
         scene = load(file.path)
         assert (round(scene["unit"], 6), scene["up"]) == HEADERS[target]
-        for each in () if file.import_settings.get("import_animation") else scene["transforms"]:
+        for each in () if file.import_settings.get("import_skin") else scene["transforms"]:
             assert each == pytest.approx([0, 0, 0, 0, 0, 0, 1, 1, 1, 1])
 
 
