@@ -12,11 +12,13 @@ from bakehouse import api
 from bakehouse.bakers.common.characters.probing import scattered
 from bakehouse.bakers.common.characters.roles import Role, role_of_name
 from bakehouse.bakers.toon_maps import bake as baking
+from bakehouse.core.glb_file import Glb
 from bakehouse.core.images import write_image
 from bakehouse.core.texture import to_floats, to_srgb
 from bakehouse.core.vertex_data import unpacked
 from bakehouse.pipeline.storage import read_files
 from bakehouse.scene import meshes
+from bakehouse.scene.nodes import Nodes
 
 
 class Maps:
@@ -183,6 +185,18 @@ def test_a_colour_that_nodes_compute_is_baked_and_a_plain_one_is_not(tmp_path, d
     maps = maps_of(tmp_path)
     assert np.abs(maps.read("base_color") - np.insert(to_srgb(maps.positions * 0.4 + 0.5), 3, 1, axis=1)).mean() < 0.01
     assert not doll.pixels["base_color"].any()
+
+
+def test_a_material_with_an_output_for_each_engine_still_lends_its_image(tmp_path):
+    material = dolls.pictured("Old", dolls.iris())
+    nodes = Nodes(material.node_tree)
+    nodes.tree.get_output_node("EEVEE").target = "EEVEE"
+    nodes.add("OutputMaterial", nodes.value("BsdfDiffuse"), target="CYCLES")
+    card("Sign", (0, 1), 0, (0, 1), material)
+    maps = maps_of(tmp_path)
+    (written,) = Glb.read(maps.bake.files["mesh"].path).document["materials"]
+    assert written["name"] == "Old" and "baseColorTexture" in written["pbrMetallicRoughness"]
+    assert not maps.pixels["base_color"].any()
 
 
 def test_a_mirrored_scaled_and_distant_character_gives_the_same_maps(tmp_path, doll):

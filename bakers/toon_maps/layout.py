@@ -87,7 +87,7 @@ def _fits(mesh: Mesh, uv: Array, piece: Piece) -> bool:
     own = uv[piece.triangles]
     if not np.isfinite(own).all() or is_tiled(mesh, piece.triangles, piece.look):
         return False
-    if piece.role != Role.HAIR and (piece.is_plain or (piece.look.has_image and not piece.look.layer)):
+    if piece.role != Role.HAIR and (piece.is_plain or (piece.reads_image and not piece.look.layer)):
         return True
     low, extent = own.min(axis=(0, 1)), np.maximum(np.ptp(own, axis=(0, 1)), 1e-9)
     stretched = (own - low) / extent

@@ -9,6 +9,7 @@ from ...core.arrays import Array
 from ...core.errors import InputError
 from ...core.groups import group_means, members
 from ...core.mesh import Mesh
+from ...scene.materials import used_nodes
 from ..common.characters.looks import Look
 from ..common.characters.probing import Probed, Prober, scattered, triangle_areas
 from ..common.characters.roles import Role
@@ -44,9 +45,13 @@ class Piece:
     """The ID of the first of those."""
 
     @property
+    def reads_image(self) -> bool:
+        return any(node.type == "TEX_IMAGE" for node in used_nodes(self.material, "EEVEE"))
+
+    @property
     def is_plain(self) -> bool:
         values = np.hstack([self.probed.color, self.probed.finish])
-        return not self.look.has_image and bool(np.ptp(values, axis=0).max() < 0.004)
+        return not self.reads_image and bool(np.ptp(values, axis=0).max() < 0.004)
 
     def ids(self, colors: Array) -> Array:
         return self.first + nearest_tones(tones(colors), tones(self.colors))

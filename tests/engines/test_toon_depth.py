@@ -33,7 +33,7 @@ def test_the_rim_lines_the_sunlit_edge_and_the_fringes_shadow_falls_away_from_th
     x, z = across * 0.7, 0.66 - down * 0.7
     rim, shade = (after > before + 12) & (abs(z - 0.61) < 0.05), after < before - 12
     assert rim.sum() > 100 and np.hypot(x, z - 0.36)[rim].min() > 0.3
-    assert np.average(x[rim], weights=(after - before)[rim]) > 0.01
-    is_under = shade & (abs(x) < 0.03) & (z < FRINGE[2][0] + 0.03)
+    assert not (after > before + 12)[(z < 0.15) & (x < 0)].any()
+    is_under = shade & (abs(x + 0.015) < 0.015) & (z < FRINGE[2][0] + 0.03)
     assert is_under.sum() > 50 and z[is_under].min() > FRINGE[2][0] - 0.025
     assert shade[(z < 0.82) & (z > 0.74)].mean() < 0.005
