@@ -35,6 +35,8 @@ VISITS = {
     "sky": ("sky", [], {"size": 128, "samples": 4, "levels_size": 128}),
     "ocean": ("island", [], {"size": 128, "frames": 32, "grid": 64}),
     "shore": ("island", ["Island"], {"size": 256, "grid": 96}),
+    "toon": ("character", [""], {"size": 256, "face_size": 128, "matcap_size": 32}),
+    "toon-maps": ("character", [""], {"size": 256, "matcap_size": 32}),
     "toon-mesh": ("character", [""], {}),
     "capsules": ("character", [""], {"count": 8}),
     "cone-step": ("relief", ["Cobbles"], {"depth": 0.0625, "size": 64}),
