@@ -6,6 +6,7 @@ import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import bpy
 import numpy as np
@@ -34,7 +35,8 @@ PIP = Path(__file__).parents[1] / "sample_blends" / "character.blend"
 
 def variant(path: Path, levels: int = 0, is_flat: bool = False) -> Path:
     open_sources([PIP])
-    for item in (each for each in bpy.data.objects if each.type == "MESH"):
+    shapes: list[Any] = [each for each in bpy.data.objects if each.type == "MESH"]
+    for item in shapes:
         if is_flat:
             item.data.shade_flat()
         if levels:
@@ -42,7 +44,7 @@ def variant(path: Path, levels: int = 0, is_flat: bool = False) -> Path:
             finer.render_levels, finer.subdivision_type, finer.use_limit_surface = levels, "SIMPLE", False
             if not item.data.shape_keys:
                 finer.levels = levels
-                with bpy.context.temp_override(object=item):
+                with bpy.context.temp_override(object=item):  # pyright: ignore
                     item.modifiers.move(len(item.modifiers) - 1, 0)
                     bpy.ops.object.modifier_apply(modifier=finer.name)
     bpy.ops.wm.save_as_mainfile(filepath=str(path))
@@ -68,15 +70,18 @@ def times(path: Path, out: Path) -> dict[str, float]:
     return found
 
 
-def gaps(path: Path, out: Path, **settings: bool) -> dict[str, float]:
+def gaps(path: Path, out: Path, **settings: Any) -> dict[str, float]:
     stored = read_files(api.bake("toon-mesh", path, out=out, **settings))
     mesh, found = stored.mesh_in_blender("mesh"), {}
+    assert mesh.skin
     places = places_of(mesh)
     sealed = replace(mesh, normals=outline_normals(places)[places.triangles])
     for degrees in (0, 20, 60):
         pose = bent_pose(mesh.skin, np.radians(degrees))
         posed, whole = deformed(mesh, pose), deformed(sealed, pose)
-        own, baked = (gaps_in(posed, each, whole) for each in (posed.normals, outline_directions(stored, posed)))
+        own, baked = (
+            gaps_in(posed, each, whole) for each in (posed.corner_normals(), outline_directions(stored, posed))
+        )
         found |= {
             f"{degrees}°: of": baked.whole,
             f"{degrees}°: own normals": own.open,

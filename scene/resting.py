@@ -27,7 +27,7 @@ MOST_KEYED = 20_000_000
 WEIGHTLESS = 1e-4
 """Blender leaves a vertex where it is if its weights sum to less."""
 SIMULATIONS = ("CLOTH", "SOFT_BODY")
-Copies = dict[bpy.types.Object, Any]
+Copies = dict[Any, Any]
 
 
 def extract_at_rest(source: bpy.types.Scene, objects: Sequence[bpy.types.Object], placement: Placement) -> Model:

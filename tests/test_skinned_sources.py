@@ -194,8 +194,27 @@ def test_what_no_engine_could_play_is_refused(monkeypatch, spoil, cause):
         at_rest()
 
 
-def test_godette_takes_her_pose(assets):
+@pytest.mark.parametrize("mode", ["EDIT", "WEIGHT_PAINT"])
+def test_the_users_mode_plays_no_part(mode):
+    _, body, _ = rigs.figure()
+    wanted = skinned(at_rest()).mesh
+    bpy.context.view_layer.objects.active = body
+    bpy.ops.object.mode_set(mode=mode)
+    found = skinned(at_rest()).mesh
+    assert body.mode == mode and np.array_equal(found.skin.weights, wanted.skin.weights)
+    assert np.array_equal(found.skin.morphs[0].offsets, wanted.skin.morphs[0].offsets)
+
+
+@pytest.mark.parametrize("target", [Target.GLTF, Target.UNITY])
+def test_godettes_file_takes_her_pose(assets, tmp_path, target):
     open_sources([assets / "props" / "godette.blend"])
     for bone in bpy.data.armatures[0].bones:
         bone.bbone_segments = 1  # Engines have no bendy bones.
-    assert error_in_pose() < 1e-4
+    wanted, rig = rigs.shown_points(), bpy.data.objects["Armature"]
+    poses = {each.name: rig.matrix_world @ each.matrix for each in rig.pose.bones}
+    open_sources([exported(tmp_path, target)[0]])
+    (rig,) = (each for each in bpy.data.objects if each.type == "ARMATURE")
+    for name, matrix in poses.items():
+        rig.pose.bones[name].matrix = rig.matrix_world.inverted() @ matrix
+        bpy.context.view_layer.update()
+    assert rigs.distance(rigs.shown_points(), wanted) < 1e-3

@@ -62,4 +62,4 @@ def _disc(count: int) -> Array:
 def _unshadowed(floor: Floor, triangles: Array, directions: Array) -> Array:
     heights = (triangles[..., 2:] - floor.center[2]).clip(0)
     slants = directions / directions[:, 2:].clip(0.01)
-    return 1 - np.mean([silhouettes(triangles - heights * each, floor.view)[0] for each in slants], axis=0)
+    return 1 - np.array([silhouettes(triangles - heights * each, floor.view)[0] for each in slants]).mean(axis=0)

@@ -59,7 +59,7 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
 
 
 def _plain(color: tuple[float, ...]) -> bpy.types.Material:
-    made = bpy.data.materials.new("Capsules")
+    made: Any = bpy.data.materials.new("Capsules")
     nodes = Nodes(versions.empty_tree(made))
     nodes.add("OutputMaterial", nodes.value("BsdfDiffuse", color))
     made.diffuse_color = (*color, 1.0)

@@ -37,7 +37,8 @@ def together(shares: list[Float]) -> Float:
 @cache
 def shaders_for(count: int) -> Shaders:
     """Their parameter `capsule` stands for the controls `capsule_n0_start`, `capsule_n0_end` and so on."""
-    each_one: Any = NamedTuple("Listed", [(label_of(index), Capsule) for index in range(count)])
+    declared: Any = NamedTuple
+    each_one: Any = declared("Listed", [(label_of(index), Capsule) for index in range(count)])
 
     @shader
     def capsules_shadow(point: Vec3, to_light: Vec3, light_angle: Float, capsule: each_one) -> Float:
