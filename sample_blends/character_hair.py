@@ -47,7 +47,7 @@ def _lock(turns: Any, end: float, width: float, flare: float = 0.0, lift: float 
 
 def _cap() -> Patch:
     turn = np.linspace(-180, 180, 25)
-    hairline = np.interp(abs(turn), [0, 45, 75, 105, 180], [62, 66, 118, 128, 128])
+    hairline = np.interp(abs(turn), [0, 45, 75, 105, 180], [46, 52, 118, 128, 128])
     down = np.array([0, 0.14, 0.28, 0.42, 0.56, 0.7, 0.85, 1, 1])[:, None] * hairline
     return Patch("Hair", on_shell(turn, down, np.array([1, 1, 0.99] + [0.975] * 5 + [0.6])[:, None]))
 

@@ -114,6 +114,12 @@ def test_angles_come_from_the_setting_or_the_names_or_are_even(bake, keys, setti
     assert np.array_equal(shown(baked, degrees[1]), MASKS[4])
 
 
+def test_a_face_in_an_atlas_is_mirrored_about_its_own_middle(bake):
+    wide = {key: np.pad(each, ((0, 0), (0, 96))) for key, each in MASKS.items()}
+    assert np.array_equal(shown(bake(wide), -67.5, (80, 192))[:, :96], MASKS[4][:, ::-1])
+    assert bake(wide, mirror_at=0.3).shader["face_mirror"][2] == 0.3
+
+
 def test_masks_may_be_painted_for_either_side_or_for_both(bake):
     flipped = {key: each[::-1, ::-1] for key, each in MASKS.items()}
     assert np.array_equal(shown(bake(flipped), -67.5), flipped[4])

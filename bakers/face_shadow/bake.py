@@ -52,7 +52,7 @@ def read_sources(sources: Sources, settings: Settings) -> Reading:
     else:
         forward, up = np.array(settings.forward), np.array(settings.up)
         layout, frame = None, frame_of(forward if forward.any() else usual_forward(up / np.linalg.norm(up)), up)
-        mirror = Mirror(1.0, 0.0, settings.mirror_at)
+        mirror = Mirror(1.0, 0.0, settings.mirror_at or series[0].middle())
         if len(series) == 1 and not settings.mirror:
             raise InputError("with --no-mirror, the other side needs masks of its own, or --head. Give either.")
     return Reading(layout, sides_of(series, layout) if series else [], frame, NO_MIRROR if series[1:] else mirror)
@@ -64,7 +64,8 @@ def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
     channels = channels_of(reading, settings, deep_type(run.target, half=True))
     # No engine is sure to load two channels as red and green.
     pixels = np.dstack([*channels, np.zeros_like(channels[0])][:4])
-    metrics, documents = {"sides": 1 + (reading.mirror == NO_MIRROR)}, {}
+    metrics: dict[str, float] = {"sides": 1 + (reading.mirror == NO_MIRROR)}
+    documents = {}
     if reading.sides:
         entries, mended = record_of(reading.sides)
         metrics, documents = metrics | {"masks": len(entries), "mended": mended}, {"masks": {"masks": entries}}

@@ -122,5 +122,5 @@ def _against_mesh(stored: Stored, layout: Layout) -> Iterator[Finding]:
         for own, values in ((mesh, found), (source, wanted))
         for data in [{"positions": own.positions[own.triangles], **values}]
     ]
-    is_right = found.keys() == wanted.keys() and not stray_layer(*rows)
+    is_right = found.keys() == wanted.keys() and not stray_layer(rows[0], rows[1])
     yield Finding("channels", is_right, f"the corners {'hold' if is_right else 'do not hold'} the face's UVs and share")

@@ -73,7 +73,7 @@ class Layout:
         offset = float(np.round(np.median((own + twin) @ across) / 2, 4))
         missed = np.linalg.norm(own - 2 * (own @ across - offset)[:, None] * across - twin, axis=1)
         is_even = np.quantile(missed, 0.99) < UNEVEN_UV * np.ptp(own, axis=0).max()
-        return Mirror(*across.tolist(), offset) if is_even else NO_MIRROR
+        return Mirror(float(across[0]), float(across[1]), offset) if is_even else NO_MIRROR
 
     def unwrapped(self) -> "Layout":
         return Layout(self.head, self.scan, round_head(self.head.corners), is_first=False, is_new=True)

@@ -17,6 +17,7 @@ LARGEST_SIDE, MOST_TEXELS = 8192, 1 << 29
 SIDE_WORDS = ({"l", "left", "左"}, {"r", "right", "右"})
 LEAST_GAP = 0.5
 """In degrees. Half floats must have room between two masks."""
+OFF_CENTER = 0.12
 NUMBER = re.compile(r"(\d+(?:\.\d+)?)")
 CLEAR, DARK, BRIGHT = 0, 1, 2
 
@@ -37,6 +38,14 @@ class Series:
             np.maximum(levels, (score > best).view(np.int8) * np.int8(count), out=levels)
             np.maximum(best, score, out=best)
         return levels
+
+    def middle(self) -> float:
+        """The U of the face's middle, as near as masks can tell. One in an atlas shows by where the edge moves."""
+        columns = np.flatnonzero((self.lit[0] & ~self.lit[-1]).any(axis=0))
+        if not len(columns) or abs(self.degrees[0] + self.degrees[-1] - 180) > 10:
+            return 0.5
+        middle = float(columns[0] + columns[-1] + 1) / 2 / self.lit[0].shape[1]
+        return middle if abs(middle - 0.5) > OFF_CENTER else 0.5
 
 
 def read_series(maps: Maps, settings: Settings) -> list[Series]:

@@ -60,7 +60,12 @@ class Settings(RoleNames):
     )
     invert: bool = setting(False, "For masks: white is shadow")
     mirror_at: float = setting(
-        0.5, "For masks with no head: the U of the face's middle", least=0.0, most=1.0, advanced=True, unit=Unit.SHARE
+        0.0,
+        "For masks with no head: the U of the face's middle; 0 takes 0.5, unless the sweep lies well off that",
+        least=0.0,
+        most=1.0,
+        advanced=True,
+        zero="Auto",
     )
 
     PRESETS = (
