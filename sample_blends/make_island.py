@@ -20,15 +20,7 @@ from sample_blends.saving import save_sample
 
 SIDE, CELLS = 280.0, 100
 SAND, GRASS, ROCK = (0.5, 0.41, 0.27), (0.03, 0.055, 0.014), (0.11, 0.095, 0.08)
-ROCKS = (
-    (62, -44, 4.2),
-    (69, -51, 2.6),
-    (57, -52, 2.0),
-    (76, -47, 1.6),
-    (-60, -50, 2.8),
-    (-66, -55, 1.7),
-    (68, -36, 3.0),
-)
+ROCKS = ((52, -46, 4.0), (47, -53, 2.4), (56, -56, 1.7), (43, -44, 1.5), (-52, -44, 3.2), (-47, -50, 1.8))
 """X, Y and radius."""
 
 
@@ -36,7 +28,7 @@ def heights_at(x: Array, y: Array) -> Array:
     """A beach of one in sixteen all round, but where the hills come down to the sea."""
     random = np.random.default_rng(5)
     slow, rough = (tiling_noise(x.shape, length, random, octaves, 0.5) for length, octaves in ((30, 1), (20, 4)))
-    bay = 34 * np.exp(-((x / 42) ** 2) - ((y + 58) / 40) ** 2)
+    bay = 58 * np.exp(-((x / 40) ** 2) - ((y + 42) / 42) ** 2)
     inland = 68 - np.hypot(x / 1.12, y) - bay + 2.5 * slow
     beach = inland / 17 - 0.0016 * np.minimum(inland + 22, 0) ** 2
     rise = np.clip((inland - 10) / 42, 0, 1)
@@ -46,7 +38,7 @@ def heights_at(x: Array, y: Array) -> Array:
 
 def land_material() -> bpy.types.Material:
     """Sand low down, grass above it, and rock where it is steep."""
-    material = bpy.data.materials.new("Land")
+    material: Any = bpy.data.materials.new("Land")
     material.diffuse_color = (*SAND, 1.0)
     nodes = Nodes(versions.empty_tree(material))
     geometry = nodes.add("NewGeometry", location=(-1500, 0)).outputs

@@ -30,7 +30,7 @@ def coast_of(depths: Array) -> Coast:
     numbers = np.full(depths.shape, -1, np.int32)
     numbers.flat[texels] = np.arange(len(texels))
     rows, columns = np.indices(depths.shape, np.float32)
-    places = (columns + 1j * rows).astype(np.complex64)
+    places = np.asarray(columns + 1j * rows, np.complex64)
     nearest = _bettered(numbers[nearest_texels(numbers >= 0)], points, places)
     normals, sides = landward[nearest], np.where(depths > 0, np.float32(1), np.float32(-1))
     local = (points[nearest] - places) * normals.conj()

@@ -136,11 +136,11 @@ def shore_surface(
     carried = place + wave.heading * (0.3 * clamp(wave.coast.z, 0, REACH) * breaker.length - pushed * wave.wavelength)
     fine, middle = detail(place, 0.8, 0.6, 3.3, 5), detail(place, -0.96, 0.28, 12.0, 3)
     broad, lace = detail(place, 0.28, -0.96, 53.0, 1), detail(carried, 1.0, 0.0, 6.1, 0)
-    bubbles = detail(carried, 0.6, -0.8, 1.7, 0)
+    bubbles, grain = detail(carried, 0.6, -0.8, 1.7, 0), detail(place, 0.6, 0.8, 17.0, 0)
 
     depth, film, ebb = swash_at(wave, height, surge, lace.w)
     edge = 0.003 * height + footprint * 0.03
-    is_wet, is_under = smoothstep(0.0, 0.018 * height, depth - 0.04 * height * middle.w), smoothstep(-edge, edge, film)
+    is_wet, is_under = smoothstep(0.0, 0.018 * height, depth - 0.03 * height * grain.w), smoothstep(-edge, edge, film)
     rim = smoothstep(0.035 * height, 0.0, film) * (0.62 - 0.3 * ebb) * (0.7 + 0.6 * fine.w)
     rim = maximum(rim, smoothstep(1.8 * height, 0.0, wave.coast.y) * (0.3 + 0.4 * middle.w))
     thick = smoothstep(0.1, 0.35, outline.y)
