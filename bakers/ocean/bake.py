@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from ...core.baked import Baked, Length
-from ...core.blas import one_thread
 from ...core.flipbook import SAMPLING
 from ...core.texture import Content, Texture
 from ...core.vector_texels import vector_code
@@ -26,7 +25,6 @@ RIPPLE_TEXELS, RIPPLE_CYCLES = 24.0, 12.0
 """The detail map's side in the sea's texels, and how many of its usual ripples lie along that."""
 
 
-@one_thread()
 def bake(_: Sources | None, settings: Settings, run: Run) -> Baked:
     sea = sea_of(settings, run.seed, run.target)
     deviations = [sea.waves.deviation(each) for each in (*sway_factors(sea, settings.choppiness), 1.0)]

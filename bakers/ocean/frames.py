@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import NormalDist
 
 import numpy as np
@@ -59,20 +60,20 @@ def played(sea: Sea, settings: Settings, code: VectorCode, progress: Progress) -
         -((waves.wavenumbers * sea.spectrum.wavelength / math.tau / BREAKER_BAND) ** 2)
     )
     factors = [*sway_factors(sea, settings.choppiness), 1.0, squeeze / waves.deviation(squeeze)]
-    foam, shrink = _Foam(sea, settings), _shrinking(book.width, far.width)
+    foam = _Foam(sea, settings)
     for frame, fields in enumerate(waves.played(factors)):
         for axis in range(3):
             _put(book, made.displacement, frame, axis, code.texels(fields[axis]))
         for axis, values in enumerate(normals_of(fields[:3], sea.texel)):
             _put(book, made.normal, frame, axis, _signed_bytes(values))
-            _put(far, made.far, frame, axis, _signed_bytes(shrink @ values @ shrink.T))
+            _put(far, made.far, frame, axis, _signed_bytes(_shrunk(values, far.width)))
         heights[frame] = heights_at_nodes(fields[:3], sea.texel, settings.table_size)
         foam.add(frame, fields[3])
         progress.report((frame + 1) / book.frames)
     for frame in range(book.frames):
         values = foam.looped(frame)
         _put(book, made.normal, frame, 3, values)
-        _put(far, made.far, frame, 3, to_bytes(shrink @ values @ shrink.T / 255))
+        _put(far, made.far, frame, 3, to_bytes(_shrunk(values, far.width) / 255))
     return made
 
 
@@ -107,11 +108,11 @@ class _Foam:
         return np.maximum(self.frames[frame], (self.now * self.kept ** (frame + 1)).astype(np.uint8))
 
 
-def _shrinking(size: int, smaller: int) -> Array:
-    """A matrix that averages a tiling row under tents, to fewer texels."""
-    apart = (np.arange(smaller)[:, None] + 0.5) / smaller - (np.arange(size) + 0.5) / size
-    tents = np.maximum(1 - abs((apart + 0.5) % 1 - 0.5) * smaller, 0)
-    return (tents / tents.sum(axis=1, keepdims=True)).astype(np.float32)
+def _shrunk(values: Array, size: int) -> Array:
+    """The means of size x size boxes."""
+    edges = np.arange(size + 1) * len(values) // size
+    rows = np.stack([values[start:end].sum(axis=0, dtype=np.float32) for start, end in pairwise(edges.tolist())])
+    return np.add.reduceat(rows, edges[:-1], axis=1) / np.outer(*[np.diff(edges).astype(np.float32)] * 2)
 
 
 def _signed_bytes(values: Array) -> Array:

@@ -1,8 +1,4 @@
-"""A tile's waves, and their sum at each frame.
-
-In a loop, every wave swings a whole number of times. So all that swing alike need one FFT for the whole loop, and a
-frame is a weighted sum of those few pictures.
-"""
+"""A tile's waves, each of which swings a whole number of times in the loop, and their sum at each frame."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.arrays import Array, blocks, in_threads
+from ...core.arrays import Array
 from ..common.water.dispersion import frequency_of
 from .spectrum import Spectrum
 
@@ -18,7 +14,6 @@ COARSE_CYCLES, FINER = 10, 5
 """Up to so many cycles a tile, the spectrum changes too fast for one sample a wave, and gets this many a side."""
 TRUE_SWINGS, MOST_SWINGS = 1 / 4, 3 / 8
 """In a frame. Quicker waves are slowed, or they would flicker, and past a half seem to run backwards."""
-FRAMES_AT_ONCE = 16
 
 
 @dataclass(frozen=True)
@@ -42,26 +37,23 @@ class Waves:
         return math.sqrt(np.square(np.abs(self.amplitudes * factors)).sum() / 2)
 
     def played(self, factors: Sequence[Array | float]) -> Iterator[Array]:
-        """Frame by frame, that sum for each set of factors: (sets, rows, columns). Later ones overwrite it."""
-        size, swings = len(self.amplitudes), np.unique(self.swings[self.amplitudes != 0])
-        weighted = np.array([self.amplitudes * each for each in factors], np.complex64)
-        pictures = np.empty((len(swings), 2, *weighted.shape), np.float32)
+        """Frame by frame, that sum for each set of factors: (sets, rows, columns). The next frame overwrites it.
 
-        def draw(index: int) -> None:
-            chosen = self.swings == swings[index]
-            columns, spread = np.flatnonzero(chosen.any(axis=0)), np.zeros((size, size), np.complex64)
-            for field, waves in enumerate(weighted):
-                spread[:, columns] = np.fft.ifft(waves[:, columns] * chosen[:, columns], axis=0, norm="forward")
-                summed = np.fft.ifft(spread, norm="forward")
-                pictures[index, 0, field], pictures[index, 1, field] = summed.real, summed.imag
-
-        in_threads(draw, range(len(swings)))
-        angles = np.outer(np.arange(self.frames), swings) * (2 * math.pi / self.frames)
-        weights = np.stack([np.cos(angles), np.sin(angles)], axis=-1).reshape(self.frames, -1).astype(np.float32)
-        sums = np.empty((FRAMES_AT_ONCE, weighted.size), np.float32)
-        for batch in blocks(self.frames, FRAMES_AT_ONCE):
-            np.matmul(weights[batch], pictures.reshape(-1, weighted.size), out=sums[: batch.stop - batch.start])
-            yield from sums[: batch.stop - batch.start].reshape(-1, *weighted.shape)
+        Opposite waves must have conjugate factors. They then share one term of a real FFT, which is half the work.
+        """
+        size = len(self.amplitudes)
+        half, opposite = np.s_[:, : size // 2 + 1], np.ix_(*[-np.arange(size) % size] * 2)
+        onward, backward = (
+            (each[half] / 2).astype(np.complex64) for each in (self.amplitudes, self.amplitudes[opposite].conj())
+        )
+        weights = [np.broadcast_to(each, (size, size))[half].astype(np.complex64) for each in factors]
+        swings, sums = self.swings[half].copy(), np.empty((len(factors), size, size), np.float32)
+        for frame in range(self.frames):
+            turns = np.exp(-1j * math.tau * frame / self.frames * np.arange(self.frames)).astype(np.complex64)[swings]
+            terms = onward * turns + backward * turns.conj()
+            for field, weight in enumerate(weights):
+                sums[field] = np.fft.irfft2(terms * weight, (size, size), norm="forward")
+            yield sums
 
 
 def tile_waves(
