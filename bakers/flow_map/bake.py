@@ -7,6 +7,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.baked import Baked, Length
 from ...core.blas import one_thread
+from ...core.blurring import blurred
 from ...core.domes import sphere_mesh
 from ...core.height_grid import between_texels
 from ...core.mesh import Mesh, halved
@@ -22,7 +23,6 @@ from .pattern import pattern_texture
 from .settings import Settings, Shape
 from .shader import DEEPEST, SPAN, material_for
 from .stage import Stage, stage_of
-from .steering import blurred
 from .streamlines import streaked
 
 EXACT = Sampling(mipmaps=False, exact=True)

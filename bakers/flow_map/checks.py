@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.blurring import blurred
 from ...core.distance import distances
 from ...core.findings import Finding, at_most
 from ...core.progress import Progress
@@ -17,7 +18,6 @@ from .lines import points_along, texels_under
 from .pulse import pulse_of
 from .reading import velocities
 from .stage import Stage, stage_of
-from .steering import blurred
 
 PULSE, HEADING, THROUGH = 0.1, 30.0, 0.25
 

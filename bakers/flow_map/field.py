@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.blurring import blurred
 from ...core.distance import signed_distances
 from ...core.height_grid import between_texels, slopes_of
 from ..common.winds.pressure import Pressure
 from ..common.winds.staggered import at_centers, extended, lower, on_faces, outflow, upper
 from .settings import Settings
 from .stage import Stage
-from .steering import blurred, eased
+from .steering import eased
 from .streamlines import trailed
 
 REACH = 0.2

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.blurring import blurred
 from ...core.curves import Pieces
 from ...core.distance import distances_to_texels, nearest_texels
 from ...core.groups import group_means
-from ...core.height_grid import Area, between_texels
-from ...core.noise import blurred_tile
+from ...core.height_grid import Area
 from .lines import points_along, texels_under
 
 SMOOTHING, BLUR = 0.5, 1.5
@@ -61,23 +61,6 @@ def steered(guides: Guides, wind: complex, area: Area) -> Steering:
 def eased(share: Array) -> Array:
     held = np.clip(share, 0, 1)
     return held * held * (3 - 2 * held)
-
-
-def blurred(values: Array, deviation: float) -> Array:
-    """By a Gaussian, with the edges going on as they are. A wide one is made at a lower resolution."""
-    step = max(int(deviation / 2), 1)
-    coarse, rim = _shrunk(values, step), int(3 * deviation / step) + 2
-    wide = np.pad(coarse, [(rim, rim + -(side + 2 * rim) % 32) for side in coarse.shape], mode="edge")
-    smooth = blurred_tile(wide, deviation / step)
-    if step == 1:
-        return smooth[rim : rim + values.shape[0], rim : rim + values.shape[1]]
-    rows, columns = ((np.arange(side) + 0.5) / step - 0.5 + rim for side in values.shape)
-    return between_texels(smooth, rows[:, None], columns[None])
-
-
-def _shrunk(values: Array, step: int) -> Array:
-    whole = np.pad(values, [(0, -side % step) for side in values.shape], mode="edge")
-    return whole.reshape(len(whole) // step, step, -1, step).mean(axis=(1, 3)) if step > 1 else values
 
 
 def _spread(texels: Array, values: Array, shape: tuple[int, int]) -> tuple[Array, Array]:

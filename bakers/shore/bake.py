@@ -4,6 +4,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.baked import Baked, Length
+from ...core.blurring import blurred
 from ...core.errors import InputError
 from ...core.height_grid import Area, area_round
 from ...core.texture import Content, Sampling, Texture, to_bytes
@@ -16,7 +17,7 @@ from .coast import coast_of
 from .floor import floor_of
 from .profile import wave_profile
 from .settings import Settings
-from .surf import blurred, reach_of, surf_of, wavelength_at
+from .surf import reach_of, surf_of, wavelength_at
 from .waves import BREAKS, MOST_CROWDED
 
 MAP = Sampling(mipmaps=False, exact=True)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.baked import target_matrix
+from ...core.blurring import blurred
 from ...core.height_grid import Area
 from ...scene.model import Model
 from ...scene.sampling import fps_of
@@ -21,7 +22,7 @@ from .bake import area_of
 from .checks import coast_channels
 from .profile import CREST, PLUNGES
 from .shader import MATERIAL
-from .surf import blurred, wavelength_at
+from .surf import wavelength_at
 from .waves import BREAKS, LOOP, passing_wave
 
 

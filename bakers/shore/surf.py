@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.blurring import blurred
 from ...core.distance import signed_distances
 from ...core.height_grid import slopes_of
-from ...core.noise import blurred_tile
 from ..common.water.dispersion import wavenumber_of
 from .settings import Settings
 from .waves import BREAKS, REACH
@@ -43,7 +43,7 @@ def surf_of(depths: Array, distances: Array, texel: float, settings: Settings) -
     """Crests follow the coast closely at the beach, and ever more loosely out to sea, where they have no corners."""
     wavelength = wavelength_at(BREAKS, settings)
     broad = _without_rocks(distances, texel, wavelength)
-    near, far = (blurred(broad, share * wavelength / texel) for share in (0.15, 0.7))
+    near, far = (blurred(broad, share * wavelength / texel, is_exact=True) for share in (0.15, 0.7))
     smooth = near + (far - near) * np.clip(near / (2 * wavelength), 0, 1)
     wet = np.clip(depths, 0, 2 * DEEPEST * settings.wave_height)
     # Nor do they break at a rock as on a beach: it takes the depth of the water round it.
@@ -54,14 +54,6 @@ def surf_of(depths: Array, distances: Array, texel: float, settings: Settings) -
     felt = np.minimum(wet, np.sqrt(np.maximum(wet * smooth, 0) * GENTLE)).clip(0)
     counts = _counts(smooth, felt, settings)
     return Surf(counts, -slopes_of(counts, texel), felt)
-
-
-def blurred(values: Array, deviation: float) -> Array:
-    """By a Gaussian, with the edges carried on."""
-    edge = min(math.ceil(3 * deviation), max(values.shape))
-    pads = [(edge, edge + -(side + 2 * edge) % 64) for side in values.shape]
-    wide = blurred_tile(np.pad(values.astype(np.float32), pads, "edge"), deviation)
-    return wide[edge : edge + values.shape[0], edge : edge + values.shape[1]]
 
 
 def _without_rocks(distances: Array, texel: float, wavelength: float) -> Array:
