@@ -82,7 +82,7 @@ def front_of(head: Head, prober: Prober, glint_size: float) -> Front:
         glints, bowls = np.maximum(glints, eye.glints(glint_size)), np.maximum(bowls, eye.bowl())
         spans.append(eye.span())
     pixels = to_bytes(np.dstack([_soft_edged(covered), glints, bowls]))
-    return Front(pixels, gap, np.min(spans, axis=0) if spans else np.zeros(2), len(spans))
+    return Front(pixels, gap, np.array(spans).min(axis=0) if spans else np.zeros(2), len(spans))
 
 
 def _fringe(head: Head, skin: Array, prober: Prober) -> tuple[Array, float]:

@@ -45,8 +45,9 @@ def scalp_of(mesh: Mesh, roles: Array) -> Scalp | None:
     points = points[is_near]
     upper = points[points[:, 2] >= min(level, np.quantile(points[:, 2], 0.8))]
     middle, size = np.median(upper, axis=0), max(float(np.ptp(upper, axis=0).max()), 1e-9)
-    local, weights = (upper - middle) / size, np.ones(len(upper))
-    for _ in range(8):
+    local = (upper - middle) / size
+    center, radius, weights = _refitted(local, np.ones(len(upper)))
+    for _ in range(7):
         center, radius, weights = _refitted(local, weights)
     if not 0.1 < radius < 1.5:  # Nothing round: take a ball that it could lie on.
         center, radius = np.array([0, 0, -0.25]), 0.5

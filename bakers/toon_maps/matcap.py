@@ -92,9 +92,9 @@ def _studio(like: bpy.types.Scene, size: int) -> Any:
         lamp: Any = bpy.data.lights.new("Lamp", "SUN")
         lamp.energy, lamp.angle = strength, width
         add_object(scene.collection, "Lamp", lamp).rotation_euler = Vector(way).to_track_quat("Z", "Y").to_euler()
-    scene.world = bpy.data.worlds.new("Studio")
-    scene.world.cycles.sampling_method = "NONE"
-    nodes = Nodes(versions.empty_tree(scene.world))
+    world: Any = bpy.data.worlds.new("Studio")
+    scene.world, world.cycles.sampling_method = world, "NONE"
+    nodes = Nodes(versions.empty_tree(world))
     height = nodes.add("SeparateXYZ", nodes.add("TexCoord").outputs["Generated"]).outputs["Z"]
     ramp = nodes.add("ValToRGB", nodes.math("MULTIPLY_ADD", height, 0.5, 0.5))
     stops = ramp.color_ramp.elements

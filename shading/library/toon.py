@@ -9,6 +9,7 @@ from ..language import (
     Vec2,
     Vec3,
     Vec4,
+    constant,
     dot,
     floor,
     maximum,
@@ -167,7 +168,7 @@ def base_lighting(
     """
     to_eye, reflectance = towards_eye(position, eye), mix(vec3(0.04, 0.04, 0.04), albedo, metallic)
     sun = sun_color * shadow
-    diffuse = albedo * (1 - metallic) * (sun + sky_light(normal, 1.0, axes, sky_color, ground_color))
+    diffuse = albedo * (1 - metallic) * (sun + sky_light(normal, constant(1), axes, sky_color, ground_color))
     mirrored = sky_light(reflect(-to_eye, normal), maximum(roughness, 0.05), axes, sky_color, ground_color)
     glint = sun_reflection(normal, to_eye, to_light, roughness, reflectance) * sun * (specular * sunlight)
     return diffuse + reflectance * (mirrored + sun * (0.55 * metallic)) + glint
