@@ -24,7 +24,7 @@ from bakehouse.shading.backends.arrays import evaluate
 from benchmarks.running import command, print_table
 
 SAMPLE = Path(__file__).parents[1] / "sample_blends" / "sky.blend"
-WORLDS = Path(bpy.utils.system_resource("DATAFILES", path="studiolights/world"))
+WORLDS = Path(bpy.utils.system_resource("DATAFILES", path="studiolights/world"))  # pyright: ignore
 WIDTHS, ROUGHNESSES, BALL = (4096, 8192), (0.3, 0.5, 0.8), 48
 Row = dict[str, float]
 

@@ -181,8 +181,9 @@ def add_study() -> None:
         lamp: Any = bpy.data.lights.new(name, "POINT")
         lamp.energy, lamp.color, lamp.shadow_soft_size = watts, color, 0.08
         add_object(scene.collection, name, lamp, placed(place))
-    scene.camera = add_object(scene.collection, "Viewpoint", bpy.data.cameras.new("Viewpoint"))
-    scene.camera.location, scene.camera.rotation_euler, scene.camera.data.lens = (0, -0.6, 1.4), (np.pi / 2, 0, 0), 16
+    lens = bpy.data.cameras.new("Viewpoint")
+    scene.camera = add_object(scene.collection, "Viewpoint", lens)
+    scene.camera.location, scene.camera.rotation_euler, lens.lens = (0, -0.6, 1.4), (np.pi / 2, 0, 0), 16
 
 
 def build() -> None:

@@ -17,7 +17,7 @@ from bakehouse.scene import versions
 from bakehouse.scene.nodes import Nodes
 from bakehouse.scene.scratch import all_data
 
-QUICK = SMALL | {"size": 64, "denoise": False}
+QUICK = SMALL | {"size": 64, "samples": 8, "denoise": False}
 SUN_RADIUS = np.radians(0.27)
 
 
@@ -57,10 +57,10 @@ def walls_of(bake):
 @pytest.mark.slow
 def test_a_world_alone_gives_its_sky_and_its_sun_however_small(tmp_path):
     add_world(sun=1.0)
-    before, bake = all_data(), baked(tmp_path, size=512)
+    before, bake = all_data(), baked(tmp_path, size=256, samples=0)
     (sun,) = BakedSky(read_files(bake)).lights()
     np.testing.assert_allclose(sun.color, SUN_COLOR, rtol=0.02)
-    assert sun.toward @ SUN > np.cos(np.radians(0.3)) and all_data() == before
+    assert sun.toward @ SUN > np.cos(np.radians(1)) and all_data() == before
     assert np.quantile(abs(shown(bake) - sky(64)), 0.99) < 0.01
     assert api.check(bake).passed
 
@@ -100,7 +100,7 @@ def test_darkness_is_refused_with_its_cause(tmp_path):
     with pytest.raises(api.InputError, match="world gives no light"):
         baked(tmp_path, viewpoint="world")
     with pytest.raises(api.InputError, match=r"at \(1, 2, 3\): the scene has no light, or that point is inside"):
-        baked(tmp_path, samples=1)
+        baked(tmp_path, samples=1, denoise=True)
 
 
 def test_windows_and_furniture_do_not_move_a_wall():

@@ -20,6 +20,10 @@ from .settings import Settings, Viewpoint
 
 DEPTH_WIDTH, IMPORTANCE_WIDTH, FEW_LAMPS = 128, 1024, 8
 SAMPLES, UNDENOISED_SAMPLES = 4, 16
+LEAST_RAYS = 1 << 19
+"""In all. About three then meet a sun of half a degree, however small the panorama is."""
+DARK = 1e-6
+"""A mean luminance. The denoiser, or light through a crack, leaves less than this where there is none."""
 SPOT, SPOT_SAMPLES = 100.0, 40_000
 """A texel this many times as bright as the mean is rendered again with its neighbours, at so many samples in all."""
 MOST_SPOTS = 8
@@ -52,18 +56,19 @@ class Lookout:
         self.scene.cycles.seed = seed
         progress.report(0.1)
         denoise = denoise and versions.has_denoiser() and bool(self.lighting.parts)
-        samples = samples or (UNDENOISED_SAMPLES if self.lighting.parts and not denoise else SAMPLES)
+        usual = UNDENOISED_SAMPLES if self.lighting.parts and not denoise else SAMPLES
+        samples = samples or max(usual, 2 * LEAST_RAYS // width**2)
         panorama = self._seen(width, slice(0, width // 2), np.arange(width), samples, denoise)["Combined"][..., :3]
         panorama = np.ascontiguousarray(panorama)
         mended = mend(panorama, "The render")
         progress.report(0.9)
-        if not panorama.any():
-            raise InputError(self._darkness())
         luminance = panorama @ LUMINANCE
-        least = SPOT * integral(luminance) / (4 * np.pi)
+        mean = float(integral(luminance)) / (4 * np.pi)
+        if mean * 2.0**self.settings.stops < DARK:
+            raise InputError(self._darkness())
         for _ in range(MOST_SPOTS):
             row, column = np.unravel_index(luminance.argmax(), luminance.shape)
-            if luminance[row, column] > least:
+            if luminance[row, column] > SPOT * mean:
                 luminance[self.refine(panorama, int(row), int(column))] = 0
         return Radiance(panorama, mended, walls)
 

@@ -58,7 +58,7 @@ class Settings:
     )
     samples: int = setting(
         0,
-        "Of Cycles, for each texel of a scene. 0 is 4, or 16 if its objects are not denoised",
+        "Of Cycles, for each texel of a scene. 0 is 4, 16 if its objects are not denoised, or more at a small size",
         least=0,
         most=4096,
         zero="Auto",
@@ -82,7 +82,7 @@ class Settings:
         advanced=True,
     )
     walls: tuple[float, float, float, float, float, float] = setting(
-        (0.0,) * 6,
+        (0.0, 0.0, 0.0, 0.0, 0.0, 0.0),
         "Metres from the viewpoint to the room's sides at -X, +X, -Y, +Y, below and above. 0 is measured in a scene, "
         "and open in an image",
         least=0.0,

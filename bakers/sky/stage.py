@@ -106,7 +106,7 @@ class Stage:
         return added
 
     def add_gate(self, pose: Array, at_dusk: bool) -> list[Any]:
-        level, sun = self.sky.brightness / MIDDLE, self.sky.sun()
+        level, sun, (width, height) = self.sky.brightness / MIDDLE, self.sky.sun(), self.stored.settings.opening
 
         def daylight(normals: Array) -> Array:
             facing = normals @ pose[:3, :3].T
@@ -115,7 +115,7 @@ class Stage:
             ) / level
 
         glow = self.sky.mean / self.sky.brightness * (1.5 if at_dusk else 0.3)
-        stones = gate_mesh(*self.stored.settings.opening, glow, None if at_dusk else daylight)
+        stones = gate_mesh(width, height, glow, None if at_dusk else daylight)
         colors = {name: each * (level, level, level, 1) for name, each in stones.colors.items()}
         opening = self._material("portal", self.materials["portal"], portal_round=(1.0, 0.0))
         return [

@@ -84,7 +84,7 @@ class Valley:
         return np.clip(suits * 2.5, 0, 1) * (normals[:, 2] > 0.7)
 
     def _normals(self, points: Array) -> Array:
-        along_y, along_x = (self._at(each, points) for each in np.gradient(self.heights, 2 * REACH / TEXELS))
+        along_y, along_x = (self._at(each, points) for each in np.array(np.gradient(self.heights, 2 * REACH / TEXELS)))
         return normalized(np.column_stack([-along_x, -along_y, np.ones(len(points))]))
 
     def _on_ground(self, places: Array) -> Array:
