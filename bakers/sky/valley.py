@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...core.arrays import Array, normalized
-from ...core.height_grid import between_texels
+from ...core.height_grid import between_texels, slopes_of
 from ...core.mesh import Mesh, area_vectors, halved
 from ...core.noise import tiling_noise
 from .lights import Light
@@ -84,8 +84,9 @@ class Valley:
         return np.clip(suits * 2.5, 0, 1) * (normals[:, 2] > 0.7)
 
     def _normals(self, points: Array) -> Array:
-        along_y, along_x = (self._at(each, points) for each in np.array(np.gradient(self.heights, 2 * REACH / TEXELS)))
-        return normalized(np.column_stack([-along_x, -along_y, np.ones(len(points))]))
+        # These rows run up Y, where those of a height grid run down.
+        east, south = (self._at(each, points) for each in slopes_of(self.heights, 2 * REACH / TEXELS))
+        return normalized(np.column_stack([-east, south, np.ones(len(points))]))
 
     def _on_ground(self, places: Array) -> Array:
         return np.column_stack([places, self._at(self.heights, places)])
