@@ -98,7 +98,7 @@ def main() -> None:
         print_table("Times", {name: times(path, out) for name, path in sources.items()})
         sources = {"Pip, flat-shaded": variant(out / "flat.blend", is_flat=True), **others}
         rows = {name: gaps(path, out) for name, path in sources.items()}
-        rows |= {f"{name}, --outline-tangents": gaps(path, out, outline_tangents=True) for name, path in others.items()}
+        rows |= {f"{name}, for `unity`": gaps(path, out, target="unity") for name, path in others.items()}
         print_table("Open pixels", rows)
 
 

@@ -8,6 +8,7 @@ import build
 import numpy as np
 import pytest
 import rigs
+from build import node_material
 
 from bakehouse import api
 from bakehouse.bakers.common.characters.hulls import outline_directions
@@ -128,11 +129,15 @@ def test_outline_tangents_hold_a_hard_edge_shut_in_any_pose(tmp_path):
         is_shared = (abs(baked.points[:, None] - baked.points) < 1e-6).all(axis=2)
         return np.linalg.norm(directions[:, None] - directions, axis=2)[is_shared].max()
 
-    exact = Baked(tmp_path, outline_tangents=True)
+    exact = Baked(tmp_path)
     assert widest_crack(exact) < 1e-5 and not exact.failures()
-    assert widest_crack(Baked(tmp_path)) > 0.1
-    with pytest.raises(InputError, match="--no-outline-tangents"):
-        Baked(tmp_path, outline_tangents=True, target="unity")
+    assert widest_crack(Baked(tmp_path, outline_tangents=False)) > 0.1
+    bumpy = node_material(lambda nodes: nodes.value("BsdfDiffuse", None, None, nodes.value("NormalMap")))
+    for mesh in bpy.data.meshes:
+        mesh.materials.clear()
+        mesh.materials.append(bumpy)
+    mapped = Baked(tmp_path).mesh
+    assert abs(np.sum(mapped.tangents[..., :3] * mapped.normals, axis=-1)).max() < 1e-4
 
 
 @pytest.mark.parametrize(("distance", "pixels"), [(0.25, 6), (1, 3), (4, 3), (10, 1.5)])

@@ -6,8 +6,8 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.baked import Baked, Length
-from ...core.errors import InputError
 from ...core.mesh import Mesh
+from ...scene.materials import used_nodes
 from ...scene.model import Model
 from ...scene.skinned import skinned
 from ...shading.library.outline import CONTROLS, PICTURE_ROWS
@@ -21,18 +21,18 @@ MASK_LAYER = "Outline"
 
 
 def bake(model: Model, settings: OutlineSettings, run: Run) -> Baked:
-    if settings.outline_tangents and run.target.conventions.mesh_suffix != ".glb":
-        raise InputError(f"{run.target} may square tangents to their normals as it imports. Use --no-outline-tangents.")
     whole = skinned(model)
     mesh, places = whole.mesh, places_of(whole.mesh)
     run.progress.step(0.3, 0.6, "Smoothing normals")
     frames, directions = frames_of(mesh), outline_normals(places)[places.triangles]
     normals = in_tangent_space(directions, mesh.corner_normals(), frames)
-    if settings.outline_tangents:
-        chosen = distorted_corners(mesh, places, directions)
-        frames[chosen, :3], normals[chosen] = directions[chosen], (1, 0, 0)
     run.progress.step(0.6, 1.0, "Thinning the line")
     widths, locks = outline_widths(model, whole, places, settings)
+    # Unity and Unreal may square tangents to their normals as they import. Eyes have no line, and need theirs.
+    if settings.outline_tangents and run.target.conventions.mesh_suffix == ".glb":
+        chosen = distorted_corners(mesh, places, directions) & (widths[places.triangles] > 0)
+        chosen[_normal_mapped(mesh, model.engine)] = False
+        frames[chosen, :3], normals[chosen] = directions[chosen], (1, 0, 0)
     colors, moved = _with_mask(mesh, widths[places.triangles])
     skin, height = mesh.skin and mesh.skin.for_file(run.target), height_of(mesh)
     mesh = replace(mesh, colors=colors, has_tangents=True, tangents=frames, skin=skin, reach=reach_of(height, settings))
@@ -65,6 +65,12 @@ def reach_of(height: float, settings: OutlineSettings) -> float:
 def gradient_of(mesh: Mesh) -> Array:
     heights = mesh.positions[:, 2]
     return ((heights - heights.min()) / max(np.ptp(heights), 1e-6 * height_of(mesh))).astype(np.float32)[mesh.triangles]
+
+
+def _normal_mapped(mesh: Mesh, engine: str) -> Array:
+    """By triangle."""
+    has_map = [each and any(node.type == "NORMAL_MAP" for node in used_nodes(each, engine)) for each in mesh.materials]
+    return np.isin(mesh.slots, np.flatnonzero(has_map)) if has_map else np.zeros(len(mesh.triangles), bool)
 
 
 def _with_mask(mesh: Mesh, widths: Array) -> tuple[dict[str, Array], dict[str, Array]]:

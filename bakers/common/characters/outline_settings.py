@@ -36,8 +36,8 @@ class OutlineSettings(RoleNames):
         zero="Auto",
     )
     outline_tangents: bool = setting(
-        False,
-        "Where a hard edge bends, make the tangent itself the outline normal. Exact, but no normal map works there",
+        True,
+        "In a .glb, seal hard edges that bend through their tangents, unless their material has a normal map",
         advanced=True,
     )
     painted_width: str = setting(
