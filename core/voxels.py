@@ -1,5 +1,7 @@
 """Grids of voxels: distances in them, and their closed surface (Gibson, "Constrained Elastic Surface Nets", 1998)."""
 
+from collections.abc import Callable
+from functools import reduce
 from itertools import product
 
 import numpy as np
@@ -66,33 +68,44 @@ def closed(solid: Array, radius: int) -> Array:
 
 def distances_within(mask: Array, reach: int) -> Array:
     """From each voxel's centre to that of the nearest in the mask. It is exact, but stops at `reach`."""
-    squares = np.where(mask, np.uint16(0), np.uint16(reach**2))
-    for _ in range(3):
-        before, squares = squares, squares.copy()
+
+    def along_rows(strided: Array) -> Array:
+        before = np.ascontiguousarray(strided)
+        squares = before.copy()
         for step in range(1, min(reach, len(squares))):
-            farther = before + np.uint16(step**2)
-            np.minimum(squares[step:], farther[:-step], out=squares[step:])
-            np.minimum(squares[:-step], farther[step:], out=squares[:-step])
-        squares = np.ascontiguousarray(np.moveaxis(squares, 0, -1))
+            _meet(np.minimum, squares, before + np.uint16(step**2), step)
+        return squares
+
+    squares = _along_each_axis(along_rows, np.where(mask, np.uint16(0), np.uint16(reach**2)))
     return np.sqrt(squares, dtype=np.float32)
 
 
 def highest_within(values: Array, reach: int) -> Array:
     """The largest value in the cube about each voxel."""
-    for _ in range(3):
-        before, values = values, values.copy()
-        for step in range(1, min(reach + 1, len(values))):
-            np.maximum(values[step:], before[:-step], out=values[step:])
-            np.maximum(values[:-step], before[step:], out=values[:-step])
-        values = np.moveaxis(values, 0, -1)
-    return values
+
+    def along_rows(before: Array) -> Array:
+        highest = before.copy()
+        for step in range(1, min(reach + 1, len(highest))):
+            _meet(np.maximum, highest, before, step)
+        return highest
+
+    return _along_each_axis(along_rows, values)
 
 
 def smoothed(values: Array, rounds: int = 1) -> Array:
     """By weights of 1, 2 and 1 along each axis, which add a variance of half a voxel. Outer voxels repeat."""
-    for _ in range(3 * rounds):
-        values = np.moveaxis(_smoothed_rows(values), 0, -1)
-    return values
+    return smoothed(_along_each_axis(_smoothed_rows, values), rounds - 1) if rounds else values
+
+
+def _along_each_axis(change: Callable[[Array], Array], values: Array) -> Array:
+    """`change` works along the first."""
+    return reduce(lambda done, _: change(np.moveaxis(done, -1, 0)), range(3), values)
+
+
+def _meet(pick: np.ufunc, found: Array, others: Array, step: int) -> None:
+    """In place, with the rows that are some steps away on either side."""
+    pick(found[step:], others[:-step], out=found[step:])
+    pick(found[:-step], others[step:], out=found[:-step])
 
 
 def _smoothed_rows(values: Array) -> Array:
@@ -102,9 +115,7 @@ def _smoothed_rows(values: Array) -> Array:
 
 def twice_as_fine(values: Array) -> Array:
     """Linearly, over the same box."""
-    for _ in range(3):
-        values = doubled_rows(np.moveaxis(values, -1, 0))
-    return values
+    return _along_each_axis(doubled_rows, values)
 
 
 def half_as_fine(values: Array) -> Array:

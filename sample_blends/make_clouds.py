@@ -9,7 +9,6 @@ import bpy
 import numpy as np
 
 import bakehouse
-from bakehouse.bakers.cloud_layers.settings import Settings
 from bakehouse.core.domes import sphere_mesh
 from bakehouse.core.mesh import Mesh
 from bakehouse.core.poses import placed
@@ -40,10 +39,8 @@ def main() -> None:
     shaped.billow_size, shaped.sun_bearing = 0.13, 198.0
     job("cloud-volume", "cumulus").billboards = 16
     job("cloud-layers", "sky")
-    painted = job("cloud-layers", "painted_sky")
-    for name, value in Settings.PRESETS[-1].values.items():
-        if name != "forms":
-            setattr(painted, name, value)
+    job("cloud-layers", "painted_sky")
+    bpy.ops.bakehouse.apply_preset(preset="Painted")
     bpy.context.scene.bakehouse.active = 0
     save_sample(Path(__file__).with_name("clouds.blend"), (0, 6, 4), 50)
 

@@ -32,13 +32,13 @@ class Noises:
 
     def broad(self, repeats: float | tuple[float, float], octaves: float = 1) -> Array:
         """The same at every size, but for its sharpness."""
-        coarse = np.fft.rfft2(tiling_noise((COARSE,) * 2, COARSE / np.array(repeats), self.random, octaves))
+        coarse = np.fft.rfft2(tiling_noise((COARSE,) * 2, np.divide(COARSE, repeats).tolist(), self.random, octaves))
         half, waves = min(self.size, COARSE) // 2, np.zeros((self.size, self.size // 2 + 1), np.complex64)
         waves[:half, :half], waves[-half:, :half] = coarse[:half, :half], coarse[-half:, :half]
         return _standard(np.fft.irfft2(waves).astype(np.float32))
 
     def fine(self, repeats: float | tuple[float, float], roughness: float) -> Array:
-        return tiling_noise((self.size,) * 2, self.size / np.array(repeats), self._fork(), 6, roughness)
+        return tiling_noise((self.size,) * 2, np.divide(self.size, repeats).tolist(), self._fork(), 6, roughness)
 
     def billows(self, weights: dict[int, float]) -> Array:
         """A sum over several counts of cells. Those that are too small for the texels are left out."""

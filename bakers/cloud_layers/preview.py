@@ -79,8 +79,8 @@ def _add_dome(stored: Stored, collection: bpy.types.Collection, scene: Any, is_f
 def _save_scene(stored: Stored, path: Path) -> None:
     altitude = stored.settings.altitudes[0]
     studio = Studio("Preview", bpy.context.scene, tuple(direction_of(*NOON)), shadows=False, samples=8)
-    eye = np.array([0, 0, EYE_HEIGHT * altitude])
-    studio.aim(tuple(eye), tuple(eye + direction_of(*FORWARD) * altitude))
+    eye = (0.0, 0.0, EYE_HEIGHT * altitude)
+    studio.aim(eye, tuple(direction_of(*FORWARD) * altitude + eye))
     studio.scene.camera.data.lens = 18 / HALF_WIDTH
     values = _add_dome(stored, studio.scene.collection, studio.scene, is_for_camera=True)
     studio.add_ground(0.0, 60 * altitude)

@@ -32,6 +32,7 @@ from ...shading.library.skies import around_camera, view_ray
 from ...shading.library.wind import in_world
 from ...shading.material import Axes, Blend, Control, Material, Paint, Placement, to_blender_axes, to_mesh_axes
 from .layer import (
+    Drawn,
     Layer,
     Noise,
     Spot,
@@ -107,11 +108,16 @@ def lit_sky(
     # Under a closed sky the haze is grey.
     gloom = smoothstep(0.5, 1.0, maximum(cover.x, cover.y)) * 0.85
     haze = mix(clear_sky(tint, ray.z, minimum(facing, 0.97)), tint.shade * 0.8 + tint.sun * 0.22, gloom)
-    color, alpha = mix(clear_sky(tint, ray.z, facing), haze, gloom * smoothstep(0.3, 0.05, ray.z)) * backdrop, backdrop
-    for noise, each, share in reversed(list(zip(found, layer, (cover.x, cover.y, cover.z), strict=True))):
-        drawn = lit_layer(noise, each, share, toon, ray, sun, tint._replace(sun=tint.sun * (1 - 0.55 * gloom)), haze)
-        color, alpha = color * (1 - drawn.alpha) + drawn.color, alpha * (1 - drawn.alpha) + drawn.alpha
+    clear = mix(clear_sky(tint, ray.z, facing), haze, gloom * smoothstep(0.3, 0.05, ray.z))
+    dimmed = tint._replace(sun=tint.sun * (1 - 0.55 * gloom))
+    layers = zip(found, layer, (cover.x, cover.y, cover.z), strict=True)
+    low, middle, high = (lit_layer(noise, each, share, toon, ray, sun, dimmed, haze) for noise, each, share in layers)
+    color, alpha = _over(low, _over(middle, _over(high, Drawn(clear * backdrop, backdrop))))
     return Paint(soft_white(color / maximum(alpha, 1e-5)), alpha)
+
+
+def _over(front: Drawn, back: Drawn) -> Drawn:
+    return Drawn(front.color + back.color * (1 - front.alpha), front.alpha + back.alpha * (1 - front.alpha))
 
 
 @cache

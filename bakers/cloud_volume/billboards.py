@@ -55,10 +55,8 @@ class Ring:
         """RGBA bytes: half the sun's light and the sky's, both times the coverage; the coverage; and the depth."""
         ((right, up, toward),) = axes_toward(direction_of(360 * index / self.book.frames, -self.elevation)[None])
         shape, behind = (self.book.height, self.book.width), 2 * float(self.half.max())
-        down, across = (np.indices(shape).reshape(2, -1).T + 0.5).T / np.array(shape)[:, None] * 2 - 1
-        ends = (
-            self.center + np.outer(across, right * self.half[0]) - np.outer(down, up * self.half[1]) - toward * behind
-        )
+        shares: Array = (np.indices(shape).reshape(2, -1).T[:, ::-1] + 0.5) / shape[::-1] * 2 - 1
+        ends = np.add((shares * self.half) @ np.array([right, -up]), self.center - toward * behind)
         sun, sky, along, alpha = viewer.from_afar(ends, toward).T.reshape(4, *shape)
         nearness = (-along * self.voxel - behind) / (2 * self.half[0]) + 0.5
         depth = padded(nearness[..., None].astype(np.float32), alpha * (alpha > 0.05))

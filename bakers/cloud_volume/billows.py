@@ -24,17 +24,23 @@ def budded(depth: Array, vigour: Array, billow: float, random: np.random.Generat
     kept = [(share * billow, height) for share, height in GENERATIONS if share * billow >= SMALLEST]
     result = depth - vigour * np.float32(0.42 * sum(radius * height for radius, height in kept))
     for radius, height in kept:
-        sites, luck = _sites(result, SPACING * radius, random)
-        sizes = radius * (0.6 + 0.65 * luck[0])
-        heights = height * sizes * vigour[tuple(sites.T)] * (0.7 + 0.4 * luck[1])
-        centers = sites + _inward(result, sites) * (sizes - heights - result[tuple(sites.T)])[:, None]
-        # A ball may be wider than the limb that it buds from, and must not come out on the other side.
-        sizes = np.minimum(sizes, heights + 2 + np.maximum(result[tuple(_inside(centers, depth.shape).T)], 0))
-        room = np.minimum(sizes[:, None] + CLEAR_OF_BOX, np.array(depth.shape) / 2 - 1)
-        centers = np.clip(centers, room, np.array(depth.shape) - 1 - room)
-        for center, size in zip(centers[heights > 0.3].tolist(), sizes[heights > 0.3].tolist(), strict=True):
-            _add_ball(result, center, size)
+        _bud(result, vigour, radius, height, random)
     return result
+
+
+def _bud(depth: Array, vigour: Array, radius: float, height: float, random: np.random.Generator) -> None:
+    """One generation, in place."""
+    sites, luck = _sites(depth, SPACING * radius, random)
+    sizes: Array = radius * (0.6 + 0.65 * luck[0])
+    heights: Array = height * sizes * _at(vigour, sites) * (0.7 + 0.4 * luck[1])
+    sinking: Array = sizes - heights - _at(depth, sites)
+    sunk: Array = sites + _inward(depth, sites) * sinking[:, None]
+    # A ball may be wider than the limb that it buds from, and must not come out on the other side.
+    widest: Array = _at(depth, _inside(sunk, depth.shape)).clip(0) + heights + 2
+    radii: Array = np.minimum(sizes, widest)
+    centers = _clear_of_box(sunk, radii, np.array(depth.shape))
+    for center, size in zip(centers[heights > 0.3].tolist(), radii[heights > 0.3].tolist(), strict=True):
+        _add_ball(depth, center, size)
 
 
 def _sites(depth: Array, spacing: float, random: np.random.Generator) -> tuple[Array, Array]:
@@ -42,14 +48,25 @@ def _sites(depth: Array, spacing: float, random: np.random.Generator) -> tuple[A
 
     All chance belongs to the cells, so that a small change of the source changes only the billows there.
     """
-    places = np.column_stack(np.unravel_index(np.flatnonzero(np.abs(depth) <= 0.5), depth.shape))
-    places = places[(places == _inside(places, depth.shape)).all(axis=1)]
+    flat: Array = np.flatnonzero(abs(depth) <= 0.5)
+    surface: Array = np.array(np.unravel_index(flat, depth.shape)).T
+    places: Array = surface[(surface == _inside(surface, depth.shape)).all(axis=1)]
     half = int(np.linalg.norm(depth.shape) / spacing / 2) + 1
-    turned, count = (places - np.array(depth.shape) / 2) @ LATTICE / spacing + half, (2 * half) ** 3
+    middle, count = [each / 2 for each in depth.shape], (2 * half) ** 3
+    turned: Array = (places - middle) @ LATTICE / spacing + half
     cells = np.ravel_multi_index(tuple(turned.astype(int).T), (2 * half,) * 3)
-    offsets = turned % 1 - random.uniform(0.2, 0.8, (count, 3))[cells]
+    offsets: Array = turned % 1 - random.uniform(0.2, 0.8, (count, 3))[cells]
     chosen = group_argmax(cells, -np.einsum("ij,ij->i", offsets, offsets), count)
     return places[chosen[chosen >= 0]], random.random((2, len(chosen)))[:, chosen >= 0]
+
+
+def _at(values: Array, voxels: Array) -> Array:
+    return values[tuple(voxels.T)]
+
+
+def _clear_of_box(centers: Array, radii: Array, shape: Array) -> Array:
+    room: Array = (radii[:, None] + CLEAR_OF_BOX).clip(0, shape / 2 - 1)
+    return centers.clip(room, shape - 1 - room)
 
 
 def _inside(places: Array, shape: tuple[int, ...]) -> Array:
@@ -58,7 +75,7 @@ def _inside(places: Array, shape: tuple[int, ...]) -> Array:
 
 
 def _inward(depth: Array, sites: Array) -> Array:
-    slopes = [depth[tuple((sites + step).T)] - depth[tuple((sites - step).T)] for step in np.eye(3, dtype=int)]
+    slopes = [_at(depth, sites + step) - _at(depth, sites - step) for step in np.eye(3, dtype=int)]
     return normalized(np.column_stack(slopes))
 
 
@@ -68,9 +85,13 @@ def _add_ball(depth: Array, center: list[float], radius: float) -> None:
         slice(max(int(at - reach) + 1, 0), min(int(at + reach) + 1, count))
         for at, count in zip(center, depth.shape, strict=True)
     )
-    x, y, z = (
-        np.square(np.arange(each.start, each.stop, dtype=np.float32) - at) for each, at in zip(box, center, strict=True)
-    )
-    ball = radius - np.sqrt(x[:, None, None] + y[:, None] + z)
+    x, y, z = (_squares(each, at) for each, at in zip(box, center, strict=True))
+    squares: Array = x[:, None, None] + y[:, None] + z
+    ball: Array = radius - np.sqrt(squares)
     # It falls away steeply towards the halo's end, so that its box leaves no mark.
-    np.maximum(depth[box], np.minimum(ball, 8 * ball + 7 * (HALO - 2)), out=depth[box])
+    steep: Array = 8 * ball + 7 * (HALO - 2)
+    np.maximum(depth[box], np.minimum(ball, steep), out=depth[box])
+
+
+def _squares(voxels: slice, center: float) -> Array:
+    return (np.arange(voxels.start, voxels.stop, dtype=np.float32) - center) ** 2

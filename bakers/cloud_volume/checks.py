@@ -104,18 +104,20 @@ def _same(name: str, found: Array, made: Array) -> Finding:
 
 
 def _shape(density: Array, triangles: Array, grid: Grid, settings: Settings) -> Finding:
-    """Along each axis, the cloud must cover the source's outline as far as the noise lets it, and fill its bounds."""
-    side, worst = max(grid.shape), 0.0
+    """Along each axis, the cloud must cover the source's outline as far as the noise lets it."""
     slack = int((0.6 * settings.erosion * settings.billow_size + THINNEST) * grid.span + edge_width(grid, settings))
-    centers = ((np.arange(side) + 0.5) * 2 / side - 1)[None]
-    corners = (triangles - grid.corner) / grid.voxel
-    for axis in range(3):
-        rows, columns = (each for each in range(3) if each != axis)
-        views = Views(Sphere(np.full(3, side / 2), side / 2), np.eye(3)[[columns, rows, axis]][None], centers, centers)
-        outline = silhouettes(corners, views)[0, : grid.shape[rows], : grid.shape[columns]]
-        bare = outline & ~grown(density.max(axis=axis) > 0.4, slack)
-        worst = max(worst, np.count_nonzero(bare) / max(np.count_nonzero(outline), 1))
+    worst = max(_bare_share(density, (triangles - grid.corner) / grid.voxel, axis, slack) for axis in range(3))
     return at_most("shape", "the share of the source's outline with no cloud near it is", worst, SHAPE_ERROR)
+
+
+def _bare_share(density: Array, triangles: Array, axis: int, slack: int) -> float:
+    """The triangles and the slack are in voxels."""
+    side, (rows, columns) = max(density.shape), (each for each in range(3) if each != axis)
+    centers: Array = ((np.arange(side) + 0.5) * 2 / side - 1)[None]
+    views = Views(Sphere(np.full(3, side / 2), side / 2), np.eye(3)[[columns, rows, axis]][None], centers, centers)
+    outline = silhouettes(triangles, views)[0, : density.shape[rows], : density.shape[columns]]
+    bare = outline & ~grown(density.max(axis=axis) > 0.4, slack)
+    return float(np.count_nonzero(bare) / max(np.count_nonzero(outline), 1))
 
 
 def _march(viewer: Viewer, density: Array, grid: Grid, settings: Settings) -> Finding:

@@ -1,6 +1,7 @@
 """From a solid to a cloud: billows on top, a flat and frayed base, and a soft edge."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,58 +31,89 @@ def cloud_density(triangles: Array, grid: Grid, settings: Settings, seed: int) -
     """From 0 to 1, for triangles in metres."""
     billow, edge = settings.billow_size * grid.span, edge_width(grid, settings)
     band = 0.45 * settings.erosion * billow + edge
-    corners = (triangles - grid.corner) / grid.voxel
-    coarse = 2 * depths(corners / 2, tuple(each // 2 for each in grid.shape), int(0.3 * billow + edge) + 4)
-    heights = np.arange(grid.shape[2], dtype=np.float32) + np.float32(0.5 - corners[..., 2].min())
-    plain, under = twice_as_fine(coarse), _undersides(coarse, heights / np.float32(grid.span))
-    strength = _stoutness(coarse, billow) * np.float32(settings.erosion)
-    depth = budded(plain, 1.25 * strength * (1 - under), billow, np.random.default_rng([seed, 3]))
-    depth = np.maximum(depth, np.minimum(plain, _spine(coarse)))
-    # No billow hangs through a flat base, or below the source.
-    depth = np.minimum(depth, np.minimum(plain + (1 - under) * np.float32(billow), np.maximum(plain, heights + 1)))
-    density, near = (depth > 0).astype(np.float32), np.flatnonzero(np.abs(depth) < band)
+    corners: Array = (triangles - grid.corner) / grid.voxel
+    coarse: Array = 2 * depths(corners / 2, tuple(each // 2 for each in grid.shape), int(0.3 * billow + edge) + 4)
+    heights: Array = np.arange(grid.shape[2], dtype=np.float32) + (0.5 - float(corners[..., 2].min()))
+    under: Array = _undersides(coarse, heights / grid.span)
+    strength: Array = _stoutness(coarse, billow) * settings.erosion
+    depth = _billowed(coarse, strength, under, heights, billow, seed)
+    density: Array = (depth > 0).astype(np.float32)
+    near: Array = np.flatnonzero(abs(depth) < band)
+    lowness: Array = (1 - heights / (0.3 * grid.span)).clip(0)
     noise = _noise(seed)
 
     def carve(some: slice) -> None:
-        at = near[some]
+        at: Array = near[some]
         x, y, z = np.unravel_index(at, grid.shape)
-        places, below = np.array([x, y, z], np.float32) / np.float32(billow), under.take(at)
-        lowness = np.maximum(1 - heights[z] / np.float32(0.3 * grid.span), 0)
-        frayed = np.clip(0.4 * noise.patches(places) + lowness + np.float32(1.5 * settings.softness - 0.42), 0, 1)
-        scale, frays = strength.take(at) * np.float32(billow), noise.frays(places)
-        change = noise.lumps(places, 2 / billow) * (1 - 0.75 * below) + 0.09 * frays * frayed * (1 - 0.6 * below)
-        inside = depth.take(at) + change * scale
-        density.ravel()[at] = _edged(inside, edge + 0.25 * frayed * scale, frayed * scale * (1 - 0.6 * below), frays)
-        density.ravel()[at] *= np.minimum((depth.take(at) + np.float32(band)) * np.float32(0.5), 1)
+        places: Array = np.array([x, y, z], np.float32) / billow
+        frayed = _fraying(noise.patches(places), lowness[z], settings.softness)
+        spot = _Spots(depth.take(at), under.take(at), strength.take(at) * billow, frayed)
+        density.put(at, _carved(spot, noise.lumps(places, 2 / billow), noise.frays(places), edge, band))
 
     in_threads(carve, blocks(len(near), VOXELS_AT_ONCE))
     return _emptied_rim(density)
 
 
-def _edged(depth: Array, width: Array, fraying: Array, frays: Array) -> Array:
-    """A ramp across the surface, and outside it tatters that reach a share of `fraying` voxels."""
-    reach = fraying * np.clip(0.16 + 0.36 * frays, 0, 1) + np.float32(1e-3)
-    veil = np.float32(VEIL) * np.sqrt(np.clip(1 + depth / reach, 0, 1)) * np.minimum(reach * np.float32(0.4), 1)
-    return np.clip(np.maximum(depth / width + 0.5, veil), 0, 1)
+def _billowed(coarse: Array, strength: Array, under: Array, heights: Array, billow: float, seed: int) -> Array:
+    """The depth at full resolution. The spine stays, and no billow hangs through a flat base, or below the source."""
+    plain, rising = twice_as_fine(coarse), 1 - under
+    grown = budded(plain, 1.25 * strength * rising, billow, np.random.default_rng([seed, 3]))
+    least: Array = np.minimum(plain, _spine(coarse))
+    over_floor: Array = np.maximum(plain, heights + 1)
+    over_base: Array = plain + rising * billow
+    return grown.clip(least, np.minimum(over_floor, over_base))
+
+
+def _fraying(patches: Array, lowness: Array, softness: float) -> Array:
+    """From 0 to 1. It comes in patches, and most near the base."""
+    return (0.4 * patches + lowness + (1.5 * softness - 0.42)).clip(0, 1)
+
+
+class _Spots(NamedTuple):
+    """Voxels near the surface."""
+
+    depth: Array
+    under: Array
+    scale: Array
+    """Of the noise, in voxels."""
+    frayed: Array
+
+
+def _carved(spot: _Spots, lumps: Array, frays: Array, edge: float, band: float) -> Array:
+    """A ramp across the roughened surface, and tatters outside it. All fades out by the band's outer end."""
+    fraying: Array = spot.frayed * spot.scale * (1 - 0.6 * spot.under)
+    lumpy: Array = lumps * spot.scale * (1 - 0.75 * spot.under)
+    depth: Array = spot.depth + lumpy + 0.09 * frays * fraying
+    width: Array = edge + 0.25 * spot.frayed * spot.scale
+    ramp: Array = (depth / width + 0.5).clip(_tatters(depth, fraying, frays), 1)
+    return ramp * ((spot.depth + band) * 0.5).clip(0, 1)
+
+
+def _tatters(depth: Array, fraying: Array, frays: Array) -> Array:
+    reach: Array = fraying * (0.16 + 0.36 * frays).clip(0, 1) + 1e-3
+    nearness: Array = (1 + depth / reach).clip(0, 1)
+    return VEIL * nearness**0.5 * (reach * 0.4).clip(0, 1)
 
 
 def _undersides(depth: Array, heights: Array) -> Array:
     """1 where the surface faces straight down, low on the cloud. Air rises into it there, and makes no billows."""
-    down = np.clip(np.gradient(smoothed(depth, 2), axis=2) * 1.1 - 0.9, 0, 1)
-    return twice_as_fine(smoothed(down * np.clip(1.4 - 6 * heights[::2], 0.15, 1)))
+    rise: Array = np.gradient(smoothed(depth, 2), axis=2)
+    down: Array = (rise * 1.1 - 0.9).clip(0, 1) * (1.4 - 6 * heights[::2]).clip(0.15, 1)
+    return twice_as_fine(smoothed(down))
 
 
 def _spine(depth: Array) -> Array:
     """The depth in a core along the middle of every limb and wall. It is never worn away, so that they stay whole."""
-    is_middle = (depth > 0) & (depth > highest_within(depth, 1) - 1.3)
-    core = 3.8 - 2 * distances_within(is_middle, 4)
-    return twice_as_fine(np.where(core > -3, core, np.float32(-100)))
+    is_middle: Array = (depth > 0) & (depth > highest_within(depth, 1) - 1.3)
+    core: Array = 3.8 - 2 * distances_within(is_middle, 4)
+    core[core <= -3] = -100
+    return twice_as_fine(core)
 
 
 def _stoutness(depth: Array, billow: float) -> Array:
     """Less than 1 round a limb that the full erosion would cut through."""
-    thickness = highest_within(depth, int(0.2 * billow) + 1)
-    return twice_as_fine(smoothed(np.clip(thickness / np.float32(0.36 * billow), 0.15, 1), 2))
+    thickness: Array = highest_within(depth, int(0.2 * billow) + 1) / (0.36 * billow)
+    return twice_as_fine(smoothed(thickness.clip(0.15, 1), 2))
 
 
 class _Noise:
@@ -94,20 +126,23 @@ class _Noise:
 
     def lumps(self, places: Array, finest: float) -> Array:
         """In billows."""
-        each = (
-            read_tile(self.domes, *np.einsum("ij,jn->in", turn * np.float32(TILE / CELLS / cell), places))
-            * (depth * cell)
-            for (cell, depth), turn in zip(LUMPS, self.turns, strict=True)
-            if cell > finest
-        )
-        return sum(each, np.zeros(places.shape[1], np.float32))
+        total: Array = np.zeros(places.shape[1], np.float32)
+        for (cell, depth), turn in zip(LUMPS, self.turns, strict=True):
+            if cell > finest:
+                np.add(total, self._domes(places, turn, cell) * (depth * cell), out=total)
+        return total
+
+    def _domes(self, places: Array, turn: Array, cell: float) -> Array:
+        turned: Array = np.einsum("ij,jn->in", turn, places)
+        return read_tile(self.domes, *(turned * (TILE / CELLS / cell)))
 
     def patches(self, places: Array) -> Array:
-        return read_tile(self.wisps, *(places * np.float32(TILE / CELLS * 0.7) + 31))
+        return read_tile(self.wisps, *(places * (TILE / CELLS * 0.7) + 31))
 
     def frays(self, places: Array) -> Array:
         """Drawn out level, as the wind leaves them."""
-        return read_tile(self.wisps, *(places * np.array([[3], [3], [4.8]], np.float32) * np.float32(TILE / CELLS)))
+        x, y, z = places * (3 * TILE / CELLS)
+        return read_tile(self.wisps, x, y, z * 1.6)
 
 
 @lru_cache(1)
@@ -118,6 +153,7 @@ def _noise(seed: int) -> _Noise:
 def _emptied_rim(density: Array) -> Array:
     """In place. What the noise has pushed as far as the box fades out, so that no side shows as a cut."""
     for axis, count in enumerate(density.shape):
-        from_rim = np.minimum(np.arange(count), np.arange(count)[::-1])
-        np.moveaxis(density, axis, -1)[...] *= np.minimum(from_rim / 2, 1).astype(np.float32)
+        fade = np.array([min(each, count - 1 - each, 2) / 2 for each in range(count)], np.float32)
+        along: Array = np.moveaxis(density, axis, -1)
+        np.multiply(along, fade, out=along)
     return density

@@ -16,9 +16,11 @@ SIMILARITY = 0.15
 ALBEDO = 0.995
 GROUND = 0.2
 """The radiance from below, as a share of the sky's."""
-STEPS = ((1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 1), (1, 1, -1), (1, -1, 1), (1, -1, -1))
-"""Each is followed both ways. With their weights they are Lebedev's rule of 14 directions."""
-WEIGHTS = (1 / 15,) * 3 + (3 / 40,) * 4
+STRAIGHT, SLANTED = (
+    np.vstack([np.eye(3, dtype=int), -np.eye(3, dtype=int)]),
+    np.indices((2, 2, 2)).reshape(3, -1).T * 2 - 1,
+)
+"""With weights of 1/15 and 3/40, these steps are Lebedev's rule of 14 directions."""
 TOLERANCE, MOST_ROUNDS = 0.02, 60
 
 
@@ -47,10 +49,15 @@ def sun_beam(extinction: Array, to_sun: Array) -> Array:
     slices, found = (np.moveaxis(each, axis, 0)[::order] for each in (extinction, beam))
     leaving = np.ones(slices.shape[1:], np.float32)
     for each, result in zip(slices, found, strict=True):
-        arriving = _shifted(_shifted(leaving, shifts[0]).T, shifts[1]).T
-        through, mean = _passage(each / np.float32(abs(to_sun[axis])))
-        result[...], leaving = arriving * mean, arriving * through
+        _cross_slice(leaving, each / np.float32(abs(to_sun[axis])), shifts, result)
     return beam
+
+
+def _cross_slice(beam: Array, depth: Array, shifts: Array, mean_beam: Array) -> None:
+    """Both beams are written in place."""
+    arriving, (through, mean) = _shifted(_shifted(beam, shifts[0]).T, shifts[1]).T, _passage(depth)
+    np.multiply(arriving, mean, out=mean_beam)
+    np.multiply(arriving, through, out=beam)
 
 
 def _shifted(light: Array, rows: float) -> Array:
@@ -82,31 +89,36 @@ class _Medium:
         for _ in range(MOST_ROUNDS):
             if error <= start * TOLERANCE**2:
                 break
-            gathered = self.gathered(way * np.float32(ALBEDO))
-            change = way - gathered
-            stride = np.float32(error / self._dot(way, change))
-            result += stride * gathered
-            residual -= stride * change
-            before, error = error, self._dot(residual, residual)
-            way *= np.float32(error / before)
-            way += residual
+            error = self._descend(result, residual, way, error)
         return np.maximum(result, 0)
 
     def gathered(self, glow: Array, sky: float = 0.0) -> Array:
         """The mean radiance in each voxel, where the cloud glows with this one."""
-        total = np.zeros_like(glow)
-        for (through, mean), steps, weight in (
-            (self.straight, STEPS[:3], WEIGHTS[0]),
-            (self.slanted, STEPS[3:], WEIGHTS[3]),
-        ):
-            given, arriving = glow * (1 - through), np.zeros_like(glow)
-            for step in (sign * np.array(each) for each in steps for sign in (1, -1)):
-                arriving += _arriving(given, through, step, sky * (GROUND + (1 - GROUND) * (1 - step[2]) / 2))
-            total += (arriving * mean + glow * (1 - mean) * (2 * len(steps))) * np.float32(weight)
-        return total
+        straight, slanted = _swept(glow, *self.straight, STRAIGHT, sky), _swept(glow, *self.slanted, SLANTED, sky)
+        return straight * np.float32(1 / 15) + slanted * np.float32(3 / 40)
+
+    def _descend(self, result: Array, residual: Array, way: Array, error: float) -> float:
+        """One round, in place. Gives the new error."""
+        gathered = self.gathered(way * np.float32(ALBEDO))
+        change = way - gathered
+        stride = np.float32(error / self._dot(way, change))
+        np.add(result, stride * gathered, out=result)
+        np.subtract(residual, stride * change, out=residual)
+        left = self._dot(residual, residual)
+        np.add(way * np.float32(left / error), residual, out=way)
+        return left
 
     def _dot(self, first: Array, second: Array) -> float:
         return float((first * second * self.extinction).sum(dtype=np.float64))
+
+
+def _swept(glow: Array, through: Array, mean: Array, steps: Array, sky: float) -> Array:
+    """The sum over some directions of the mean radiance in each voxel."""
+    given, arriving = glow * (1 - through), np.zeros_like(glow)
+    for step in steps:
+        outside = sky * (GROUND + (1 - GROUND) * (1 - int(step[2])) / 2)
+        np.add(arriving, _arriving(given, through, step, outside), out=arriving)
+    return arriving * mean + glow * (1 - mean) * len(steps)
 
 
 def _arriving(given: Array, through: Array, step: Array, outside: float) -> Array:

@@ -7,6 +7,7 @@ from ...shading.language import (
     Float,
     Sampler,
     Vec3,
+    constant,
     cos,
     exp,
     length,
@@ -68,7 +69,7 @@ def spiral_noise(place: Vec3, size: Vec3, drift: Drift, wisps: Book, wisps_map: 
     angle = length(offset) / maximum(size.x, size.y) * 2 * drift.twist - drift.turn
     sine, cosine = sin(angle), cos(angle)
     turned = vec3(offset.x * cosine - offset.y * sine, offset.x * sine + offset.y * cosine, place.z) / WISP_VOXELS
-    return flipbook_slices(wisps_map, wisps, turned - vec3(0, 0, drift.rise), 0.0).x
+    return flipbook_slices(wisps_map, wisps, turned - vec3(0, 0, drift.rise), constant(0)).x
 
 
 @shader
@@ -86,7 +87,7 @@ def march_step(
     """Leaps through clear air, and creeps through cloud. As its steps run out they grow, so it always arrives."""
     size, place = vec3(volume.cell.x, volume.cell.y, volume.slices), ray.start + ray.direction * march.along
     share = place / size
-    texel = flipbook_slices(volume_map, volume, vec3(share.x, 1 - share.y, share.z), 0.0)
+    texel = flipbook_slices(volume_map, volume, vec3(share.x, 1 - share.y, share.z), constant(0))
     eaten = spiral_noise(place, size, drift, wisps, wisps_map) * drift.strength
     kept = saturate((texel.x - eaten) / (1 - eaten))
     density = kept * (1 + (kept * kept - 1) * drift.strength)

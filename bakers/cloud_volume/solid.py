@@ -22,10 +22,13 @@ def depths(triangles: Array, shape: tuple[int, ...], reach: int) -> Array:
     solid = (_walls_round(surface) == 6) | (_walls_round(leaky) >= 5)
     # The surface runs through the outermost voxels, on average through their middles.
     inside, outside = distances_within(~solid, reach), distances_within(solid, reach)
-    signed = smoothed(inside - outside - solid)
+    signed: Array = smoothed(inside - outside - solid)
     radius = max(THINNEST * max(shape), 1.2)
-    thin = solid & (distances_within(inside > radius + 0.5, reach) > 1.5 * radius + 1.5)
-    return np.maximum(signed, smoothed(radius + 0.5 - distances_within(thin, reach))) if thin.any() else signed
+    thin: Array = solid & (distances_within(inside > radius + 0.5, reach) > 1.5 * radius + 1.5)
+    if not thin.any():
+        return signed
+    thickened: Array = smoothed(radius + 0.5 - distances_within(thin, reach))
+    return np.maximum(signed, thickened)
 
 
 def _lids(triangles: Array) -> tuple[Array, Array]:
