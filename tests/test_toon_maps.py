@@ -155,6 +155,13 @@ def test_a_labelled_colour_ramp_is_its_materials_row_and_an_edit_makes_the_bake_
     assert failures(maps.bake) == ["source"]
 
 
+def test_a_surface_that_lies_on_a_plain_metal_makes_no_part_of_it(tmp_path):
+    card("Plate", (0, 1), 0, (0, 1), named("Gold", principled(GOLD, 1.0)))
+    card("Label", (0, 0.3), -2e-5, (0, 1), named("Paper", principled(HAIR)))
+    legend = read_files(dolls.baked("toon-maps", tmp_path)).baked.documents["legend"]
+    assert len(legend["parts"]) == 2 and legend["metal"] == "Gold"
+
+
 def test_uvs_that_serve_are_kept(tmp_path):
     for name, color, start in (("Left", SKIN, 0.0), ("Right", HAIR, 0.5)):
         layer = card(name, (start, start + 0.4), 0, (0, 1), named(name, principled(color))).data.uv_layers[0]

@@ -71,14 +71,27 @@ def pieces_of(mesh: Mesh, roles: Array, looks: list[Look], prober: Prober, most:
     for index, own in enumerate(members(labels[points.triangle], len(keys))):
         slot, role = divmod(int(keys[index]), len(Role))
         kept = own[probed.is_there[own]] if probed.is_there[own].any() else own
+        seen = _even(probed.picked(kept)) if _is_constant(mesh.materials[slot]) else probed.picked(kept)
         # A face or a head of hair with two shadow colours would look stained.
         splits = role == Role.BODY and not (looks[slot].has_image and is_tiled(mesh, sets[index], looks[slot]))
         room = min(most, MOST_PARTS - first - (len(keys) - index - 1)) if splits else 1
-        colors, at = _palette(probed.color[kept], room), Points(mesh, points.triangle[kept], points.shares[kept])
+        colors, at = _palette(seen.color, room), Points(mesh, points.triangle[kept], points.shares[kept])
         known = mesh.materials[slot], looks[slot], Role(role), sets[index], float(areas[index])
-        pieces.append(Piece(*known, at, probed.picked(kept), colors, first))
+        pieces.append(Piece(*known, at, seen, colors, first))
         first += len(colors)
     return pieces
+
+
+def _is_constant(material: Any) -> bool:
+    """Whether it reads no texture, attribute or geometry."""
+    sources = (each for each in used_nodes(material, "EEVEE") if each.type.startswith("TEX_") or not each.inputs)
+    return all(each.type in ("RGB", "VALUE", "GROUP_INPUT") for each in sources)
+
+
+def _even(probed: Probed) -> Probed:
+    """Where two surfaces cross, a ray may meet the other one."""
+    color, finish = (np.broadcast_to(np.median(each, axis=0), each.shape) for each in (probed.color, probed.finish))
+    return probed._replace(color=color, finish=finish)
 
 
 def is_tiled(mesh: Mesh, triangles: Array, look: Look) -> bool:
@@ -96,7 +109,7 @@ def _palette(colors: Array, most: int) -> Array:
     _, firsts, cells = np.unique(np.round(found / (UNLIKE / 2)), axis=0, return_index=True, return_inverse=True)
     counts, candidates, chosen = np.bincount(cells.ravel()), colors[firsts], []
     is_rare = counts < BLENDED_SHARE * len(colors)
-    while len(chosen) < most and counts.any() and (not chosen or counts.max() >= LEAST_SHARE * len(colors)):
+    while len(chosen) < most and counts.any() and (not chosen or counts.max() >= max(LEAST_SHARE * len(colors), 4)):
         chosen.append(candidates[counts.argmax()])
         counts[_are_like(candidates, chosen[-1][None]) | (is_rare & _are_like(candidates, _blends(chosen)))] = 0
     return group_means(nearest_tones(found, tones(np.array(chosen))), colors, np.ones(len(colors)), len(chosen))

@@ -23,5 +23,5 @@ RIGHT = [
 WRONG = damaged(
     RIGHT,
     ("toon maps", "its ramp reversed", changed("ramp", np.fliplr)),
-    ("toon", "its mask upside down", changed("mask", np.flipud)),
+    ("toon", "its baked colour inverted", changed("base_color", np.invert)),
 )
