@@ -28,10 +28,11 @@ from ....shading.language import (
     vec3,
 )
 from ....shading.library.plan_maps import Bounds, plan_uv
+from ....shading.library.skies import SKY_REACH
 from ....shading.material import Axes, to_blender_axes, to_mesh_axes
 
-REACH = 100_000.0
-"""In metres. The mesh goes wherever the camera does, so no engine may cull it."""
+REACH = SKY_REACH / 2
+"""In metres. The mesh goes wherever the camera does, so no engine may cull it. Reports take more for a sky."""
 HORIZON = 4e-4
 """The last row lies this far under the horizon, in radians."""
 FAR_ROWS = 0.25
