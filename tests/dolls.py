@@ -66,7 +66,7 @@ def iris(size=32):
 def doll():
     """Its objects by name. Every one has the whole square for its UVs."""
     hair, eyes = named("Locks", principled(HAIR)), pictured("Iris", iris())
-    coat = pictured("Coat", np.broadcast_to(np.repeat([RED, GREEN], 16, axis=0), (32, 32, 3)))
+    coat = pictured("Coat", np.broadcast_to(np.repeat([RED, GREEN], 64, axis=0), (128, 128, 3)))
     made = [
         ball("Face", HEAD, RADIUS, named("Skin", principled(SKIN, roughness=0.8))),
         ball("Hair", HEAD, 1.08 * RADIUS, hair, lowest=15.0),
