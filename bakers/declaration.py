@@ -133,6 +133,8 @@ class Steps:
     """In a job's preview: the pieces of some source objects, or with None all; or restores them. Gives how many."""
     pick: Callable[[str, Any, Any, bool], int] | None = None
     """The same for the first piece on a ray of the world, from its origin and direction. Gives the ID, or 0."""
+    node_material: Callable[[Any, Baked], Material] | None = None
+    """In place of `material` for an artist's node group, if that may be more than Blender's nodes can hold."""
 
 
 def later(module: str, name: str) -> Callable[..., Any]:

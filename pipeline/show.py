@@ -62,7 +62,8 @@ def bake_group(
 ) -> bpy.types.NodeTree:
     """The bake's shader, or one feature of it, as a node group. The material lends it the maps that no bake holds."""
     stored, scene = _stored(job, folder), scene_named(job.source.scene)
-    shader = baker_of(job.kind).load().material(stored.settings, stored.baked)
+    steps = baker_of(job.kind).load()
+    shader = (steps.node_material or steps.material)(stored.settings, stored.baked)
     own = {each.role: image for image, each in image_purposes(material, "EEVEE").items()} if material else {}
     images: Any = dict.fromkeys(shader.own_maps) | own_images(shader, own)
     images = {role: image for role, image in images.items() if role not in stored.baked.textures}

@@ -49,7 +49,7 @@ def test_the_sidebars_dome_shows_what_numpy_does_and_follows_its_dials(tmp_path)
     assert abs(in_eevee(eye, forward) - wanted).mean() < 2 < wanted.std(axis=(0, 1)).min() / 5
 
 
-@pytest.mark.skipif(not versions.HAS_REPEAT_ZONES, reason="32 chained groups take minutes to compile with no GPU")
+@pytest.mark.skipif(not versions.HAS_REPEAT_ZONES, reason="chained groups take half a minute to compile with no GPU")
 def test_the_sidebars_cloud_shows_what_numpy_does_from_outside_and_inside(tmp_path):
     bake = api.bake("cloud-volume", out=tmp_path, target="unity", size=32, density=20.0)
     show_bake(bake.job, bake.folder, 0.0)

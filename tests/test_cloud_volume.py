@@ -15,7 +15,7 @@ from bakehouse.bakers.cloud_volume.density import cloud_density
 from bakehouse.bakers.cloud_volume.grid import Grid, as_voxels
 from bakehouse.bakers.cloud_volume.march import spiral_noise
 from bakehouse.bakers.cloud_volume.settings import Settings
-from bakehouse.bakers.cloud_volume.shader import cloud_billboard, cloud_card
+from bakehouse.bakers.cloud_volume.shader import CHAINED_STEPS, cloud_billboard, cloud_card, marches
 from bakehouse.bakers.cloud_volume.viewing import Viewer
 from bakehouse.bakers.common.clouds.pictures import direction_of
 from bakehouse.core.arrays import normalized
@@ -208,6 +208,14 @@ def test_time_rolls_the_edge_and_the_card_looks_like_the_march(tmp_path):
         assert abs(evaluate(cloud_billboard, given)["alpha"] - marched).mean() < most < marched.mean() / 4
     assert np.count_nonzero(abs(viewer.from_afar(ends, toward, time=8.0)[:, 3] - marched) > 0.1) > 10
     assert not failed(bake)
+
+
+def test_the_short_march_of_blender_4_sees_the_same_cloud(tmp_path):
+    viewer, toward = viewer_of(api.bake("cloud-volume", out=tmp_path, size=48)), direction_of(260, -10)
+    ends = np.random.default_rng(0).uniform((-70, 0, -20), (70, 0, 70), (500, 3)) - 200 * toward
+    whole, viewer.marches = viewer.from_afar(ends, toward), marches(CHAINED_STEPS, is_chained=True)
+    errors = abs(viewer.from_afar(ends, toward) - whole)
+    assert errors[:, 3].mean() < 0.04 < whole[:, 3].mean() / 4 and errors[whole[:, 3] == 1, :2].mean() < 0.08
 
 
 def test_scale_mirrors_instances_and_distance_change_nothing(tmp_path):

@@ -8,9 +8,9 @@ def _load() -> Steps:
     from .bake import bake
     from .checks import check
     from .preview import preview, show
-    from .shader import material
+    from .shader import material, node_material
 
-    return Steps(bake, material, check, show, preview)
+    return Steps(bake, material, check, show, preview, node_material=node_material)
 
 
 BAKER = Baker(

@@ -7,6 +7,7 @@ from ...shading.language import (
     Float,
     Sampler,
     Vec3,
+    Vec4,
     constant,
     cos,
     exp,
@@ -85,19 +86,42 @@ def march_step(
     wisps_map: Sampler,
 ) -> March:
     """Leaps through clear air, and creeps through cloud. As its steps run out they grow, so it always arrives."""
-    size, place = vec3(volume.cell.x, volume.cell.y, volume.slices), ray.start + ray.direction * march.along
-    share = place / size
-    texel = flipbook_slices(volume_map, volume, vec3(share.x, 1 - share.y, share.z), constant(0))
-    eaten = spiral_noise(place, size, drift, wisps, wisps_map) * drift.strength
+    size, place = box_size(volume), ray.start + ray.direction * march.along
+    noise = spiral_noise(place, size, drift, wisps, wisps_map)
+    return _advanced(march, ray, extinction, steps, _texel(place, volume, volume_map), noise, drift.strength)
+
+
+@shader
+def still_step(
+    march: March, ray: Ray, extinction: Float, steps: Float, erode: Float, volume: Book, volume_map: Sampler
+) -> March:
+    """With the noise's mean in place of the noise: half the reads, and no drift."""
+    texel = _texel(ray.start + ray.direction * march.along, volume, volume_map)
+    return _advanced(march, ray, extinction, steps, texel, constant(WISP_MEAN), erode)
+
+
+def box_size(volume: Book) -> Vec3:
+    return vec3(volume.cell.x, volume.cell.y, volume.slices)
+
+
+def _texel(place: Vec3, volume: Book, volume_map: Sampler) -> Vec4:
+    share = place / box_size(volume)
+    return flipbook_slices(volume_map, volume, vec3(share.x, 1 - share.y, share.z), constant(0))
+
+
+def _advanced(
+    march: March, ray: Ray, extinction: Float, steps: Float, texel: Vec4, noise: Float, erode: Float
+) -> March:
+    eaten = noise * erode
     kept = saturate((texel.x - eaten) / (1 - eaten))
-    density = kept * (1 + (kept * kept - 1) * drift.strength)
-    rest, used = ray.end - march.along, 1 - (march.left - 1) / steps
+    density = kept * (1 + (kept * kept - 1) * erode)
+    rest, used = maximum(ray.end - march.along, 0.0), 1 - (march.left - 1) / steps
     # A ray ends soon in dense cloud, and may spend its steps early. A thin one needs them evenly.
     even = rest / march.left
     paced = maximum(even * used * used * used, minimum(even, 0.5 / maximum(extinction, 1e-6)))
     least = maximum(paced, maximum(1.3 - 2.6 * texel.x, FINEST_STEP))
     stride = minimum(maximum(texel.w * CLEARANCE - SUPPORT, least), rest)
     through = march.through * exp(density * extinction * -stride)
-    lit = vec2(texel.y * texel.y * BRIGHTEST_SUN, texel.z) * (1 + (WISP_MEAN * drift.strength - eaten) * RELIEF)
+    lit = vec2(texel.y * texel.y * BRIGHTEST_SUN, texel.z) * (1 + (WISP_MEAN * erode - eaten) * RELIEF)
     light = march.light + vec3(lit.x, lit.y, march.along) * (march.through - through)
     return March(march.along + stride, march.left - 1, through, light, maximum(through < OPAQUE, rest - stride < 1e-3))

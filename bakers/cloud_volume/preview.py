@@ -1,6 +1,5 @@
 """The cloud in the user's scene, and pictures of it from its runtime shader."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import bpy
@@ -13,7 +12,6 @@ from ...core.images import write_image
 from ...core.poses import beside, placed
 from ...core.texture import to_bytes, to_srgb
 from ...core.views import axes_toward
-from ...scene import versions
 from ...scene.controls import Dial, add_holder
 from ...shading.backends.arrays import evaluate
 from ...shading.driven import Driven
@@ -24,7 +22,7 @@ from ..common.winds.showing import pose_in
 from ..declaration import Sources
 from ..stored import Stored
 from .grid import as_voxels
-from .shader import BILLBOARD, cloud_billboard, material
+from .shader import BILLBOARD, cloud_billboard, node_material
 from .texels import to_sun
 from .viewing import Viewer
 
@@ -32,8 +30,6 @@ WIDTH = 960
 HALF_WIDTH, ELEVATION = 0.36, 15.0
 ASIDE = 108.0
 """In degrees, between the view and the sun, which is then on the left."""
-CHAINED_STEPS = 32
-"""Before Blender 5.0, each step is a node group of its own, and more take minutes to compile."""
 
 
 def show(stored: Stored, sources: Sources, bearing: float, collection: bpy.types.Collection) -> None:
@@ -69,8 +65,7 @@ def _add_cloud(
     stored: Stored, collection: bpy.types.Collection, scene: bpy.types.Scene, pose: Array, bearing: float
 ) -> None:
     """With its card beside it, at a bearing."""
-    steps = stored.settings.steps if versions.HAS_REPEAT_ZONES else min(stored.settings.steps, CHAINED_STEPS)
-    shown, driven, holder = material(replace(stored.settings, steps=steps)), Driven("Cloud"), add_holder(collection)
+    shown, driven, holder = node_material(stored.settings, stored.baked), Driven("Cloud"), add_holder(collection)
     for name, most, labels in (
         ("thickness", 2.0, ()),
         ("erode", 1.0, ()),

@@ -1,11 +1,13 @@
 """The cloud's material, which a box wears, and that of its card."""
 
 import math
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from ...core.baked import Baked
-from ...shading.functions import Function, repeat_until_done, shader
+from ...scene import versions
+from ...shading.functions import Function, repeat, repeat_until_done, shader
 from ...shading.language import (
     Float,
     Sampler,
@@ -37,7 +39,7 @@ from ...shading.library.daylight import Tints, painted_cloud, soft_white, tints_
 from ...shading.library.flipbooks import Book, between_steps, flipbook_cell
 from ...shading.library.skies import view_ray
 from ...shading.material import Axes, Blend, Control, Faces, Material, Paint, to_blender_axes, to_mesh_axes
-from .march import BRIGHTEST_SUN, OPAQUE, Drift, March, Ray, march_step
+from .march import BRIGHTEST_SUN, OPAQUE, Drift, March, Ray, box_size, march_step, still_step
 from .settings import Settings
 
 LIGHT_CONTROLS = {
@@ -47,6 +49,8 @@ LIGHT_CONTROLS = {
 DRIFT = Control(
     (0.2, 4.0, 1.0), "The noise's turns a minute, the tiles that it rises a minute, and its twist in radians."
 )
+CHAINED_STEPS = 18
+"""Before Blender 5.0 each step is a node group of its own, and all their constants must fit in 64 KB."""
 FAR = 1e6
 """In voxels."""
 
@@ -95,7 +99,9 @@ def box_span(start: Vec3, direction: Vec3, size: Vec3) -> Vec2:
 
 
 @cache
-def marches(steps: int) -> Marches:
+def marches(steps: int, is_chained: bool = False) -> Marches:
+    """A chained one suits nodes that cannot loop: it takes all its steps, and does not drift."""
+
     @shader
     def march_cloud(
         position: Vec3,
@@ -114,24 +120,16 @@ def marches(steps: int) -> Marches:
         """From the eye, or from where its ray enters the box, as far as a position."""
         start = to_blender_axes(position - box.corner, axes) / box.voxel
         direction = to_blender_axes(view_ray(position, eye), axes)
-        span = box_span(start, direction, vec3(volume.cell.x, volume.cell.y, volume.slices))
+        span = box_span(start, direction, box_size(volume))
         first = maximum(span.x, -select(eye.w, length(position - eye.xyz) / box.voxel, FAR))
         ray, minutes = Ray(start, direction, minimum(span.y, 0.0)), time / 60
         drifted = Drift(saturate(erode), fract(minutes * drift.x) * (2 * math.pi), fract(minutes * drift.y), drift.z)
         march = March(first, constant(steps), constant(1), vec3(0, 0, 0), ray.end - first < 1e-3)
-        march = repeat_until_done(
-            steps,
-            march_step,
-            march,
-            ray,
-            box.extinction * thickness,
-            constant(steps),
-            drifted,
-            volume,
-            wisps,
-            volume_map,
-            wisps_map,
-        )
+        common = march, ray, box.extinction * thickness, constant(steps)
+        if is_chained:
+            march = repeat(steps, still_step, *common, drifted.strength, volume, volume_map)
+        else:
+            march = repeat_until_done(steps, march_step, *common, drifted, volume, wisps, volume_map, wisps_map)
         mean = march.light / maximum(1 - march.through, 1e-6)
         return Seen(mean.x, mean.y, mean.z, saturate((1 - march.through) / (1 - OPAQUE)))
 
@@ -289,3 +287,10 @@ def material(settings: Settings, _baked: Baked | None = None) -> Material:
         casts_shadows=False,
         others={"billboard": BILLBOARD} if settings.billboards else {},
     )
+
+
+def node_material(settings: Settings, baked: Baked) -> Material:
+    whole = material(settings, baked)
+    if versions.HAS_REPEAT_ZONES:
+        return whole
+    return replace(whole, surface=marches(CHAINED_STEPS, is_chained=True).surface, lookups={})
