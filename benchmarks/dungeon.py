@@ -53,7 +53,7 @@ def layout(seed: int) -> list[Placing]:
 def assemble(kit: Path, keeps: int, path: Path) -> None:
     """Saves a .blend of 400 linked duplicates for each keep. Several keeps stand wall to wall, in two rows."""
     bpy.ops.wm.read_factory_settings(use_empty=True)
-    meshes = dict(_imported(kit))
+    meshes = dict(imported_pieces(kit))
     assert meshes.keys() == {*FLOORS, *WALLS, *PARAPETS, *INSIDE}
     for keep in range(keeps):
         corner = np.array([keep // 2, keep % 2, 0]) * len(STOREYS)
@@ -64,7 +64,7 @@ def assemble(kit: Path, keeps: int, path: Path) -> None:
         bpy.ops.wm.save_as_mainfile(filepath=str(path))
 
 
-def _imported(kit: Path) -> Iterator[tuple[str, bpy.types.Mesh]]:
+def imported_pieces(kit: Path) -> Iterator[tuple[str, bpy.types.Mesh]]:
     """Each file as one mesh."""
     for file in sorted(kit.glob("*.glb")):
         with quiet():
@@ -76,3 +76,26 @@ def _imported(kit: Path) -> Iterator[tuple[str, bpy.types.Mesh]]:
         objects[0].data.transform(objects[0].matrix_world)
         yield file.stem, objects[0].data
         bpy.data.batch_remove(list(bpy.context.scene.objects))
+
+
+def build_hall(kit: Path) -> None:
+    """In the open scene: a hall of 2 by 2 cells with windows and a door, and at +X of it a cell with no opening.
+
+    Pieces overlap at every joint. The cell spans 8 to 12 in X and 0 to 4 in Y, less its walls.
+    """
+    meshes = dict(imported_pieces(kit))
+    placings: list[Placing] = [
+        ("floor_tile_large", (x + 0.5, y + 0.5, 0), 0) for x in range(-1, 4) for y in range(-1, 3)
+    ]
+    placings += [("floor_wood_large", (x + 0.5, y + 0.5, 1), 0) for x, y in ((0, 0), (0, 1), (1, 0), (1, 1), (2, 0))]
+    placings += [("wall_window_open", (0, y, 0), 1) for y in (0.5, 1.5)]
+    placings += [("wall_doorway", (0.5, 0, 0), 0), ("wall_gated", (1.5, 0, 0), 0), ("wall_arched", (0.5, 2, 0), 0)]
+    placings += [("wall", place, 0) for place in ((1.5, 2, 0), (2.5, 0, 0), (2.5, 1, 0))]
+    placings += [("wall", place, 1) for place in ((2, 0.5, 0), (2, 1.5, 0), (3, 0.5, 0))]
+    placings += [("pillar", (x, y, 0), 0) for x, y in ((0, 0), (0, 2), (2, 2), (1, 2))]
+    placings += [("column", (0.8, 1.2, 0), 0), ("stairs_wood", (1.7, 1.95, -0.4), 0)]
+    for name, place, turns in placings:
+        # A floor has no underside, so each of the roof's has another under it, upside down.
+        for up in (1, -1)[: 1 + (name == "floor_wood_large")]:
+            pose = placed(np.array(place) * CELL - (0, 0, 0.1 * (up < 0)), turns * np.pi / 2, (1, 1, up))
+            add_object(bpy.context.scene.collection, name, meshes[name], pose)

@@ -16,7 +16,7 @@ class Rays:
     across: Array
     """One side of the square, at right angles to the direction. Zero gives a single ray."""
 
-    def __getitem__(self, chosen: slice) -> "Rays":
+    def __getitem__(self, chosen: slice | Array) -> "Rays":
         return Rays(self.origins[chosen], self.directions[chosen], self.across[chosen])
 
 

@@ -39,6 +39,8 @@ VISITS = {
     "toon-maps": ("character", [""], {"size": 256, "matcap_size": 32}),
     "toon-mesh": ("character", [""], {}),
     "capsules": ("character", [""], {"count": 8}),
+    "lightmap": ("room", ["Sofa", "Rug"], {"size": 64, "samples": 8}),
+    "light-probes": ("room", ["Sofa", "Rug"], {"samples": 256}),
     "cone-step": ("relief", ["Cobbles"], {"depth": 0.0625, "size": 64}),
 }
 pytestmark = pytest.mark.skipif(not ("DISPLAY" in os.environ and shutil.which("xdotool")), reason="needs a display")

@@ -1,0 +1,1 @@
+"""What lightmaps and light probes share."""

@@ -1,0 +1,86 @@
+"""Texels that lie inside other pieces, and links that pass through walls. Either would let shadow or light leak."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.arrays import Array, normalized
+from ...core.groups import group_means
+from ..common.light.obstacles import Obstacles
+from .links import Grid, cut, neighbours
+from .texels import Texels
+
+NEAR = 3.0
+"""In texels."""
+INSIDE = 0.6
+"""The share of its view that is the backs of faces. Beside a lone sheet, that is a half at most."""
+ANY = 0.01
+RINGS = 4
+CONTRAST, MOST_CASTS = 3.0, 100_000
+
+
+class Hidden(NamedTuple):
+    is_inside: Array
+    is_spoiled: Array
+    """It lies just inside, or partly, so that it is filtered into what can be seen."""
+    is_behind: Array
+    """It is close behind a lone sheet, as the foot of a wall is under a floor. That side may be seen too."""
+
+
+def hidden_of(seen: Array, coverage: Array, links: Array) -> Hidden:
+    """What is deep inside is left as it is. So is a floor under a ceiling that only faces the wrong way."""
+    backs, near_backs, _ = seen.T
+    is_inside, others = backs > INSIDE, neighbours(links)
+    is_just_inside = is_inside & (near_backs > ANY)
+    is_partly = is_just_inside[others].any(axis=0) & (near_backs > ANY)
+    is_behind = (near_backs > ANY) & ~is_just_inside & ~is_partly
+    is_spoiled = is_just_inside | is_partly | (coverage == 0) | (is_behind[others].any(axis=0) & ~is_behind)
+    return Hidden(is_inside | is_spoiled | is_behind, is_spoiled, is_behind & ~is_spoiled)
+
+
+def apart(links: Array, hidden: Hidden) -> Array:
+    """The links, less those that lead in or out."""
+    kinds = hidden.is_spoiled + np.int8(2) * hidden.is_behind
+    return cut(links, np.flatnonzero(kinds[neighbours(links)] != kinds))
+
+
+def unwalled(links: Array, texels: Texels, light: Array, near: Array, obstacles: Callable[[], Obstacles]) -> Array:
+    """The links, less those through a wall that is too thin to hide a texel. Only sharp steps of light are tried."""
+    others, brightness = neighbours(links), light.sum(axis=1)
+    darker, brighter = np.minimum(brightness, brightness[others]), np.maximum(brightness, brightness[others])
+    tried = np.flatnonzero((np.minimum(near, near[others]) > 0.15) & (brighter > CONTRAST * darker))
+    if not len(tried):
+        return links
+    tried = tried[np.argsort(-(brighter - darker).ravel()[tried], kind="stable")[:MOST_CASTS]]
+    start, end = (
+        texels.positions[each] + texels.normals[each] * (0.4 * texels.width)
+        for each in (tried % len(near), others.ravel()[tried])
+    )
+    return cut(
+        links, tried[obstacles().facing(start, normalized(end - start), np.linalg.norm(end - start, axis=1)) != 0]
+    )
+
+
+def refilled(values: Array, hidden: Hidden, links: Array, grid: Grid, favours_dark: bool) -> Array:
+    """Spoiled texels take their light from those outside. Under a wall between day and night, that is the night's.
+
+    One behind a sheet does so only if that is much darker: a shadow that leaks passes for one of contact.
+    """
+    own, values, is_known, others = values, values.copy(), ~hidden.is_inside, neighbours(links)
+    least = 0.02 * float(values.mean()) + 1e-20
+    for _ in range(RINGS):
+        waiting = np.flatnonzero((hidden.is_spoiled | hidden.is_behind) & ~is_known)
+        ring = waiting[is_known[others[:, waiting]].any(axis=0)]
+        lent = values[others[:, ring]]
+        weights = is_known[others[:, ring]] / (lent.mean(axis=2) + least) ** favours_dark
+        values[ring] = np.einsum("wn,wnc->nc", weights / weights.sum(axis=0), lent)
+        is_known[ring] = True
+    # A small chart may show a corner and have no texel outside. It takes what is near, on any face but its back.
+    left, normals = np.flatnonzero((hidden.is_spoiled | hidden.is_behind) & ~is_known), grid.texels.normals
+    which, other = grid.near(grid.texels.positions[left])
+    lends = ~hidden.is_inside[other] & (np.einsum("ij,ij->i", normals[left[which]], normals[other]) > -0.3)
+    which, lent = which[lends], values[other[lends]]
+    means = group_means(which, lent, (lent.mean(axis=1) + least) ** -float(favours_dark), len(left))
+    values[left[which]] = means[which]
+    return np.where((hidden.is_behind & (own.sum(axis=1) < 2 * values.sum(axis=1)))[:, None], own, values)
