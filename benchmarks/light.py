@@ -196,7 +196,7 @@ def _panorama(scene: Any, point: Array, normals: Array) -> Array:
 def defaults(out: Path) -> None:
     rows = {}
     for kind in ("lightmap", "light-probes"):
-        seconds, gigabytes = command(sys.executable, "-m", "bakehouse", kind, ROOM, "--out", out, "--force")
+        seconds, gigabytes = command(sys.executable, "-m", "bakehouse", kind, ROOM, "--out", out)
         checking, _ = command(sys.executable, "-m", "bakehouse", "check", out / f"room_{kind}")
         rows[kind] = {"s": seconds, "GB": gigabytes, "check s": checking}
     print_table("The sample by day, as a command", rows)

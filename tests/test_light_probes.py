@@ -3,10 +3,11 @@
 import bpy
 import numpy as np
 import pytest
-from build import cube, edit_map
+from build import cube, edit_map, node_material
 from lit_scenes import SUN, TO_SUN, failed, lamp, matte, plane, probe_light, sun, volume, world, yard
 
 from bakehouse import api
+from bakehouse.bakers.light_probes import capturing
 from bakehouse.bakers.light_probes.harmonics import basis
 from bakehouse.core.errors import InputError
 from bakehouse.core.views import spread_directions
@@ -40,7 +41,9 @@ def test_a_white_furnace_is_even_also_in_and_on_solids(bake):
     assert baked.metrics["moved"] == 10 and not failed(baked)
 
 
-@pytest.mark.parametrize("target", ["gltf", "unity", "unreal"])
+@pytest.mark.parametrize(
+    "target", ["unreal", *(pytest.param(each, marks=pytest.mark.slow) for each in ("gltf", "unity"))]
+)
 def test_a_sun_gives_the_nine_harmonics_of_its_cosine(bake, target):
     sun(), volume((1, 1, 1))
     light, cosines = probe_light(bake(far_plane(), target=target, dering=False), (0, 0, 0), AROUND), AROUND @ TO_SUN
@@ -85,6 +88,7 @@ def test_each_volume_has_its_own_turn_and_density_and_the_densest_leads(bake, mo
     assert abs(np.diff(light)).max() < 0.05 * light.max() and light.min() > 0 and not failed(baked)
 
 
+@pytest.mark.slow
 def test_probes_deep_in_a_solid_are_filled_and_the_check_minds_a_black_one(bake):
     world((0.2, 0.5, 1.0)), volume((7, 7, 7), scale=(3.5, 3.5, 3.5))
     baked = bake(cube("Rock", matte(0.5), size=5.2))
@@ -125,6 +129,24 @@ def test_with_no_volume_the_bounds_are_filled_and_flat_ground_gets_a_layer_above
     (spaced,) = read_files(bake(ground, spacing=2.0)).baked.documents["layout"]["volumes"]
     assert spaced["counts"] == [4, 4, 1] and spaced["first_probe"] == [17, 2, 3]
     assert 400 < bake(ground).metrics["probes"] <= 512
+
+
+@pytest.mark.slow
+def test_probes_that_few_paths_reach_get_more(bake, monkeypatch):
+    """Sky comes down a deep shaft, and they all see the same of it."""
+    world(1.0), volume((4, 4, 1), scale=(0.01, 0.01, 0.01))
+    shaft = cube("Shaft", matte(0.0), scale=(1, 1, 4))
+    shaft.data.flip_normals()
+    shaft.data.materials.append(node_material(lambda nodes: nodes.value("BsdfTransparent")))
+    shaft.data.polygons[5].material_index = 1
+
+    def spread():
+        means = read_files(bake(shaft, samples=256)).baked.textures["probes"].pixels[:, :4, 0].astype(float)
+        return means.std() / means.mean()
+
+    with_more = spread()
+    monkeypatch.setattr(capturing, "MOST_NOISE", np.inf)
+    assert with_more < spread() / 2
 
 
 def test_scenarios_fade_into_each_other(bake):

@@ -32,6 +32,7 @@ def assert_no_overlap(uv, size):
     assert uv.min() >= 0 and uv.max() <= 1 and np.bincount(row * 4 * size + column).max() == 1
 
 
+@pytest.mark.slow
 def test_a_winding_ramp_is_cut_where_it_covers_itself():
     angles = np.linspace(0, 7 * np.pi, 90)[:, None]
     points = np.stack(np.broadcast_arrays(np.cos(angles) * (1, 2), np.sin(angles) * (1, 2), angles / 8), axis=-1)
@@ -94,6 +95,7 @@ def test_copies_that_are_mirrored_stretched_or_far_away_each_get_their_own_light
     assert found.x.min() > 498 and baked.channels["lightmap_uv"] == ["uv1.x", "uv1.y"] and not failed(baked)
 
 
+@pytest.mark.slow
 def test_the_users_uv_maps_stay_and_the_last_can_be_baked_into(bake):
     world(1.0)
     ground = plane()

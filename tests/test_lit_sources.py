@@ -154,6 +154,7 @@ def test_what_glows_unseen_by_the_camera_still_lights(bake):
     assert upwards(bake("lightmap", plane())) == pytest.approx([1] * 3, abs=0.03)
 
 
+@pytest.mark.slow
 @both
 def test_the_panel_bakes_and_previews_and_the_preview_changes_no_bake(enabled, kind, tmp_path):
     yard()

@@ -18,7 +18,7 @@ from ...scene.model import Model
 from ..common.light.obstacles import Obstacles
 from ..common.light.scenarios import require_lit, require_sources
 from ..declaration import Run
-from .capturing import captured
+from .capturing import gathered
 from .harmonics import FACETS, fitted, windows
 from .placing import Mended, mended, places_of
 from .settings import Settings
@@ -34,7 +34,7 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
         progress = run.progress.step(index * share, (index + 1) * share, "Placing probes")
         places = places_of(volumes, Obstacles(model, lighting))
         gathering = progress.step(0.1, 1.0, "Gathering light")
-        light = captured(model, lighting, places.points, volumes[0].spacing, settings, run.seed, gathering)
+        light = gathered(model, lighting, places.points, volumes[0].spacing, settings, run.seed, gathering)
         results.append(result := mended(volumes, places, harmonics_of(light, settings, run.target)))
         _require_room(volumes, result)
         require_lit(result.harmonics, lighting, settings, "its probes")

@@ -30,6 +30,13 @@ def fitted(light: Array, facets: Array) -> Array:
     return np.linalg.pinv(basis(facets) * BANDS).astype(np.float32) @ light
 
 
+def noise_of(light: Array) -> Array:
+    """The share by which each probe's mean may be off, from what its facets hold beyond the nine harmonics."""
+    brightness = light.sum(axis=2, keepdims=True)
+    beyond = brightness - (basis(FACETS) * BANDS) @ fitted(brightness, FACETS)
+    return np.linalg.norm(beyond[..., 0], axis=1) / np.maximum(brightness.sum(axis=(1, 2)), 1e-20)
+
+
 def windows(harmonics: Array, light: Array) -> Array:
     """(probes, 9, 1): the least blur that keeps each from ringing below the darkest of its facets, in any channel.
 

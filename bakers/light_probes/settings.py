@@ -18,7 +18,9 @@ class Settings:
         unit=Unit.METRES,
         zero="Auto",
     )
-    samples: int = setting(2048, "Paths of light for each probe", least=64, most=1 << 20)
+    samples: int = setting(
+        2048, "Paths of light for each probe. One that stays noisy gets eight times as many", least=64, most=1 << 20
+    )
     direct: bool = direct_setting()
     scenarios: str = scenarios_setting()
     dering: bool = setting(True, "Blur a probe just enough to leave no dark spot behind a bright lamp", advanced=True)

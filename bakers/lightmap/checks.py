@@ -118,13 +118,14 @@ class _Trial:
         return compared(light_at(self.stored, index, self.uv[seen]), fresh.light.reshape(REPEATS, -1, 3), own_noise)
 
     def occlusion_error(self) -> float:
-        """Vertices cannot hold what happens between them. So all texels of one shade are taken together."""
+        """Vertices cannot hold what happens between them. So all texels are taken together, and those of one shade."""
         seen = self._in_sight(0)
         held = self.points.between(next(iter(self.mesh.colors.values())))[seen, :3]
         setup = self.setup._replace(near=self.stored.settings.occlusion_distance)
         fresh = self._read(self.surface.model.lightings[0], setup, seen).seen[:, 2:]
         gaps, shades = held - (1 - fresh), (held[:, 0] * 3.999).astype(int).clip(0, 3)
-        return sum(float(abs(gaps[shades == shade].sum(axis=0)).max()) for shade in range(4)) / max(len(seen), 1)
+        by_shade = sum(float(abs(gaps[shades == shade].sum(axis=0)).max()) for shade in range(4))
+        return max(float(abs(gaps.sum(axis=0)).max()), by_shade / 2) / max(len(seen), 1)
 
     def _in_sight(self, scenario: int) -> Array:
         """The others may have been filled in from their neighbours."""
@@ -138,7 +139,7 @@ class _Trial:
 
 
 def _seam_gap(stored: Stored, scenario: int, uv: Array) -> float:
-    """The median, since the seams under walls are left as they are."""
+    """The median, since charts of a texel or two cannot agree with all their neighbours."""
     if not len(uv):
         return 0.0
     sides = light_at(stored, scenario, uv[:: len(uv) // 20_000 + 1]).sum(axis=2)

@@ -30,9 +30,10 @@ class Hidden(NamedTuple):
 
 def hidden_of(seen: Array, coverage: Array, links: Array) -> Hidden:
     """What is deep inside is left as it is. So is a floor under a ceiling that only faces the wrong way."""
-    backs, near_backs, _ = seen.T
+    backs, near_backs, near = seen.T
     is_inside, others = backs > INSIDE, neighbours(links)
-    is_just_inside = is_inside & (near_backs > ANY)
+    # Inside two pieces at once, some of what closes it in are fronts.
+    is_just_inside = (is_inside | (near > INSIDE)) & (near_backs > ANY)
     is_partly = is_just_inside[others].any(axis=0) & (near_backs > ANY)
     is_behind = (near_backs > ANY) & ~is_just_inside & ~is_partly
     is_spoiled = is_just_inside | is_partly | (coverage == 0) | (is_behind[others].any(axis=0) & ~is_behind)
@@ -77,10 +78,12 @@ def refilled(values: Array, hidden: Hidden, links: Array, grid: Grid, favours_da
         values[ring] = np.einsum("wn,wnc->nc", weights / weights.sum(axis=0), lent)
         is_known[ring] = True
     # A small chart may show a corner and have no texel outside. It takes what is near, on any face but its back.
-    left, normals = np.flatnonzero((hidden.is_spoiled | hidden.is_behind) & ~is_known), grid.texels.normals
-    which, other = grid.near(grid.texels.positions[left])
-    lends = ~hidden.is_inside[other] & (np.einsum("ij,ij->i", normals[left[which]], normals[other]) > -0.3)
-    which, lent = which[lends], values[other[lends]]
-    means = group_means(which, lent, (lent.mean(axis=1) + least) ** -float(favours_dark), len(left))
-    values[left[which]] = means[which]
+    texels = grid.texels
+    for height, wants in ((0.0, hidden.is_spoiled | hidden.is_behind), (1.0, hidden.is_spoiled)):
+        left = np.flatnonzero(wants & ~is_known)
+        which, other = grid.near(texels.positions[left] + texels.normals[left] * (height * texels.width))
+        lends = is_known[other] & (np.einsum("ij,ij->i", texels.normals[left[which]], texels.normals[other]) > -0.3)
+        which, lent = which[lends], values[other[lends]]
+        means = group_means(which, lent, (lent.mean(axis=1) + least) ** -float(favours_dark), len(left))
+        values[left[which]], is_known[left[which]] = means[which], True
     return np.where((hidden.is_behind & (own.sum(axis=1) < 2 * values.sum(axis=1)))[:, None], own, values)

@@ -16,6 +16,7 @@ from .charts import weld_steps, welded
 from .texels import in_texels
 
 ROUNDS = 24
+HIDDEN_GIVE = 2.0
 
 
 class Seams(NamedTuple):
@@ -49,17 +50,17 @@ def taps(uv: Array, size: int) -> tuple[Array, Array]:
 
 
 def mended(image: Array, seams: Seams, is_hidden: Array) -> Array:
-    """Where `is_hidden`, an image of texels inside other pieces, a seam is left: its far side may be another room."""
-    places, weights = taps(seams.uv, len(image))
-    is_open = ~(is_hidden.ravel()[places] & (weights > 0.05)).any(axis=(1, 2))
-    if not is_open.any():
+    """`is_hidden` is an image of the texels inside other pieces, which give way first."""
+    if not len(seams.uv):
         return image
-    used, columns = np.unique(places[is_open], return_inverse=True)
-    columns, weights = columns.reshape(-1, 8), (weights[is_open] * np.float32([[1], [-1]])).reshape(-1, 8)
+    places, weights = taps(seams.uv, len(image))
+    used, columns = np.unique(places, return_inverse=True)
+    columns, weights = columns.reshape(-1, 8), (weights * np.float32([[1], [-1]])).reshape(-1, 8)
     pixels = image.reshape(-1, 3).copy()
     values = pixels[used]
     # A texel gives way by its own brightness, so a dark one is not blown out for the sake of a bright one.
     give = values.mean(axis=1) + 1e-3 * float(values.mean()) + 1e-20
+    give += is_hidden.ravel()[used] * HIDDEN_GIVE * (give + float(values.mean()))
     loads = np.bincount(columns.ravel(), np.abs(weights).ravel(), len(used)).clip(1e-6)
     shares = weights * (give / loads)[columns] / np.einsum("nk,nk->n", np.abs(weights), give[columns])[:, None]
     for _ in range(ROUNDS):

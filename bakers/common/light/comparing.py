@@ -27,7 +27,7 @@ def compared(baked: Array, repeats: Array, own_noise: float) -> Compared:
     """`baked` is (places, 3), and `repeats` has REPEATS of that. `own_noise` is its variance over their mean's."""
     both = (repeats.mean(axis=0) + baked).mean(axis=1, keepdims=True) / 2
     scales = both + 0.2 * both.mean() + 1e-20  # So that neither the sunlit nor the darkest places decide alone.
-    gaps, total = (baked - repeats) / scales, max(float((both / scales).sum()), 1e-20)
+    gaps, total = baked - repeats, max(float(both.sum()), 1e-20)
     grey = gaps.mean(axis=2, keepdims=True)
 
     def variance(values: Array) -> Array:
@@ -37,7 +37,7 @@ def compared(baked: Array, repeats: Array, own_noise: float) -> Compared:
         excess = abs(values.mean(axis=0).sum(axis=0)) - 3 * np.sqrt(variance(values).sum(axis=0))
         return max(float(excess.max()), 0.0) / total
 
-    error = np.maximum(abs(gaps.mean(axis=0)) - 2.5 * np.sqrt(variance(gaps)), 0).mean()
+    error = (np.maximum(abs(gaps.mean(axis=0)) - 2.5 * np.sqrt(variance(gaps)), 0) / scales).mean()
     return Compared(float(error), summed(grey), summed(gaps - grey))
 
 
