@@ -42,7 +42,7 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
         "probes": Texture(as_map(volumes, np.array([each.harmonics for each in results])), sampling=SAMPLING),
         "volumes": Texture(as_table(volumes, run.target), sampling=TABLE),
     }
-    metrics = {
+    metrics: dict[str, float] = {
         "probes": sum(each.size for each in volumes),
         "volumes": len(volumes),
         "moved": int(results[0].is_moved.sum()),

@@ -78,7 +78,7 @@ def _add(
 ) -> bpy.types.Object:
     made = meshes.to_blender(mesh, name)
     made.materials.append(shader)
-    added = add_object(collection, name, made, pose)
+    added: Any = add_object(collection, name, made, pose)
     added.color, added.visible_shadow, added.visible_diffuse = (grey, grey, grey, 1.0), False, False
     return added
 

@@ -139,7 +139,8 @@ def add_volume(
 def _chosen(point: Vec3, count: int, volumes_map: Sampler) -> Vec3:
     if count == 1:
         return vec3(0, 0, 0)
-    choice = repeat(count, weigh_volume, Choice(*[constant(0)] * 6, constant(1e30)), point, volumes_map)
+    zero = constant(0)
+    choice = repeat(count, weigh_volume, Choice(zero, zero, zero, zero, zero, zero, constant(1e30)), point, volumes_map)
     rest = (1 - choice.first_weight) * choice.second_weight
     first = select(choice.first_weight > 0, choice.first, choice.nearest)
     return vec3(first, choice.second, rest / maximum(choice.first_weight + rest, 1e-6))

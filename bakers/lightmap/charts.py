@@ -50,6 +50,7 @@ def charted(mesh: Mesh, owners: Array, turns: Array, texel: float) -> Charts:
     own = _Shape((corners - corners[:, :1].mean(axis=0)) @ turns[owners], twins)
     sides = own.sides(texel)
     joined = (sides[own.across] == sides[:, None]).ravel() & ~own.creases(mesh.corner_normals(), texel)
+    cuts = np.full(len(sides), np.nan)
     for _ in range(SPLITS):
         labels = patches(twins, joined)
         charts, depths = own.projected(labels, sides)

@@ -31,6 +31,8 @@ class Obstacles:
     def nearest(self, points: Array, distances: Array) -> tuple[Array, Array]:
         """The nearest point of a face within each distance, and its normal. That is 0 where there is none."""
         hits = map(self.tree.find_nearest, points.tolist(), distances.tolist())
-        found = np.array([(*point, *normal) if normal else (0,) * 6 for point, normal, _, _ in hits], np.float64)
+        found = np.array(
+            [(*point, *normal) if point and normal else (0,) * 6 for point, normal, _, _ in hits], np.float64
+        )
         nearest, normals = found.reshape(-1, 2, 3).swapaxes(0, 1)
         return nearest, normals
