@@ -17,6 +17,7 @@ from .console import quiet
 from .materials import exported_name, used_nodes
 from .plain_materials import ENGINE, plain_material
 from .scratch import add_object, scratch_data
+from .surface import editable_copy
 
 
 def gltf_swatches(mesh: Mesh) -> Glb:
@@ -34,9 +35,7 @@ def gltf_swatches(mesh: Mesh) -> Glb:
     with scratch_data(), tempfile.TemporaryDirectory() as folder:
         data, path = meshes.to_blender(swatches, "Swatches"), Path(folder) / "swatches.glb"
         for material in mesh.materials:
-            data.materials.append(
-                material if material is None or _suits_gltf(material) else plain_material(material, tint_by_node=True)
-            )
+            data.materials.append(material and _exportable(material))
         scene = bpy.data.scenes.new("Export")
         add_object(scene.collection, "Swatches", data)
         with quiet(), as_active(scene):
@@ -72,6 +71,14 @@ def _controls(material: bpy.types.Material, written: dict[str, Any]) -> dict[str
         "vertex_tint": float(bool(kinds & {"VERTEX_COLOR", "ATTRIBUTE"})),
         **({} if "metallicRoughnessTexture" in look else {"roughness": look.get("roughnessFactor", 1.0)}),
     }
+
+
+def _exportable(material: bpy.types.Material) -> bpy.types.Material:
+    """The exporter writes no colour for a material with an output for each engine, as old files have."""
+    if not _suits_gltf(material):
+        return plain_material(material, tint_by_node=True)
+    outputs = sum(each.type == "OUTPUT_MATERIAL" for each in (material.node_tree.nodes if material.node_tree else ()))
+    return editable_copy(material, ENGINE)[0] if outputs > 1 else material
 
 
 def _suits_gltf(material: bpy.types.Material) -> bool:

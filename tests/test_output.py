@@ -9,9 +9,10 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from build import SMALL, SMALL_FLAGS, cube, edit_record, save, snapshot
+from build import SMALL, SMALL_FLAGS, cube, edit_record, principled, save, snapshot
 
 from bakehouse import api
+from bakehouse.core.glb import Glb
 from bakehouse.core.images import read_image, write_image
 
 
@@ -147,3 +148,14 @@ def test_a_damaged_record_is_replaced_but_another_programs_is_not(rebake, tmp_pa
     record.write_text('{"mine": 1}')
     with pytest.raises(api.InputError, match=r"bake\.json is in the way"):
         rebake(size=64)
+
+
+def test_a_material_with_an_output_for_each_engine_keeps_its_colour(tmp_path):
+    material = principled((0.8, 0.1, 0.2))
+    first = next(node for node in material.node_tree.nodes if node.type == "OUTPUT_MATERIAL")
+    second = material.node_tree.nodes.new("ShaderNodeOutputMaterial")
+    material.node_tree.links.new(first.inputs[0].links[0].from_socket, second.inputs[0])
+    first.target, second.target = "CYCLES", "EEVEE"
+    bake = api.bake("lod-mask", cube(material=material), out=tmp_path, method="dither", dither_size=16)
+    (written,) = Glb.read(bake.files["mesh"].path).document["materials"]
+    assert written["pbrMetallicRoughness"]["baseColorFactor"][:3] == pytest.approx((0.8, 0.1, 0.2))

@@ -13,7 +13,6 @@ from ...scene.merge import merged
 from ...scene.model import Model
 from .. import baker_of
 from ..common.characters.heading import head_bone
-from ..common.characters.looks import exportable
 from ..common.characters.probing import Prober
 from ..common.characters.roles import Role, roles_of
 from ..declaration import Run, Sources
@@ -30,7 +29,7 @@ def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
     model = sources.main
     roles = roles_of(merged(model), model, settings)
     hull = baker_of("toon-mesh").load().bake(model, settings, part(0.0, 0.15))
-    mesh = exportable(hull.meshes["mesh"])
+    mesh = hull.meshes["mesh"]
     face = face_of(sources, mesh, roles, settings, part(0.15, 0.4))
     maps = baker_of("toon-maps").load().bake(sources, settings, part(0.4, 0.9))
     run.progress.step(0.9, 1.0, "Drawing the head")

@@ -25,7 +25,7 @@ from ..common.characters.lighting import toon_light
 from .settings import Settings
 
 LOOKUPS = {
-    f"bakehouse_{each.name}": each
+    f"Bakehouse{each.name.title().replace('_', '')}": each
     for each in (
         toon_screen.depth_rim_offset,
         toon_screen.depth_rim,

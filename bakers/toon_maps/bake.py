@@ -10,7 +10,7 @@ from ...core.texture import Content, Sampling, Texture
 from ...core.vertex_data import Coordinates
 from ...scene.materials import exported_name, toon_ramp
 from ...scene.skinned import skinned
-from ..common.characters.looks import exportable, looks_of
+from ..common.characters.looks import looks_of
 from ..common.characters.map_settings import MapSettings
 from ..common.characters.probing import Prober
 from ..common.characters.roles import roles_of
@@ -45,7 +45,7 @@ def bake(sources: Sources, settings: MapSettings, run: Run) -> Baked:
     authored = sum(toon_ramp(each) is not None for each in worn)
     return Baked(
         textures,
-        {"mesh": replace(exportable(mesh), skin=mesh.skin and mesh.skin.for_file(run.target))},
+        {"mesh": replace(mesh, skin=mesh.skin and mesh.skin.for_file(run.target))},
         metrics={"parts": len(worn), "authored_ramps": authored, "in_first_uvs": int(laid_out is None)},
         vertex_data={"mesh": {"map_uv": Coordinates(uv)}},
         documents={"legend": {"parts": _legend(pieces), "metal": metal}},

@@ -28,4 +28,4 @@ ramp_surface = composed(
 
 def material(settings: Settings, baked: Baked) -> Material:
     controls = {name: each for name, each in CONTROLS.items() if name in ramp_surface.parameter_types}
-    return Material(None, ramp_surface, controls, {"color": OwnMap()}, lookups={"bakehouse_line_color": line_color})
+    return Material(None, ramp_surface, controls, {"color": OwnMap()}, lookups={"BakehouseLineColor": line_color})

@@ -24,10 +24,10 @@ void fragment() {
     float depth = -VERTEX.z;
     vec2 half_view = 1.0 / vec2(PROJECTION_MATRIX[0][0], PROJECTION_MATRIX[1][1]);
     vec3 light = normalize(mat3(VIEW_MATRIX) * sun_direction);
-    float beyond = linear_depth(SCREEN_UV + bakehouse_depth_rim_offset(NORMAL, depth, half_view), INV_PROJECTION_MATRIX);
-    float sunward = linear_depth(SCREEN_UV + bakehouse_screen_fringe_offset(light, depth, half_view), INV_PROJECTION_MATRIX);
-    float shade = bakehouse_screen_fringe_shadow(NORMAL, light, depth, sunward) * fringe_color.a;
-    float rim = bakehouse_depth_rim(depth, beyond) * smoothstep(-0.4, 0.4, dot(NORMAL, light));
+    float beyond = linear_depth(SCREEN_UV + BakehouseDepthRimOffset(NORMAL, depth, half_view), INV_PROJECTION_MATRIX);
+    float sunward = linear_depth(SCREEN_UV + BakehouseScreenFringeOffset(light, depth, half_view), INV_PROJECTION_MATRIX);
+    float shade = BakehouseScreenFringeShadow(NORMAL, light, depth, sunward) * fringe_color.a;
+    float rim = BakehouseDepthRim(depth, beyond) * smoothstep(-0.4, 0.4, dot(NORMAL, light));
     ALBEDO = rim_color * rim + fringe_color.rgb * shade;
     ALPHA = shade;
 }

@@ -11,8 +11,8 @@ def bake_all(bake, folder):
     rig, body, head = rigs.figure()
     cube("Eye", principled((0.9, 0.9, 0.9)), size=0.2, location=(0.1, -0.3, 0.1)).parent = head
     bake("toon-mesh", "toon-mesh", rig, outline_width=50, feature_width=0.3, outline_tangents=False)
-    bake("capsules", "capsules", rig, count=3)
-    bake("toon-mesh with outline tangents", "toon-mesh", rig, outline_width=50)
+    if bake("capsules", "capsules", rig, count=3).files["mesh"].path.suffix == ".glb":
+        bake("toon-mesh with outline tangents", "toon-mesh", rig, outline_width=50)
     body.modifiers.clear()
     bake("toon-mesh with no bones", "toon-mesh", body, outline_width=50, outline_tangents=False)
 

@@ -1,6 +1,6 @@
 """The colour map and the tint that each of a mesh's materials lends to a runtime shader, as engines get them."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -11,9 +11,6 @@ from ....core.images import decode_image
 from ....core.mesh import Mesh
 from ....core.mips import MipChain
 from ....core.texture import Content, Sampling, Texture, to_rgba
-from ....scene.materials import SOURCE_NAME, exported_name
-from ....scene.plain_materials import ENGINE
-from ....scene.surface import editable_copy
 from ....scene.swatches import gltf_swatches
 from ..fitting.texels import Points
 
@@ -51,23 +48,9 @@ class Look:
         }
 
 
-def exportable(mesh: Mesh) -> Mesh:
-    """Blender's glTF exporter writes no colour for a material with an output for each engine, as old files have."""
-
-    def single(material: Any) -> Any:
-        nodes = material.node_tree.nodes if material and material.node_tree else ()
-        if sum(each.type == "OUTPUT_MATERIAL" for each in nodes) < 2:
-            return material
-        copy = editable_copy(material, ENGINE)[0]
-        copy[SOURCE_NAME] = exported_name(material)
-        return copy
-
-    return replace(mesh, materials=tuple(map(single, mesh.materials)))
-
-
 def looks_of(mesh: Mesh) -> list[Look]:
     """One for each of its materials, which are Blender's."""
-    file, decoded = gltf_swatches(exportable(mesh)), {}
+    file, decoded = gltf_swatches(mesh), {}
     return [
         _look(file, file.document["materials"][primitive["material"]], decoded) if material else Look(EMPTY_SLOT)
         for primitive, material in zip(file.primitives, mesh.materials, strict=True)
