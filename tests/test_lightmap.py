@@ -191,11 +191,11 @@ def test_materials_cast_and_bounce_as_an_engine_would_want(bake):
     assert over.light.mean(axis=0) == pytest.approx(SUN * (0.9, 0.5, 0.0), abs=0.03)
 
 
-def test_the_check_finds_bare_padding(bake):
+def test_the_check_finds_bare_padding_and_open_seams(bake):
     world(1.0)
     baked = bake(ball(), size=48)
     edit_map(baked, "light", lambda pixels: pixels * _covered(baked)[..., None])
-    assert "padding" in [each.split(":")[0] for each in failed(baked)]
+    assert {"padding", "seams"} <= {each.split(":")[0] for each in failed(baked)}
 
 
 def _covered(baked):

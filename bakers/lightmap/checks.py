@@ -28,12 +28,15 @@ from .encoding import ROLES
 from .hidden import NEAR
 from .measuring import Surface
 from .seams import seams_of
+from .settings import Storage
 from .shader import material, reader
 from .texels import Texels, texels_of
 from .unwrap import MOST_SHARED, lightmap_uvs, shared_texels
 
 PLACES, SAMPLES = 512, 32
-MOST_SEAM, MOST_UNPADDED, MOST_OCCLUSION = 0.03, 0.05, 0.06
+MOST_UNPADDED, MOST_OCCLUSION = 0.05, 0.06
+MOST_SEAM = {Storage.EXR: 0.03, Storage.BYTES: 0.1}
+"""A byte's step can be 4%, on either side."""
 
 
 def check(stored: Stored, model: Model) -> Iterator[Finding]:
@@ -53,7 +56,7 @@ def check(stored: Stored, model: Model) -> Iterator[Finding]:
     yield from light_findings(results)
     scenarios = range(len(model.lightings))
     seam = max(_seam_gap(stored, index, seams_of(mesh, uv, settings.size).uv) for index in scenarios)
-    yield at_most("seams", "their sides mostly differ by the share", seam, MOST_SEAM)
+    yield at_most("seams", "their sides mostly differ by the share", seam, MOST_SEAM[settings.storage])
     bare = max(_unpadded(stored, index, texels) for index in scenarios)
     yield at_most("padding", "the texels round the charts are darker than the rims by the share", bare, MOST_UNPADDED)
     if settings.vertex_occlusion:

@@ -3,6 +3,8 @@
 Rectangles of one size are laid as a block, which keeps a kit's thousands of charts quick.
 """
 
+import math
+
 import numpy as np
 
 from ...core.arrays import Array
@@ -54,9 +56,10 @@ def _tightest(extents: Array, size: int, padding: int) -> tuple[Array, Array]:
         cells = _cells(extents, fullest * share, size, padding)
         if fullest and (corners := _laid(cells, size)) is not None:
             return cells, corners
+    roomy = 2 ** math.ceil(math.log2(1.5 * (1 + 2 * padding) * len(extents) ** 0.5))
     raise InputError(
         f"Its {len(extents):,} charts do not fit into a map of {size} texels a side. "
-        "Raise --size, lower --padding, or bake fewer objects at once."
+        f"Try --size {roomy}, or bake fewer objects at once."
     )
 
 
