@@ -1,7 +1,6 @@
 """Fits of capsules: `python -m benchmarks.capsules`. docs/capsules.md gives the method."""
 
 import os
-import sys
 import tempfile
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from bakehouse.pipeline.storage import read_files
 from bakehouse.scene.files import open_sources
 from bakehouse.scene.resting import extract_at_rest
 from bakehouse.scene.selection import pick_objects, scene_named
-from benchmarks.running import command, print_table
+from benchmarks.running import bakehouse_costs, print_table
 from benchmarks.toon_mesh import PIP, variant
 
 OTHERS = {"Godette": "props/godette.blend", "House": "props/fantasy_house_quaternius.glb"}
@@ -26,10 +25,9 @@ TO_SUN = normalized(np.array([-0.6, -0.3, 0.7]))
 
 
 def figures(path: Path, out: Path, count: int = 16) -> dict[str, float]:
-    before = sum(os.times()[2:4])
     words = ("capsules", path, "--out", out, "--name", "fit", "--count", count)
-    _, memory = command(sys.executable, "-m", "bakehouse", *words)
-    seconds, stored = sum(os.times()[2:4]) - before, read_files(api.load(out / "fit"))
+    costs = bakehouse_costs(*words)
+    stored = read_files(api.load(out / "fit"))
     open_sources([path])
     mesh = coarsened(bare_mesh(extract_at_rest(scene_named(""), pick_objects(scene_named("")), Placement())))
     low, high = mesh.positions.min(axis=0), mesh.positions.max(axis=0)
@@ -44,8 +42,7 @@ def figures(path: Path, out: Path, count: int = 16) -> dict[str, float]:
         "Posed": metrics.get("posed_shadow_iou", np.nan),
         "Soft shadow's error": sun,
         "Occlusion's error": sky,
-        "Command, s": seconds,
-        "GB": memory,
+        **costs,
     }
 
 

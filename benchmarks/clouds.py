@@ -1,6 +1,5 @@
 """The two kinds of cloud: `python -m benchmarks.clouds [light]`. Their pages give the method."""
 
-import os
 import sys
 import tempfile
 import time
@@ -21,7 +20,7 @@ from bakehouse.core.arrays import Array
 from bakehouse.core.voxels import half_as_fine
 from bakehouse.scene.console import quiet
 from benchmarks.cloud_light import traced_from_above
-from benchmarks.running import command, print_table
+from benchmarks.running import bakehouse_costs, print_table
 
 CASES: dict[str, dict[str, tuple[str, dict[str, Any]]]] = {
     "cloud-layers": {"1024²": ("", {}), "256²": ("", {"size": 256}), "2048²": ("", {"size": 2048})},
@@ -51,9 +50,8 @@ def sources(path: Path) -> None:
 
 def as_command(kind: str, name: str, settings: dict[str, Any], file: Path) -> dict[str, float]:
     flags = [word for key, value in settings.items() for word in (f"--{key}", value)]
-    source, start = [file, "--objects", name] if name else [], os.times()
-    _, gigabytes = command(sys.executable, "-m", "bakehouse", kind, *source, *flags, "--out", file.with_name("baked"))
-    return {"Command, s": sum(os.times()[2:4]) - sum(start[2:4]), "GB": gigabytes}
+    source = [file, "--objects", name] if name else []
+    return bakehouse_costs(kind, *source, *flags, "--out", file.with_name("baked"))
 
 
 def in_process(kind: str, name: str, settings: dict[str, Any], file: Path) -> dict[str, float]:

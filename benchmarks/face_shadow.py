@@ -1,7 +1,6 @@
 """Face maps from masks and from heads: `python -m benchmarks.face_shadow`. docs/face-shadow.md gives the method."""
 
 import os
-import sys
 import tempfile
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from bakehouse.bakers.face_shadow.lighting import Lighting
 from bakehouse.core.arrays import Array, blocks
 from bakehouse.pipeline.storage import read_files
 from bakehouse.shading.library.face import face_light
-from benchmarks.running import command, print_table
+from benchmarks.running import bakehouse_costs, print_table
 from tests.faces import painted, write_masks
 
 DEGREES = np.linspace(0, 180, 9)
@@ -22,9 +21,7 @@ UPRIGHT = frame_of(np.array([0.0, -1, 0]), np.array([0.0, 0, 1]))
 
 
 def timed(*words: object) -> dict[str, float]:
-    start = os.times()
-    seconds, gigabytes = command(sys.executable, "-m", "bakehouse", "face-shadow", *words)
-    return {"wall, s": seconds, "CPU, s": sum(os.times()[2:4]) - sum(start[2:4]), "GB": gigabytes}
+    return bakehouse_costs("face-shadow", *words)
 
 
 def iou(light: Lighting, mask: Array, degrees: float) -> float:

@@ -1,6 +1,5 @@
 """Every figure of docs/fracture.md: python -m benchmarks.fracture [FIRST WORD OF A ROW]..."""
 
-import os
 import sys
 import tempfile
 import time
@@ -12,7 +11,7 @@ import numpy as np
 from bakehouse import api
 from bakehouse.scene import meshes
 from bakehouse.scene.console import quiet
-from benchmarks.running import command, print_table
+from benchmarks.running import bakehouse_costs, print_table
 
 SAMPLE = Path(__file__).parents[1] / "sample_blends" / "breaking.blend"
 
@@ -60,10 +59,8 @@ def keyed_shards(path: Path) -> Path:
 
 
 def measured(out: Path, source: Path, *flags: object) -> dict[str, float]:
-    words = (sys.executable, "-m", "bakehouse", "fracture", source, "--out", out, "--name", "timed", *flags)
-    before = sum(os.times()[2:4])
-    seconds, memory = command(*words)
-    processor, bake = sum(os.times()[2:4]) - before, api.load(out / "timed")
+    costs = bakehouse_costs("fracture", source, "--out", out, "--name", "timed", *flags)
+    bake = api.load(out / "timed")
     start = time.perf_counter()
     findings = api.check(bake).findings
     checking, metrics = time.perf_counter() - start, bake.metrics
@@ -74,9 +71,7 @@ def measured(out: Path, source: Path, *flags: object) -> dict[str, float]:
     return {
         "Shards": metrics["shards"],
         "Frames": round(metrics["seconds"] * 24) + 1,
-        "Bake, s": round(seconds, 1),
-        "CPU, s": round(processor, 1),
-        "GB": round(memory, 2),
+        **costs,
         "Check, s": round(checking, 1),
         "Volume error, %": round(volume, 3),
         "Replay, mm/m": round(replay, 2),

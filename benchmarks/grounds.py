@@ -1,6 +1,5 @@
 """Times height maps and flow maps, and measures their errors and the pulse: `python -m benchmarks.grounds`."""
 
-import os
 import sys
 import tempfile
 from pathlib import Path
@@ -15,7 +14,7 @@ from bakehouse.core.height_grid import between_texels
 from bakehouse.core.mesh import Mesh, halved
 from bakehouse.pipeline.storage import read_files
 from bakehouse.scene import meshes
-from benchmarks.running import command, print_table
+from benchmarks.running import bakehouse_costs, command, print_table
 from sample_blends import make_river
 
 SAMPLE = Path(make_river.__file__).with_name("river.blend")
@@ -47,9 +46,7 @@ def valley(path: Path) -> Path:
 
 def measured(out: Path, findings: dict[str, tuple[str, float]], *words: object) -> dict[str, float]:
     """Of the whole command, with Blender's start. `findings` names those of the check to show, each with a factor."""
-    before = sum(os.times()[2:4])
-    seconds, peak = command(sys.executable, "-m", "bakehouse", *words, "--out", out, "--name", "timed")
-    row = {"Command, s": seconds, "CPU, s": sum(os.times()[2:4]) - before, "GB": peak}
+    row = bakehouse_costs(*words, "--out", out, "--name", "timed")
     report = api.check(out / "timed")
     assert report.passed, report
     found = {each.name: each.measured or 0.0 for each in report.findings}
@@ -84,7 +81,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder)
         large, ground, bed = out / "valley.blend", ("--objects", "Ground"), ("--terrain", "Ground")
-        command(sys.executable, "-c", f"from benchmarks.grounds import *; valley(Path({str(large)!r})); os._exit(0)")
+        command(
+            sys.executable,
+            "-c",
+            f"from benchmarks.grounds import *; import os; valley(Path({str(large)!r})); os._exit(0)",
+        )
         heights = {
             "The sample": (SAMPLE, *ground),
             "The valley": (large, *ground),

@@ -31,7 +31,7 @@ from bakehouse.scene.files import open_sources
 from bakehouse.scene.model import Model
 from bakehouse.scene.selection import pick_objects
 from benchmarks.dungeon import assemble
-from benchmarks.running import command, print_table
+from benchmarks.running import bakehouse_costs, print_table
 
 ASSETS = Path(os.environ.get("BAKEHOUSE_ASSETS", "no such folder"))
 SAMPLE = Path(__file__).parents[1] / "sample_blends" / "house.blend"
@@ -130,9 +130,7 @@ def time(folder: Path) -> None:
     assemble(ASSETS / "kit_dungeon", 10, folder / "keep10.blend")
     rows = {}
     for path in (folder / "keep1.blend", folder / "keep10.blend", SAMPLE):
-        before = os.times()
-        seconds, gigabytes = command(sys.executable, "-m", "bakehouse", "hlod", path, "--out", folder)
-        rows[path.stem] = {"Seconds": seconds, "Of CPU": sum(os.times()[2:4]) - sum(before[2:4]), "GB": gigabytes}
+        rows[path.stem] = bakehouse_costs("hlod", path, "--out", folder)
     print_table("The command", rows)
 
 

@@ -31,7 +31,7 @@ from bakehouse.scene.extract import extract
 from bakehouse.scene.files import open_sources
 from bakehouse.scene.merge import merged
 from bakehouse.scene.selection import pick_objects
-from benchmarks.running import command, print_table
+from benchmarks.running import bakehouse_costs, print_table
 from sample_blends import kit
 from tests import generated_kit
 
@@ -39,7 +39,6 @@ CAPS = (18, 36, 72)
 SIDE = 160
 ASSETS = Path(os.environ.get("BAKEHOUSE_ASSETS", "no such folder"))
 KIT_FILES = sorted(ASSETS.glob("kit_*/*"))
-BAKE = (sys.executable, "-m", "bakehouse", "last-lod")
 Row = dict[str, float]
 
 
@@ -159,16 +158,15 @@ def made(out: Path) -> dict[str, Row]:
 
 
 def timed(*words: object) -> Row:
-    before = sum(os.times()[2:4])
-    seconds, gigabytes = command(*BAKE, *words)
-    return {"s": seconds, "CPU s": sum(os.times()[2:4]) - before, "GB": gigabytes}
+    return bakehouse_costs("last-lod", *words)
 
 
 def speed(out: Path) -> dict[str, Row]:
     """For each piece, of both kits in one command with its start-up."""
     runs = {cap: timed(*KIT_FILES, "--each", "file", "--vertices", cap, "--out", out / str(cap)) for cap in (0, *CAPS)}
     return {
-        f"--vertices {cap}": {key: row[key] / len(KIT_FILES) for key in ("s", "CPU s")} for cap, row in runs.items()
+        f"--vertices {cap}": {key: row[key] / len(KIT_FILES) for key in ("Wall, s", "CPU, s")}
+        for cap, row in runs.items()
     }
 
 

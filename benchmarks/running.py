@@ -2,17 +2,32 @@
 
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Mapping
 
 
 def command(*words: object) -> tuple[float, float]:
     """Seconds and peak gigabytes of a whole process."""
+    found = _costs(*words)
+    return found["Wall, s"], found["GB"]
+
+
+def bakehouse_costs(*words: object) -> dict[str, float]:
+    """Of a whole `bakehouse` command, as columns."""
+    return _costs(sys.executable, "-m", "bakehouse", *words)
+
+
+def _costs(*words: object) -> dict[str, float]:
     start = time.perf_counter()
     process = subprocess.Popen([str(word) for word in words], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, words
-    return time.perf_counter() - start, usage.ru_maxrss / 1e6
+    return {
+        "CPU, s": usage.ru_utime + usage.ru_stime,
+        "Wall, s": time.perf_counter() - start,
+        "GB": usage.ru_maxrss / 1e6,
+    }
 
 
 def print_table(title: str, rows: Mapping[str, Mapping[str, float]]) -> None:

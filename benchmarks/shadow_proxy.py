@@ -1,7 +1,6 @@
 """Proxies beside Decimate: `python -m benchmarks.shadow_proxy`. docs/shadow-proxy.md gives the method."""
 
 import os
-import sys
 import tempfile
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from bakehouse.scene.files import open_sources
 from bakehouse.scene.merge import merged
 from bakehouse.scene.model import Model
 from bakehouse.scene.selection import pick_objects, scene_named
-from benchmarks.running import command, print_table
+from benchmarks.running import bakehouse_costs, print_table
 from tests.camera import Camera
 
 
@@ -46,9 +45,7 @@ def rendered(path: Path, views: Views) -> np.ndarray:
 
 
 def figures(path: Path, out: Path) -> dict[str, float]:
-    start = os.times()
-    command(sys.executable, "-m", "bakehouse", "shadow-proxy", path, "--origin", "world", "--out", out)
-    seconds = sum(os.times()[2:4]) - sum(start[2:4])
+    seconds = bakehouse_costs("shadow-proxy", path, "--origin", "world", "--out", out)["CPU, s"]
     bake = api.load(out / f"{path.stem}_shadow-proxy")
     open_sources([path])
     source = merged(model := open_model()).mesh

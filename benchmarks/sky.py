@@ -1,6 +1,5 @@
 """Skies from images and scenes, and their reflections against Cycles: `python -m benchmarks.sky`."""
 
-import os
 import sys
 import tempfile
 from pathlib import Path
@@ -21,7 +20,7 @@ from bakehouse.scene.nodes import Nodes
 from bakehouse.scene.portal import cycles_scene, render_passes
 from bakehouse.scene.scratch import add_object, scratch_data
 from bakehouse.shading.backends.arrays import evaluate
-from benchmarks.running import command, print_table
+from benchmarks.running import bakehouse_costs, command, print_table
 
 SAMPLE = Path(__file__).parents[1] / "sample_blends" / "sky.blend"
 WORLDS = Path(bpy.utils.system_resource("DATAFILES", path="studiolights/world"))  # pyright: ignore
@@ -38,9 +37,7 @@ def write_large(folder: str) -> None:
 
 
 def as_command(folder: Path, *words: object) -> Row:
-    start = os.times()
-    seconds, gigabytes = command(sys.executable, "-m", "bakehouse", "sky", *words, "--out", folder, "--name", "sky")
-    return {"CPU, s": sum(os.times()[2:4]) - sum(start[2:4]), "Wall, s": seconds, "GB": gigabytes}
+    return bakehouse_costs("sky", *words, "--out", folder, "--name", "sky")
 
 
 def metal_ball(path: Path, roughness: float) -> Array:

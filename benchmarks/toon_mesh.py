@@ -1,7 +1,6 @@
 """Times and gaps of toon meshes: `python -m benchmarks.toon_mesh`. docs/toon-mesh.md gives the method."""
 
 import os
-import sys
 import tempfile
 import time
 from dataclasses import replace
@@ -28,7 +27,7 @@ from bakehouse.scene.files import open_sources
 from bakehouse.scene.resting import extract_at_rest
 from bakehouse.scene.scratch import scratch_data
 from bakehouse.scene.selection import pick_objects, scene_named
-from benchmarks.running import command, print_table
+from benchmarks.running import bakehouse_costs, print_table
 
 PIP = Path(__file__).parents[1] / "sample_blends" / "character.blend"
 
@@ -64,9 +63,8 @@ def times(path: Path, out: Path) -> dict[str, float]:
             "Bake, s": time.process_time() - read,
         }
     for target in ("gltf", "unity"):
-        before = sum(os.times()[2:4])
-        _, memory = command(sys.executable, "-m", "bakehouse", "toon-mesh", path, "--out", out, "--target", target)
-        found |= {f"Command for {target}, s": sum(os.times()[2:4]) - before, "GB": memory}
+        costs = bakehouse_costs("toon-mesh", path, "--out", out, "--target", target)
+        found |= {f"Command for {target}, s": costs["CPU, s"], "GB": costs["GB"]}
     return found
 
 

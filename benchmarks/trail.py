@@ -4,8 +4,6 @@
 """
 
 import os
-import resource
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -18,7 +16,7 @@ from bakehouse import api
 from bakehouse.core.flipbook import Flipbook
 from bakehouse.core.images import read_image
 from bakehouse.scene.console import quiet
-from benchmarks.running import command, print_table
+from benchmarks.running import bakehouse_costs, print_table
 from sample_blends.make_tracks import RADIUS, add_ball, add_ground, add_walker, dunes, footfall
 
 SQUARE = ("--area", -3.5, -3.5, 3.5, 3.5, "--size", 512)
@@ -81,15 +79,10 @@ def skinned_level(path: Path, assets: Path, levels: int, frames: int = 250) -> P
 
 
 def timed(source: Path, *flags: object) -> dict[str, float]:
-    def used() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    out, before = source.parent / "baked", used()
-    seconds, memory = command(
-        sys.executable, "-m", "bakehouse", "trail", source, "--out", out, "--name", "trail", *flags
-    )
+    out = source.parent / "baked"
+    costs = bakehouse_costs("trail", source, "--out", out, "--name", "trail", *flags)
     files = sum(each.stat().st_size for each in (out / "trail").iterdir())
-    return {"Time, s": seconds, "CPU, s": used() - before, "Memory, GB": memory, "Files, MB": files / 1e6}
+    return costs | {"Files, MB": files / 1e6}
 
 
 def baked_cells(folder: Path, **settings: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -28,7 +28,7 @@ from bakehouse.core.maps import Maps, file_maps
 from bakehouse.core.padding import grown
 from bakehouse.core.progress import Progress
 from bakehouse.core.texture import to_floats
-from benchmarks.running import command, print_table
+from benchmarks.running import bakehouse_costs, print_table
 from sample_blends import make_ground
 
 Rows = Iterator[tuple[str, dict[str, float]]]
@@ -124,9 +124,7 @@ def bricks(folders: dict[str, Path], out: Path) -> Rows:
 
 
 def bakehouse(*words: object) -> dict[str, float]:
-    before = sum(os.times()[2:4])
-    seconds, gigabytes = command(sys.executable, "-m", "bakehouse", *words)
-    return {"s": seconds, "CPU s": sum(os.times()[2:4]) - before, "GB": gigabytes}
+    return bakehouse_costs(*words)
 
 
 def speed(folders: dict[str, Path], out: Path) -> Rows:
@@ -139,7 +137,7 @@ def speed(folders: dict[str, Path], out: Path) -> Rows:
             quilted(maps, seed)
             middle = time.process_time()
             api.bake("wang-tiles", folder, out=out, tile_size=TILE, seed=seed)
-            whole = bakehouse("wang-tiles", folder, "--out", out, "--tile-size", TILE, "--seed", seed + 3)["CPU s"]
+            whole = bakehouse("wang-tiles", folder, "--out", out, "--tile-size", TILE, "--seed", seed + 3)["CPU, s"]
             times.append((middle - start, time.process_time() - middle, whole))
         medians = zip(("quilting", "with files", "whole command"), np.median(times, axis=0), strict=True)
         yield name, {"maps": len(maps.by_role), **dict(medians)}

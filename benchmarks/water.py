@@ -1,7 +1,5 @@
 """The sea against Blender's Ocean modifier, and the shore: `python -m benchmarks.water`."""
 
-import os
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -13,7 +11,7 @@ import numpy as np
 from bakehouse import api
 from bakehouse.scene import meshes
 from bakehouse.scene.console import quiet
-from benchmarks.running import command, print_table
+from benchmarks.running import bakehouse_costs, print_table
 from benchmarks.wind import Row, timed
 from sample_blends.make_island import build
 
@@ -47,9 +45,7 @@ def modifier_seconds(folder: Path) -> float:
 
 def as_command(words: list[Any], settings: dict[str, Any], folder: Path) -> Row:
     flags = [word for name, value in settings.items() for word in (f"--{name}", value) if word is not True]
-    start = os.times()
-    gigabytes = command(sys.executable, "-m", "bakehouse", *words, *flags, "--out", folder)[1]
-    return {"Command, s": sum(os.times()[2:4]) - sum(start[2:4]), "GB": gigabytes}
+    return bakehouse_costs(*words, *flags, "--out", folder)
 
 
 def in_process(kind: str, source: Any, settings: dict[str, Any], folder: Path) -> Row:

@@ -1,7 +1,5 @@
 """The two winds and a plant under them: `python -m benchmarks.wind`. Their pages give the method."""
 
-import os
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -12,7 +10,7 @@ import bpy
 
 from bakehouse import api
 from bakehouse.scene.console import quiet
-from benchmarks.running import command, print_table
+from benchmarks.running import bakehouse_costs, print_table
 from sample_blends.make_windy_meadow import build
 
 PLACED, STIRRED = ("Tornado", "Gust", "Blast"), ("Fan", "Ball", "Boulder", "Ground")
@@ -40,9 +38,8 @@ def timed(work: Callable[[], Any]) -> tuple[Any, float]:
 
 def as_command(kind: str, objects: tuple[str, ...], settings: dict[str, Any], level: Path) -> Row:
     flags = [word for name, value in settings.items() for word in (f"--{name}", value)]
-    source, start = [level, "--objects", *objects] if objects else [], os.times()
-    _, gigabytes = command(sys.executable, "-m", "bakehouse", kind, *source, *flags, "--out", level.with_name("baked"))
-    return {"Command, s": sum(os.times()[2:4]) - sum(start[2:4]), "GB": gigabytes}
+    source = [level, "--objects", *objects] if objects else []
+    return bakehouse_costs(kind, *source, *flags, "--out", level.with_name("baked"))
 
 
 def in_process(kind: str, objects: tuple[str, ...], settings: dict[str, Any], level: Path) -> Row:

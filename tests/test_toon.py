@@ -175,7 +175,7 @@ def test_one_bake_holds_the_whole_look_and_its_features(bakes):
     text = bake.files["shader"].path.read_text() + bake.files["outline_shader"].path.read_text()
     assert all(f" {name}(" in text for name in baker_of("toon").features)
     assert all(
-        f"bakehouse_{name}(" in bake.files["include"].path.read_text() for name in ("depth_rim", "screen_fringe_shadow")
+        f"Bakehouse{name}(" in bake.files["include"].path.read_text() for name in ("DepthRim", "ScreenFringeShadow")
     )
 
 
