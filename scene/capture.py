@@ -34,7 +34,7 @@ class Capture(Portal):
             np.empty(count, np.float32), {name: np.empty((count, name.width), np.float32) for name in self.channels}
         )
         for batch in blocks(count, RAYS_AT_ONCE):
-            passes = self._trace(rays[batch], samples)
+            passes = self.trace(rays[batch], samples)
             coverage = hits.coverage[batch] = np.clip(passes["Combined"][:, 0], 0.0, 1.0)
             per_hit = 1 / np.maximum(coverage, 1e-6)[:, None]
             for name, values in hits.values.items():

@@ -67,7 +67,10 @@ class Meter(Portal):
         # A lone probe's receivers span too little for the camera's clipping.
         self.reach = max(self.reach, 4e-3 * float(np.abs(model.to_world(receivers.positions)).max()), 1e-3)
         hide_from(self.square, BOUNCED_RAYS)
-        _set_paths(scene, 0 if setup.share == Share.LAMPS else setup.bounces)
+        set_paths(scene, 0 if setup.share == Share.LAMPS else setup.bounces)
+        scene.render.film_transparent = True
+        coverage = scene.view_layers[0].aovs.add()
+        coverage.name, coverage.type = COVERAGE, "VALUE"
         receiver = add_object(scene.collection, "Receivers", _receivers(receivers, depth / model.scale), model.place())
         hide_from(receiver, BOUNCED_RAYS)
         self.lamps = lamps = add_lamps(scene.collection, lighting)
@@ -93,7 +96,7 @@ class Meter(Portal):
         count = len(rays.origins)
         found = Reading(*(np.zeros(shape, np.float32) for shape in ((count, 3), count, (count, 3))))
         for batch in blocks(count, RAYS_AT_ONCE):
-            passes = self._trace(rays[batch], samples)
+            passes = self.trace(rays[batch], samples)
             coverage = found.coverage[batch] = passes[COVERAGE][:, 0]
             light, per_hit = passes["Combined"][:, :3], 1 / np.maximum(coverage, 1e-6)[:, None]
             if self.share == Share.LAMPS:
@@ -111,14 +114,11 @@ def even_sky(brightness: float) -> bpy.types.World:
     return world
 
 
-def _set_paths(scene: Any, bounces: int) -> None:
+def set_paths(scene: Any, bounces: int) -> None:
     """Nothing is clamped or skipped, so that a scene that is twice as bright bakes twice as bright."""
     cycles = scene.cycles
     cycles.max_bounces = cycles.diffuse_bounces = cycles.transmission_bounces = bounces
     cycles.sample_clamp_direct = cycles.sample_clamp_indirect = cycles.light_sampling_threshold = 0.0
-    scene.render.film_transparent = True
-    coverage = scene.view_layers[0].aovs.add()
-    coverage.name, coverage.type = COVERAGE, "VALUE"
 
 
 def _receivers(mesh: Mesh, depth: float) -> bpy.types.Mesh:

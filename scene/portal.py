@@ -53,7 +53,7 @@ class Portal:
         self.square, self.ray_readers = _square(scene)
         self.last_rays: bpy.types.Image | None = None
 
-    def _trace(self, rays: Rays, samples: int) -> dict[str, Array]:
+    def trace(self, rays: Rays, samples: int) -> dict[str, Array]:
         count = len(rays.origins)
         height = max(math.ceil(count / WIDTH), 4)
         image = self._lay_out(rays, height)

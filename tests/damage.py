@@ -140,7 +140,7 @@ def _restored(bake, role):
 @contextmanager
 def _remembered_renders():
     """Most damage leaves a check's rays as they were, and Cycles would only give the same answer again."""
-    trace, known = Capture._trace, {}
+    trace, known = Capture.trace, {}
 
     def remembered(capture, rays, samples):
         arrays = (rays.origins, rays.directions, rays.across, capture.model.points())
@@ -155,7 +155,7 @@ def _remembered_renders():
         passes, capture.seed = known[key]
         return passes
 
-    with patch.object(Capture, "_trace", remembered):
+    with patch.object(Capture, "trace", remembered):
         yield
 
 

@@ -8,7 +8,7 @@ from lit_scenes import SUN, TO_SUN, failed, lamp, matte, plane, probe_light, sun
 
 from bakehouse import api
 from bakehouse.bakers.light_probes import capturing
-from bakehouse.bakers.light_probes.harmonics import basis
+from bakehouse.bakers.light_probes.harmonics import NORMS, basis
 from bakehouse.core.errors import InputError
 from bakehouse.core.views import spread_directions
 from bakehouse.pipeline.storage import read_files
@@ -75,7 +75,7 @@ def test_each_volume_has_its_own_turn_and_density_and_the_densest_leads(bake, mo
     renders, render = [], portal.render
     monkeypatch.setattr(portal, "render", lambda scene: renders.append(render(scene)))
     baked = bake(far_plane(), target="unreal")
-    assert len(renders) == 1
+    assert len(renders) == 3  # One for each part of the light, and none for a probe or a volume.
     assert [each["counts"] for each in read_files(baked).baked.documents["layout"]["volumes"]] == [[8, 4, 2], [3, 3, 2]]
     bpy.context.view_layer.update()
     matrix = np.array(dense.matrix_world)
@@ -147,6 +147,43 @@ def test_probes_that_few_paths_reach_get_more(bake, monkeypatch):
     with_more = spread()
     monkeypatch.setattr(capturing, "MOST_NOISE", np.inf)
     assert with_more < spread() / 2
+
+
+def means_of(baked, count):
+    """Of a row of probes."""
+    return read_files(baked).baked.textures["probes"].pixels[:, :count].astype(float).mean(axis=2).ravel() * NORMS[0]
+
+
+def test_a_glow_that_fits_between_the_rays_still_lights_every_probe(bake):
+    """A ball of radius r and radiance L, at a distance d, gives a mean light of L r² / 4d²."""
+    bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=4, radius=0.02, location=(0, 0, 2))
+    ball = bpy.context.view_layer.objects.active
+    ball.data.materials.append(node_material(lambda nodes: nodes.value("Emission", (1, 1, 1), 4000.0)))
+    world(0.5), volume((6, 6, 1), scale=(0.1, 0.1, 0.1))
+    assert means_of(bake(ball, samples=256), 6) == pytest.approx(0.5 + 0.1, rel=0.08)
+
+
+def test_no_light_leaks_along_a_floor_into_a_sealed_room(bake):
+    sun(), world(1.0), volume((8, 1, 1), location=(2, 0, 0.5), scale=(4, 0.5, 0.5))
+    white = matte(0.8)
+    room = cube("Room", white, size=4, rotation=(0, 0, 0.1))
+    room.data.flip_normals()
+    means = means_of(bake([plane(40, white), room], samples=512), 8)
+    assert means[:4].max() < 1e-4 and means[4:].min() > 0.3
+
+
+@pytest.mark.parametrize("is_hidden", [False, True])
+def test_what_hides_from_the_camera_still_bounces_light(bake, is_hidden):
+    def unseen(nodes):
+        return nodes.value(
+            "MixShader", nodes.value("LightPath"), nodes.value("BsdfDiffuse", 0.5), nodes.value("BsdfTransparent")
+        )
+
+    sun(), volume((1, 1, 1), location=(0, 0, 5))
+    floor = plane(2000, matte(0.5) if is_hidden else node_material(unseen))
+    floor.visible_camera = not is_hidden
+    baked = bake([floor, far_plane()], direct=False, samples=1024)
+    assert probe_light(baked, (0, 0, 5), [(0, 0, -1)])[0] == pytest.approx(0.5 * SUN * TO_SUN[2], rel=0.06)
 
 
 def test_scenarios_fade_into_each_other(bake):

@@ -19,7 +19,7 @@ class Settings:
         zero="Auto",
     )
     samples: int = setting(
-        2048, "Paths of light for each probe. One that stays noisy gets eight times as many", least=64, most=1 << 20
+        1024, "Paths of light for each probe. One that stays noisy gets 16 times as many", least=64, most=1 << 20
     )
     direct: bool = direct_setting()
     scenarios: str = scenarios_setting()
