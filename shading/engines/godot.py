@@ -34,7 +34,7 @@ DEFORMED_INPUTS = {"tangent": "(OUTPUT_IS_SRGB ? vec3(0.0) : TANGENT)"}
 """The Compatibility renderer loses the tangents of a mesh with bones or blend shapes. A stage is told so by a zero."""
 SURFACE_INPUTS = {
     "position": "mesh_position",
-    "normal": "normalize(NORMAL * mat3(mesh_to_view))",
+    "normal": "normalize(NORMAL * mat3(mesh_to_view)) * sides",
     "tangent": "normalize(inverse(mat3(mesh_to_view)) * TANGENT)",
     "bitangent": "normalize(inverse(mat3(mesh_to_view)) * BINORMAL)",
     "uv": "UV",
@@ -74,6 +74,8 @@ uniform vec2 source_offset = vec2(0.0);"""
 OCCLUSION = f"""\
 // How much occlusion darkens direct light too.
 uniform float sun_occlusion : hint_range(0.0, 1.0) = {SUN_OCCLUSION};"""
+SIDES = """// On a mirrored node, Godot takes front faces for back faces, and turns their normals round.
+    float sides = sign(determinant(mat3(MODEL_MATRIX)));"""
 CLOCK = """\
 // The shader's time is TIME * time_scale + time_offset. To drive it yourself, set the scale to 0.
 uniform float time_scale = 1.0;
@@ -116,6 +118,7 @@ def godot_file(given: Wrapper) -> str:
         and "// In the world, towards the sun.\nuniform vec3 sun_direction = vec3(0.5, 0.7, 0.5);",
         godot_uniforms(wrapper),
     )
+    sides = "float sides = 1.0;" if material.faces == Faces.FRONT else SIDES
     moved = []
     if material.vertex:
         kept = WHOLE_VERTEX if len(material.vertex.results) > 1 else ["VERTEX = baked_result;"]
@@ -153,7 +156,7 @@ void vertex() {{
 
 void fragment() {{
     mat4 mesh_to_view = VIEW_MATRIX * MODEL_MATRIX;
-    {lines(seconds, wrapper.call(material.surface, SURFACE_INPUTS), _outputs(material), indent=1)}
+    {lines(seconds, sides, wrapper.call(material.surface, SURFACE_INPUTS), _outputs(material), indent=1)}
 }}
 """
 

@@ -18,7 +18,7 @@ def bake_all(bake, folder):
 RIGHT = [
     Shot("lightmap", "lightmap", view=(0.5, 0.8, 0.8)),
     Shot("lightmap in bytes", "lightmap-bytes", view=(0.5, 0.8, 0.8), controls={"scenario_blend": 0.3}),
-    Shot("light-probes", "light-probes", scale=(1.0, 1.4, 0.8), controls={"scenario": 0.3}),
+    Shot("light-probes", "light-probes", scale=(-1.0, 1.4, 0.8), controls={"scenario": 0.3}),
 ]
 WRONG = damaged(
     RIGHT,

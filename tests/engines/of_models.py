@@ -92,6 +92,7 @@ RIGHT = [
     Shot("cone-step", "cone-step", view=(0.3, 0.6, 0.8)),
     Shot("cone-step on Wang tiles", "wang-relief", view=(0.3, 0.8, 0.8), maps={"color": ("wang-tiles", "color")}),
     Shot("wang-tiles", "wang-tiles", view=(0.2, 1.0, 0.5)),
+    Shot("wang-tiles, mirrored", "wang-tiles", view=(0.2, 1.0, 0.5), scale=(-1.3, 1.3, 1.3)),
     Shot("wang-tiles, bombed", "bombing", view=(0.2, 1.0, 0.5), controls={"bomb_turn": 0.5}),
     Shot("wang-tiles of a photograph", "photo", view=(0.2, 1.0, 0.5)),
     Shot("last-lod", "last-lod"),
