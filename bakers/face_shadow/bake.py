@@ -68,7 +68,8 @@ def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
     documents = {}
     if reading.sides:
         entries, mended = record_of(reading.sides)
-        metrics, documents = metrics | {"masks": len(entries), "mended": mended}, {"masks": {"masks": entries}}
+        count = len({each["name"] for each in entries})  # That for the front may serve both sides.
+        metrics, documents = metrics | {"masks": count, "mended": mended}, {"masks": {"masks": entries}}
     shader = shader_values(reading.frame, reading.mirror, reading.is_from_left, run.target)
     baked = Baked({"face": Texture(pixels, sampling=SAMPLING)}, shader=shader, metrics=metrics, documents=documents)
     if not reading.layout:

@@ -18,6 +18,8 @@ if TYPE_CHECKING:  # Masks alone need no Blender.
     from .layout import Layout
 
 COARSE = 256
+MOST_MENDED, SLIP = 0.2, 0.02
+"""Of one mask: the share of the shadow's path that may be mended; and the share of the face that always may."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ def sides_of(series: list[Series], layout: Layout | None) -> list[Side]:
             replace(each, levels=each.levels.take(texels.nearest).reshape(texels.shape), counts=texels.is_covered)
             for each in sides
         ]
+    for side in sides:
+        _require_order(side)
     places = (texels.index_of(layout.scan.between(layout.uvs)[layout.scan.is_front])) if layout and texels else None
     leftward = layout.scan.points[layout.scan.is_front, 0] if layout else None
     sides = [replace(each, is_from_left=_is_from_left(each, places, leftward)) for each in sides]
@@ -55,6 +59,22 @@ def sides_of(series: list[Series], layout: Layout | None) -> list[Side]:
         first, second = (each.series.names[0] for each in sides)
         raise InputError(f"the shadow sweeps the same way from {first} as from {second}. Paint one for the other side.")
     return sorted(sides, key=lambda each: not each.is_from_left)
+
+
+def _require_order(side: Side) -> None:
+    """A slip of the brush is mended. To mend masks that are out of order would be to throw them away."""
+    series, counts = side.series, np.ones(side.levels.shape, bool) if side.counts is None else side.counts
+    changes = [int(np.count_nonzero(each)) for each in side.mended()]
+    if max(changes) <= SLIP * np.count_nonzero(counts):
+        return
+    path = np.count_nonzero(np.logical_or.reduce([each != series.lit[0] for each in series.lit[1:]]) & counts)
+    if max(changes) > MOST_MENDED * path:
+        order = ", ".join(f"{name} ({degrees:g}°)" for name, degrees in zip(series.names, series.degrees, strict=True))
+        raise InputError(
+            f"the masks are far from nested: {series.names[changes.index(max(changes))]} goes against the others over "
+            f"{max(changes) / path:.0%} of the shadow's path. They were taken as {order}. "
+            "Rename them, give --angles, or leave out what is no mask of this sweep."
+        )
 
 
 def _is_from_left(side: Side, places: Array | None, leftward: Array | None) -> bool:
