@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, Flag, auto
 from typing import TYPE_CHECKING, Any
@@ -36,6 +36,17 @@ class Takes(Flag):
     """Objects, empties and force fields over the baker's `frames`, as a Motion."""
     CURVES = auto()
     """With MODEL: the source is Curves, which need no faces."""
+
+
+class Reads(Enum):
+    """How much of a model decides a bake. No more than that makes it stale, or can be a reason to refuse it."""
+
+    SHAPES = auto()
+    """Its faces and where they are, with any rig."""
+    NAMES = auto()
+    """Also its UVs, and the names of its objects and materials."""
+    LOOKS = auto()
+    """Also all that its materials draw."""
 
 
 class Group(Enum):
@@ -169,6 +180,7 @@ class Baker:
     takes: Takes = Takes.MODEL
     passes_through: bool = False
     """Its output holds the source's own mesh and materials."""
+    reads: Reads = Reads.LOOKS
     at_rest: bool = False
     """Its models are read in their rest pose, each with its `rig`."""
     wraps: bool = False
@@ -201,6 +213,10 @@ class Baker:
     def takes_faceless(self) -> bool:
         """A level that is given for the sake of an input also holds its source: empties, say, or curves."""
         return bool(self.takes & (Takes.MOTION | Takes.CURVES))
+
+    def reads_for(self, roles: Container[str]) -> Reads:
+        """For a bake with these files. A mesh that passes through takes its materials along."""
+        return Reads.LOOKS if self.passes_through and "mesh" in roles else self.reads
 
     @property
     def summary(self) -> str:

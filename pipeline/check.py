@@ -71,7 +71,7 @@ def usable_files(bake: Bake) -> Stored:
 
 def _add_measures(findings: list[Finding], bake: Bake, stored: Stored, source: Any, declared: Job | None) -> None:
     """One by one, so that those before an error are kept."""
-    is_current = digest_of(bake.job, source) == bake.digest
+    is_current = digest_of(bake.job, source, bake.files) == bake.digest
     if bake.job.sources():
         change = "is as it was baked" if is_current else "has changed, so the bake is stale. Bake again"
         findings.append(Finding("source", is_current, f"{bake.job.label} {change}"))

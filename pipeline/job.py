@@ -122,7 +122,9 @@ class Job:
 
     @property
     def needs_blender(self) -> bool:
-        return self.opened is not None or Takes.MAPS not in baker_of(self.kind).takes
+        """Only a kind that takes maps can do without, and only while all that it reads is maps on disk."""
+        are_maps = all(source.is_on_disk and Takes.MAPS in takes for source, takes in self.sources().values())
+        return not (are_maps and Takes.MAPS in baker_of(self.kind).takes)
 
     def values(self) -> dict[str, Any]:
         """All settings, as `make_job` takes them."""

@@ -63,7 +63,7 @@ def look_task(job: Job, folder: Path, copy: Copy, progress: Progress) -> Seen:
         linked = _open(job, copy)
         stamps |= stamps_of(linked)
         with loaded_source(job) as source:
-            return Seen(job, stamps, digest_of(job, source), "", altered, linked)
+            return Seen(job, stamps, digest_of(job, source, bake.files if bake else ()), "", altered, linked)
     except InputError as error:
         return Seen(job, stamps, "", str(error), altered, linked)
 

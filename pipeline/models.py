@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 
 from ..bakers import baker_of
-from ..bakers.declaration import Takes
+from ..bakers.declaration import Reads, Takes
 from ..core.baked import Earlier
 from ..core.curves import Curves
 from ..core.errors import InputError
@@ -32,6 +32,8 @@ from ..scene.selection import pick_objects, scene_named
 from .job import Job, Source
 from .record import read_bake
 from .storage import read_files
+
+NUMBERED = re.compile(r"\.\d{3,}$")
 
 
 class Loader:
@@ -57,9 +59,12 @@ class Loader:
         return self._read(scene, objects, takes, is_imported)
 
     def from_file(self, path: Path, takes: Takes) -> Model | Motion | Curves:
+        objects, materials = set(bpy.data.objects.keys()), set(bpy.data.materials.keys())
         scene = imported_scene(path)
         read = self._read(scene, pick_objects(scene, moving=self._moves(takes)), takes, is_imported=True)
         remove([scene, *scene.objects])
+        if self.baker.at_rest:  # A character's parts are known by their names.
+            read = _with_model(read, lambda model: _as_its_file_names(model, objects, materials))
         return _with_model(read, lambda model: replace(model, scene=scene_named("")))
 
     def from_bake(self, source: Source, takes: Takes) -> Model | Motion | Curves:
@@ -101,22 +106,34 @@ class Loader:
                 self.timing = Timing(self.span.within(own_frames(scene, is_imported), fps), fps, self.span.per_frame)
             objects = objects if self.span.bodies else list(filter(has_marker, objects))
             return sample_motion(scene, objects, placement, self.timing, self.baker.passes_through)
+        needs_materials = self.baker.reads == Reads.LOOKS
         if self.baker.at_rest:
-            return extract_at_rest(scene, objects, placement)
+            return extract_at_rest(scene, objects, placement, needs_materials=needs_materials)
         if Takes.CURVES in takes:
-            return read_curves(scene, objects, placement)
+            return read_curves(scene, objects, placement, needs_materials=needs_materials)
         first = self.timing.in_scene(scene)[0] if self.timing else scene.frame_start if self.span else None
-        return extract(scene, objects, placement, bool(self.baker.ledger), first)
+        return extract(scene, objects, placement, bool(self.baker.ledger), first, needs_materials=needs_materials)
 
 
 def _with_model(read: Model | Motion | Curves, change: Callable[[Model], Model]) -> Model | Motion | Curves:
     return change(read) if isinstance(read, Model) else replace(read, model=read.model and change(read.model))
 
 
+def _as_its_file_names(model: Model, objects: set[str], materials: set[str]) -> Model:
+    """An importer numbers a name that the open file has already. The sets hold the open file's."""
+
+    def own(name: str, taken: set[str]) -> str:
+        return bare if (bare := NUMBERED.sub("", name)) in taken else name
+
+    for material in filter(None, model.materials()):
+        material[SOURCE_NAME] = own(material.name, materials)
+    return replace(model, parts=[replace(part, name=own(part.name, objects)) for part in model.parts])
+
+
 def _as_baked(model: Model, earlier: Earlier, role: str) -> Model:
     for material in filter(None, model.materials()):
         # The open file may have had a material of that name already.
-        names = (material.name, re.sub(r"\.\d{3,}$", "", material.name))
+        names = (material.name, NUMBERED.sub("", material.name))
         material[SOURCE_NAME] = next((name for name in names if name in earlier.baked.meshes[role].materials), names[0])
     return replace(model, earlier=earlier)
 

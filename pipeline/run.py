@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ..bakers import baker_of
 from ..bakers.declaration import Run
@@ -57,13 +58,15 @@ def run_claimed(job: Job, folder: Path, progress: Progress, reuse: bool) -> tupl
     with loaded_source(job) as source:
         digest = digest_of(job, source)
         earlier = staging.earlier_bake(folder) if reuse else None
-        is_same = earlier and earlier.digest == digest and not earlier.difference(job)
+        is_same = earlier and not earlier.difference(job) and _has_same_source(earlier, job, source, digest)
         if earlier and is_same and not earlier.altered_files() and _has_kept_ledger(earlier):
             return _with_budget(earlier, job), False
         steps = baker.load()
         with naming(job.label):
             run = Run(job.common.seed, target, progress.step(0.05, 0.9), handed_on)
             baked = for_target(steps.bake(source, job.settings, run), target)
+        if baker.reads_for(baked.meshes) != baker.reads:
+            digest = digest_of(job, source, baked.meshes)
         progress.step(0.9, 1.0, "Writing")
         metrics = {name: plain(value) for name, value in baked.metrics.items()}
         origin = plain(origin_of(source))
@@ -74,6 +77,16 @@ def run_claimed(job: Job, folder: Path, progress: Progress, reuse: bool) -> tupl
             (stage / RECORD_NAME).write_bytes(record_bytes(replace(bake, files=files)))
     progress.report(1.0)
     return read_bake(folder), True
+
+
+def _has_same_source(earlier: Bake, job: Job, source: Any, digest: str) -> bool:
+    baker = baker_of(job.kind)
+    if baker.reads_for(earlier.files) == baker.reads:
+        return earlier.digest == digest
+    try:
+        return earlier.digest == digest_of(job, source, earlier.files)
+    except InputError:  # Its mesh's materials lack something, but the next bake may have no mesh.
+        return False
 
 
 def _with_budget(bake: Bake, job: Job) -> Bake:

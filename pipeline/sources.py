@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..bakers import baker_of
-from ..bakers.declaration import Sources, Takes
+from ..bakers.declaration import Reads, Sources, Takes
 from ..core.arrays import Array
 from ..core.baked import Baked, Earlier
 from ..core.curves import Curves
@@ -59,25 +59,34 @@ def load_source(job: Job) -> Model | Motion | Curves | Maps | Sources:
     return Sources(loaded.pop("", None), loaded) if baker.inputs or not baker.needs_source else loaded[""]
 
 
-def digest_of(job: Job, source: Model | Motion | Curves | Maps | Sources) -> str:
+def digest_of(job: Job, source: Model | Motion | Curves | Maps | Sources, roles: Container[str] = ()) -> str:
+    """`roles` are those of the bake's files, for a kind that reads materials only where it writes a mesh."""
     if isinstance(source, Maps):
         return source.digest
     if isinstance(source, Sources):
-        digests = {name: digest_of(job, each) for name, each in {"": source.main, **source.named}.items() if each}
+        given = {"": source.main, **source.named}
+        digests = {name: digest_of(job, each, roles) for name, each in given.items() if each}
         painted = [_painted(each) for each in source.named.values() if not isinstance(each, Maps | Motion)]
         return _joined(digests, *painted) if digests else ""
-    from ..scene.digest import model_digest, painted_digest, shading_digest
+    from ..scene.digest import bare_digest, model_digest, painted_digest, shading_digest
+    from ..scene.extract import require_materials
 
     if isinstance(source, Curves):
-        return _joined(source.digest, source.model and digest_of(job, source.model))
+        return _joined(source.digest, source.model and digest_of(job, source.model, roles))
     if isinstance(source, Motion):
         if not source.model:
             return source.digest
         # What stands still may be taken for a terrain, whose normals are kept.
         is_carried = baker_of(job.kind).passes_through
         return _joined(source.digest, digest_of(job, source.model) if is_carried else shading_digest(source.model))
-    digest = model_digest(source, baker_of(job.kind).passes_through)
-    if baker_of(job.kind).at_rest:  # A character's eyes and hair are known by their names.
+    baker = baker_of(job.kind)
+    if (reads := baker.reads_for(roles)) != Reads.LOOKS:
+        return bare_digest(source, with_names=reads == Reads.NAMES)
+    if reads != baker.reads:  # It was loaded without regard to them.
+        with naming(job.label):
+            require_materials(source)
+    digest = model_digest(source, baker.passes_through)
+    if baker.at_rest:  # A character's eyes and hair are known by their names.
         digest = _joined(digest, [part.name for part in source.parts], painted_digest(source))
     if source.lightings:
         from ..scene.light_digest import lighting_digest

@@ -23,7 +23,9 @@ RADIUS = "bakehouse_radius"
 MOST_PIECES = 1_000_000
 
 
-def read_curves(source: bpy.types.Scene, objects: Sequence[bpy.types.Object], placement: Placement) -> Curves:
+def read_curves(
+    source: bpy.types.Scene, objects: Sequence[bpy.types.Object], placement: Placement, *, needs_materials: bool = True
+) -> Curves:
     """Call it inside `scratch_data`. A curve object counts as its line alone, whatever its bevel."""
     owners = [item for item in objects if item.type in CURVE_TYPES or item.instance_collection or _has_nodes(item)]
     lines = _lines(source, owners)
@@ -33,7 +35,8 @@ def read_curves(source: bpy.types.Scene, objects: Sequence[bpy.types.Object], pl
     if (count := sum(len(ends) for ends, _ in lines.values())) > MOST_PIECES:
         raise InputError(f"Its curves have {count:,} pieces, and the limit is {MOST_PIECES:,}. Lower their resolution.")
     try:
-        model = extract(source, [item for item in objects if item.type not in CURVE_TYPES], placement)
+        solids = [item for item in objects if item.type not in CURVE_TYPES]
+        model = extract(source, solids, placement, needs_materials=needs_materials)
     except NoFacesError:
         model = None
     if not (lines or model):

@@ -50,9 +50,7 @@ def model_digest(model: Model, passes_through: bool = False) -> str:
     parts = [
         digest(shapes[part.mesh], part.matrix, part.inputs, *far_places(part.matrix[:3, 3])) for part in model.parts
     ]
-    if rig := model.rig:  # But for its pose, which no bake holds.
-        bones = digest(rig.names, rig.parents, np.round(rig.rests * 4096).astype(np.int64))
-        parts = list(map(digest, parts, ([bones, *_binding(each)] for each in rig.bindings)))
+    parts = _with_rig(model, parts)
     if passes_through:
         above = [parts[part.parent] if part.parent >= 0 else "" for part in model.parts]
         parts = list(map(digest, parts, above, [(part.is_instance, part.properties) for part in model.parts]))
@@ -61,8 +59,43 @@ def model_digest(model: Model, passes_through: bool = False) -> str:
         for each in model.pieces
     ]
     lods = [digest(shapes[mesh], *_mesh(lod.mesh), lod.matrix) for mesh, lod in model.last_lods.items()]
-    far = far_places(model.origin * model.scale)
-    return digest(*sorted(parts), *pieces, *sorted(lods), model.origin, np.array([model.scale]), *far)
+    return digest(*sorted(parts), *pieces, *sorted(lods), *_space(model))
+
+
+def bare_digest(model: Model, with_names: bool) -> str:
+    """Of its shapes and its rig. `with_names` adds its UVs, and the names of its objects and materials."""
+    shapes = {
+        mesh: digest(
+            shape_digest(mesh),
+            meshes.read(mesh.polygons, "loop_start", dtype=np.int32),
+            *(_labels(mesh) if with_names else ()),
+        )
+        for mesh in model.meshes()
+    }
+    parts = [
+        digest(shapes[part.mesh], part.matrix, part.name * with_names, *far_places(part.matrix[:3, 3]))
+        for part in model.parts
+    ]
+    return digest(*sorted(_with_rig(model, parts)), *_space(model))
+
+
+def _labels(mesh: Any) -> Iterator[Any]:
+    yield [material and exported_name(material) for material in mesh.materials]
+    yield meshes.read(mesh.polygons, "material_index", dtype=np.int32)
+    for layer in mesh.uv_layers:
+        yield from (layer.name, layer.active_render, meshes.read(layer.uv, "vector", 2))
+
+
+def _with_rig(model: Model, parts: list[str]) -> list[str]:
+    """But for its pose, which no bake holds."""
+    if not (rig := model.rig):
+        return parts
+    bones = digest(rig.names, rig.parents, np.round(rig.rests * 4096).astype(np.int64))
+    return list(map(digest, parts, ([bones, *_binding(each)] for each in rig.bindings)))
+
+
+def _space(model: Model) -> list[np.ndarray]:
+    return [model.origin, np.array([model.scale]), *far_places(model.origin * model.scale)]
 
 
 def far_places(metres: np.ndarray) -> list[np.ndarray]:

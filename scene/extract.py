@@ -36,12 +36,15 @@ def extract(
     placement: Placement,
     as_pieces: bool = False,
     frame: float | None = None,
+    *,
+    needs_materials: bool = True,
 ) -> Model:
     """Evaluate objects with their render settings, by default at the current frame. Call it inside `scratch_data`.
 
     `as_pieces` also finds the pieces and the artist's last LODs, and takes no lower LOD for a part.
+    Without `needs_materials`, nothing is refused for what a material lacks.
     """
-    collector = _Collector(source, as_pieces)
+    collector = _Collector(source, as_pieces, needs_materials)
     evaluate_for_render(source, collector.shown(objects), collector.collect, () if frame is None else [frame])
     parts = collector.parts
     if not parts:
@@ -59,11 +62,16 @@ def extract(
         raise InputError(f"Object {parts[0].name!r} has no size. Check its scale.")
     origin = origin_among(placement.origin, collector.owners, collector.locations, low, high)
     model = Model(parts, origin, metres_per_unit(source) * placement.scale, source)
-    for material in filter(None, model.materials()):
-        require_images(material, model.engine)
+    if needs_materials:
+        require_materials(model)
     if as_pieces:
         return replace(model, pieces=pieces_of(collector.showings), last_lods=_last_lods(source, collector))
     return model
+
+
+def require_materials(model: Model) -> None:
+    for material in filter(None, model.materials()):
+        require_images(material, model.engine)
 
 
 def _last_lods(source: bpy.types.Scene, collector: "_Collector") -> dict[bpy.types.Mesh, Part]:
@@ -98,8 +106,8 @@ def _last_lods(source: bpy.types.Scene, collector: "_Collector") -> dict[bpy.typ
 class _Collector:
     """Copies what a depsgraph shows. Its instances live only while they are iterated."""
 
-    def __init__(self, source: bpy.types.Scene, as_pieces: bool) -> None:
-        self.copier, self.as_pieces = MeshCopier(source, {}), as_pieces
+    def __init__(self, source: bpy.types.Scene, as_pieces: bool, needs_materials: bool = True) -> None:
+        self.copier, self.as_pieces, self.needs_materials = MeshCopier(source, {}), as_pieces, needs_materials
         self.simulated = rigid_body_poses(source)
         self.parts: list[Part] = []
         self.showings: list[Showing] = []
@@ -130,7 +138,7 @@ class _Collector:
             lineages.append(_lineage(instance))
             is_instance, properties = lineages[-1][0] != owner.original, own_properties(shown.original)
             self.parts.append(
-                Part(owner.name, mesh, matrix, read_inputs(instance, wanted), -1, is_instance, properties)
+                Part(owner.name, mesh, matrix, self._inputs(instance, wanted), -1, is_instance, properties)
             )
             owners.append(owner.original)
             whose, what = (self.originals.get(item.original, item.original) for item in (owner, shown))
@@ -145,6 +153,15 @@ class _Collector:
             for item in lineage(owner):
                 moved = simulated_move(item, self.simulated, depsgraph)
                 self.locations[item] = (moved @ np.array(item.evaluated_get(depsgraph).matrix_world))[:3, 3]
+
+    def _inputs(self, instance: Any, wanted: set[tuple[str, str]]) -> dict[str, Any]:
+        """A preview draws the materials even where the bake needs none."""
+        try:
+            return read_inputs(instance, wanted)
+        except InputError:
+            if self.needs_materials:
+                raise
+            return {}
 
     def _kept(self) -> list[int]:
         """Neither a lower LOD nor an instance that is hidden by a scale of 0 is a piece."""

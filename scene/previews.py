@@ -82,6 +82,7 @@ def _follows_time(block: bpy.types.ID) -> bool:
 
 
 def _remove_unused(blocks: set[bpy.types.ID]) -> None:
+    blocks = {block for block in blocks if not isinstance(block, bpy.types.Key)}  # Shape keys go with their mesh.
     while unused := {block for block in blocks if block.users == 0}:
         blocks = blocks - unused
         bpy.data.batch_remove(list(unused))

@@ -30,15 +30,17 @@ SIMULATIONS = ("CLOTH", "SOFT_BODY")
 Copies = dict[Any, Any]
 
 
-def extract_at_rest(source: bpy.types.Scene, objects: Sequence[bpy.types.Object], placement: Placement) -> Model:
+def extract_at_rest(
+    source: bpy.types.Scene, objects: Sequence[bpy.types.Object], placement: Placement, *, needs_materials: bool = True
+) -> Model:
     """As `extract`, but with armatures in their rest position and shape keys at 0."""
     _refuse_instanced_rigs(objects)
     shapes = [item for item in objects if item.type != "ARMATURE"]
     skeleton = Skeleton(armatures_of(shapes))
     if not (skeleton.armatures or any(map(shape_keys_of, shapes))):
-        return extract(source, objects, placement)
+        return extract(source, objects, placement, needs_materials=needs_materials)
     copies = _resting_copies([*shapes, *skeleton.armatures])
-    model = extract(source, [copies[item] for item in shapes], placement)
+    model = extract(source, [copies[item] for item in shapes], placement, needs_materials=needs_materials)
     parts, owners = _as_the_users(model.parts, {copy.name: item for item, copy in copies.items()})
     if (keyed := sum(len(part.mesh.vertices) for part in parts) * len(_key_names(owners))) > MOST_KEYED:
         raise InputError(

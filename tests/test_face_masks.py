@@ -3,9 +3,10 @@
 import subprocess
 import sys
 
+import bpy
 import numpy as np
 import pytest
-from build import edit_map, edit_record
+from build import edit_map, edit_record, principled
 from faces import even_uvs, head, painted, uneven_uvs, write_masks
 from test_face_shadow import BEARINGS, HEIGHTS, assert_lit_as_a_ball, failed, lighting, lit
 
@@ -13,7 +14,10 @@ from bakehouse import api
 from bakehouse.core.errors import InputError
 from bakehouse.core.images import write_image
 from bakehouse.core.targets import Target
+from bakehouse.pipeline.show import show_bake
 from bakehouse.pipeline.storage import read_files
+from bakehouse.scene.previews import clear_previews
+from bakehouse.scene.scratch import all_data
 
 DEGREES = np.linspace(0, 180, 9).tolist()
 MASKS = {index: painted(each, 80, 96) for index, each in enumerate(DEGREES, 1)}
@@ -105,6 +109,13 @@ def test_any_way_of_saving_them_gives_the_same_map(bake, name, texels, settings)
         ("cba", {}, [0, 90, 180]),
         ((9, 10, 11), {}, [0, 90, 180]),
         (("v2_22.5_2048", "v2_60_2048", "v2_135_2048"), {}, [22.5, 60, 135]),
+        ((-60, 0, 45), {}, [30, 90, 135]),
+        (("+90", "0", "-90"), {}, [0, 90, 180]),
+        (("x--90", "x-0", "x-90"), {}, [0, 90, 180]),
+        (("x-20", "x-60", "x-135"), {}, [20, 60, 135]),
+        ((0, -45, -120), {}, [0, 45, 120]),
+        ((-2, -1, 1), {}, [0, 90, 180]),
+        ((-90, -45, 45), {"angles": "10,80,170"}, [10, 80, 170]),
         ("bca", {"angles": "170, 10 80"}, [10, 80, 170]),
     ],
 )
@@ -112,6 +123,16 @@ def test_angles_come_from_the_setting_or_the_names_or_are_even(bake, keys, setti
     baked = bake(dict(zip(keys, (MASKS[2], MASKS[4], MASKS[7]), strict=True)), **settings)
     assert told(baked, "degrees") == degrees and told(baked, "name") == [f"mask_{key}.png" for key in keys]
     assert np.array_equal(shown(baked, degrees[1]), MASKS[4])
+
+
+def test_signed_names_are_one_sweep_or_both_sides_as_the_masks_show(bake):
+    sweep = bake({each - 90: painted(each, 80, 96) for each in range(0, 181, 45)})
+    assert told(sweep, "degrees") == [0, 45, 90, 135, 180] and sweep.metrics["mended"] == 0
+    left = {45: MASKS[3], 90: MASKS[5]}
+    right = {-key: each[::-1, ::-1] for key, each in left.items()}
+    both = bake({0: np.ones((80, 96), bool)} | left | right)
+    assert all(np.array_equal(shown(both, bearing), mask) for bearing, mask in (left | right).items())
+    assert both.metrics == {"sides": 2, "masks": 5, "mended": 0} and not failed(both)
 
 
 def test_a_face_in_an_atlas_is_mirrored_about_its_own_middle(bake):
@@ -155,6 +176,9 @@ def test_the_head_gives_the_mirror_or_the_other_side(bake, uvs):
         (MASKS, {"angles": "front"}, "--angles takes numbers"),
         ({1: MASKS[2], 2: MASKS[5]}, {"angles": "40,40"}, "both for 40°"),
         ({f"{side}{key}": MASKS[key] for side in "LR" for key in (2, 5)}, {}, "sweeps the same way"),
+        (dict(enumerate(MASKS[at] for at in (2, 7, 3, 5, 8))), {}, r"far from nested: mask_1.png .* mask_1.png \(45°"),
+        ({-45: MASKS[3][:, ::-1], 45: MASKS[3]}, {}, "far from nested"),
+        ({-30: MASKS[2], 30: MASKS[3], 150: MASKS[7]}, {}, "mask_-30.png is the only mask for its side"),
         (MASKS, {"mirror": False}, "the other side needs masks of its own"),
     ],
 )
@@ -168,6 +192,21 @@ def test_a_head_that_the_masks_cannot_lie_on_is_refused(bake):
         bake(MASKS, head=head(uvs=None, rows=8))
     with pytest.raises(InputError, match="overlap or are too small"):
         bake(MASKS, head=head(uvs=lambda bearing, height: even_uvs(abs(bearing), height), rows=8))
+
+
+def test_a_head_in_a_file_leaves_no_trace_and_is_the_same_whatever_is_open(bake, tmp_path):
+    (made := head(rows=12)).data.materials.append(principled((1, 1, 1)))
+    made.shape_key_add(name="Basis")
+    made.shape_key_add(name="Smile").data[40].co.z += 0.1
+    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "head.glb"))
+    before = all_data()
+    baked = bake(MASKS, head=tmp_path / "head.glb", face_parts="Head")
+    assert not failed(baked) and all_data() == before
+    bpy.ops.wm.read_homefile(use_empty=True)
+    assert not failed(baked) and not bpy.data.objects
+    assert show_bake(baked.job, baked.folder, 0.0).objects and "Head" not in bpy.data.objects
+    clear_previews()
+    assert not (bpy.data.meshes or bpy.data.shape_keys)
 
 
 def test_one_texel_is_enough(bake):

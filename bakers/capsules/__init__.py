@@ -1,6 +1,6 @@
 """A few capsules that stand in for a model, to cast its soft shadow and occlusion with no shadow map."""
 
-from ..declaration import Baker, Error, Group, Steps, Suits, later
+from ..declaration import Baker, Error, Group, Reads, Steps, Suits, later
 from .settings import Settings
 
 
@@ -17,6 +17,7 @@ BAKER = Baker(
     Settings,
     version=1,
     load=_load,
+    reads=Reads.SHAPES,
     at_rest=True,
     group=Group.CHARACTERS,
     purpose="A soft shadow from a few capsules",

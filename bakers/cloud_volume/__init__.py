@@ -1,6 +1,6 @@
 """A cloud that a camera can enter: density and light in slices, from any mesh."""
 
-from ..declaration import Baker, Error, Group, Steps, Suits
+from ..declaration import Baker, Error, Group, Reads, Steps, Suits
 from .settings import Settings
 
 
@@ -18,6 +18,7 @@ BAKER = Baker(
     Settings,
     version=1,
     load=_load,
+    reads=Reads.SHAPES,
     needs_source=False,
     error=Error("march", "the mean error of the march's transmittance"),
     group=Group.ENVIRONMENT,

@@ -1,6 +1,6 @@
 """A face's shadow map: the light's angle at which each point falls into shadow, from the head or from painted masks."""
 
-from ..declaration import Baker, Error, Group, Input, Steps, Suits, Takes, later
+from ..declaration import Baker, Error, Group, Input, Reads, Steps, Suits, Takes, later
 from .settings import Settings
 
 
@@ -17,6 +17,7 @@ BAKER = Baker(
     Settings,
     version=1,
     load=_load,
+    reads=Reads.NAMES,
     takes=Takes.MODEL | Takes.MAPS,
     passes_through=True,
     at_rest=True,
@@ -30,5 +31,5 @@ BAKER = Baker(
         "Sides with a map of their own: {sides}",
         "{unwrapped:,} triangles were unwrapped",
     ),
-    error=Error("shadow", "1 less the IoU of the lit part with the masks', or the normals'", lambda iou: 1 - iou),
+    error=Error("shadow", "the share of the lit part that is wrong", lambda iou: 1 - iou),
 )

@@ -1,7 +1,7 @@
 """Flow along curves, with the wind and round obstacles, on a plane or a sky dome."""
 
 from ...core.placement import Origin
-from ..declaration import Baker, Error, Group, Input, Steps, Suits, Takes
+from ..declaration import Baker, Error, Group, Input, Reads, Steps, Suits, Takes
 from .settings import Settings
 
 
@@ -24,6 +24,7 @@ BAKER = Baker(
     Settings,
     version=1,
     load=_load,
+    reads=Reads.SHAPES,
     takes=Takes.MODEL | Takes.CURVES,
     inputs=INPUTS,
     needs_source=False,

@@ -1,7 +1,7 @@
 """The sea round a terrain: maps of its coast, and waves that run to the beach and break."""
 
 from ...core.placement import Origin
-from ..declaration import Baker, Error, Group, Steps, Suits
+from ..declaration import Baker, Error, Group, Reads, Steps, Suits
 from .settings import Settings
 
 
@@ -19,6 +19,7 @@ BAKER = Baker(
     Settings,
     version=1,
     load=_load,
+    reads=Reads.SHAPES,
     origin=Origin.WORLD,
     error=Error("depths", "the usual error of the water's depth, in metres"),
     group=Group.ENVIRONMENT,
