@@ -7,7 +7,7 @@ import bpy
 from ..core.channels import ALPHA_CUT
 from ..scene import versions
 from ..scene.node_layout import arrange
-from ..scene.nodes import Nodes, Socket
+from ..scene.nodes import Input, Nodes, Socket
 from .backends.nodes import Groups
 from .eevee_inputs import Bindings, Inputs
 from .material import Blend, Faces, Material
@@ -70,7 +70,7 @@ def _shading(nodes: Nodes, surface: dict[str, Any], normal: Socket, occlusion: f
     return nodes.value("MixShader", surface["translucency"], lit.outputs[0], through)
 
 
-def _with_alpha(nodes: Nodes, material: Material, closure: Socket, alpha: Socket) -> Socket:
+def _with_alpha(nodes: Nodes, material: Material, closure: Socket, alpha: Input) -> Socket:
     is_cut = material.blend == Blend.CUT
     clear = nodes.math("LESS_THAN", alpha, ALPHA_CUT) if is_cut else nodes.math("SUBTRACT", 1.0, alpha)
     return _cleared(nodes, closure, clear)

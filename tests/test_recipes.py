@@ -2,7 +2,6 @@
 
 import random
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -204,8 +203,9 @@ def test_jobs_come_back_from_their_recipe(project):
     for kind, baker in BAKERS.items():
         changed = {each.name: not each.default for each in describe(baker.settings) if each.kind is bool}
         changed = dict(list(changed.items())[:1])
-        jobs.append(make_job(kind, f"<{kind}>", awkward, changed | {"scale": 1e-06, "seed": 3}))
-    jobs.append(replace(jobs[-1], kind="hlod", settings=BAKERS["hlod"].settings(), name="h", ledger=project / "i.json"))
+        source = awkward if baker.takes else Source()
+        jobs.append(make_job(kind, f"<{kind}>", source, changed | {"scale": 1e-06, "seed": 3}))
+    jobs.append(make_job("hlod", "h", awkward, {}, ledger=project / "i.json"))
     back = jobs_of(recipe(project / "trees", recipe_text(jobs[::-1], project / "trees", out)))
     assert back == {job.name: job for job in jobs}
     assert [back[job.name].budget for job in jobs] == [job.budget for job in jobs]
