@@ -9,16 +9,20 @@ from dolls import GOLD, GREEN, HAIR, HEAD, RED, SKIN, ball, card, linear, named
 from rigs import bend, figure
 
 from bakehouse import api
-from bakehouse.bakers.common.characters.probing import scattered
+from bakehouse.bakers.common.characters.probing import Prober, scattered
 from bakehouse.bakers.common.characters.roles import Role, role_of_name
 from bakehouse.bakers.toon_maps import bake as baking
 from bakehouse.core.glb_file import Glb
 from bakehouse.core.images import write_image
+from bakehouse.core.placement import Placement
 from bakehouse.core.texture import to_floats, to_srgb
 from bakehouse.core.vertex_data import unpacked
 from bakehouse.pipeline.storage import read_files
 from bakehouse.scene import meshes
+from bakehouse.scene.merge import merged
 from bakehouse.scene.nodes import Nodes
+from bakehouse.scene.resting import extract_at_rest
+from bakehouse.scene.scratch import scratch_data
 
 
 class Maps:
@@ -89,6 +93,50 @@ def test_each_point_reads_the_part_of_its_own_colour_though_all_uvs_overlap(doll
     assert np.allclose(found, [linear(GREEN), linear(RED)], atol=0.02) and all(
         np.ptp(each, axis=0).max() == 0 for each in sides
     )
+
+
+@pytest.mark.parametrize("origin", [{}, {"origin": "world"}])
+def test_far_from_the_origin_a_material_takes_no_colour_from_what_lies_close_over_it(tmp_path, origin):
+    coat = dolls.pictured("Coat", np.broadcast_to(RED, (4, 4, 3)))
+    cards = [card("Coat", (0, 1), 0, (0, 1), coat), card("Patch", (0, 0.4), -0.002, (0, 1), principled(GOLD))]
+    for each in cards:
+        each.location = (8000, -5000, 300)
+        each.rotation_euler.z = 0.6
+    maps = Maps(api.bake("toon-maps", cards, out=tmp_path, **dolls.TINY, **origin))
+    assert np.allclose([each["color"] for each in maps.parts], [linear(RED), GOLD], atol=0.01)
+    assert not failures(maps.bake)
+
+
+def test_materials_that_read_the_world_are_probed_as_where_they_stand():
+    place, frame = np.array([8000.0, -5000.0, 300.0]), empty("Frame")
+    frame.location = place
+
+    def turned(nodes, point, start, end):
+        return nodes.value("VectorTransform", point, vector_type="POINT", convert_from=start, convert_to=end)
+
+    def own(nodes):
+        return nodes.add("TexCoord").outputs["Object"]
+
+    def back(nodes, point):
+        return nodes.vector("SUBTRACT", point, tuple(place))
+
+    readers = [
+        lambda nodes: back(nodes, nodes.value("NewGeometry")),
+        lambda nodes: back(nodes, nodes.vector("ADD", nodes.value("ObjectInfo"), own(nodes))),
+        lambda nodes: back(nodes, turned(nodes, own(nodes), "OBJECT", "WORLD")),
+        lambda nodes: turned(nodes, nodes.value("NewGeometry"), "WORLD", "OBJECT"),
+        lambda nodes: nodes.add("TexCoord", object=frame).outputs["Object"],
+    ]
+    cards = [card("Card", (0, 1), 0.1 + at / 10, (0, 1), glowing(each)) for at, each in enumerate(readers)]
+    for each in cards:
+        each.location = place
+    bpy.context.view_layer.update()
+    with scratch_data():
+        model = extract_at_rest(bpy.context.scene, cards, Placement())
+        mesh = merged(model).mesh
+        points = scattered(mesh, [np.arange(len(mesh.triangles))], [200], 1)
+        probed, wanted = Prober(model).at(points), model.to_world(points.positions) - place
+    assert probed.is_there.all() and np.abs(probed.emission - wanted).max() < 0.003
 
 
 def test_the_mask_holds_roughness_and_metallic(doll):

@@ -67,7 +67,8 @@ def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
     whole = skinned(model)
     yield skin_is_kept(whole.mesh, mesh, stored.target)
     if is_same:
-        survey = Survey(stored, wearing(mesh, source), Prober(model), legend)
+        rounding = 2e-7 * float(np.abs(mesh.positions).max())  # A file holds single floats.
+        survey = Survey(stored, wearing(mesh, source), Prober(model, rounding), legend)
         yield from (survey.parts(), survey.colors(), survey.finish(), survey.outline())
         yield survey.highlight(scalp_of(source, roles_of(whole, model, stored.settings)))
 

@@ -12,6 +12,7 @@ from ....core.rays import Rays
 from ....scene.capture import Capture
 from ....scene.model import Model
 from ..fitting.texels import Points
+from .centring import centred
 
 CHANNELS = (Channel.COLOR, Channel.ROUGHNESS, Channel.METALLIC, Channel.EMISSION, Channel.POSITION)
 
@@ -30,13 +31,16 @@ class Probed(NamedTuple):
 
 
 class Prober:
-    def __init__(self, model: Model) -> None:
-        self.capture = Capture(model, CHANNELS)
-        far = float(np.abs(model.origin).max()) * model.scale
-        self.lift = max(1e-4 * self.capture.reach * model.scale, 1e-6 * far)
+    def __init__(self, model: Model, slack: float = 0.0) -> None:
+        """Points may lie off the surface by the slack, in metres."""
+        points = model.points()
+        self.middle = (points.min(axis=0) + points.max(axis=0)) / 2
+        self.capture = Capture(centred(model, self.middle), CHANNELS)
+        self.lift = max(1e-4 * self.capture.reach * model.scale, slack)
 
     def at(self, points: Points) -> Probed:
-        positions, normals = points.positions, points.face_normals
+        near = replace(points, mesh=replace(points.mesh, positions=points.mesh.positions - self.middle))
+        positions, normals = near.positions, near.face_normals
         normals[~normals.any(axis=1)] = (0, 0, 1)
         hits = self.capture.shoot(Rays(positions + normals * self.lift, -normals, np.zeros_like(normals)), 1)
         color, roughness, metallic, emission, found = (hits.values[each] for each in CHANNELS)
@@ -45,8 +49,8 @@ class Prober:
 
     def first_hits(self, rays: Rays) -> Array:
         """Where each single ray meets the character. Not a number, where it does not."""
-        hits = self.capture.shoot(replace(rays, across=np.zeros_like(rays.across)), 1)
-        return np.where(hits.coverage[:, None] > 0.5, hits.values[Channel.POSITION], np.nan)
+        hits = self.capture.shoot(Rays(rays.origins - self.middle, rays.directions, np.zeros_like(rays.across)), 1)
+        return np.where(hits.coverage[:, None] > 0.5, hits.values[Channel.POSITION] + self.middle, np.nan)
 
 
 def triangle_areas(mesh: Mesh) -> Array:
