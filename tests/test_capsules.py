@@ -1,6 +1,7 @@
 """Capsules: their shader against traced rays, their fit against known shapes, and how they follow bones."""
 
 import json
+from dataclasses import replace
 
 import bpy
 import build
@@ -10,12 +11,16 @@ import rigs
 
 from bakehouse import api
 from bakehouse.bakers.capsules.listing import as_listed, in_blender
+from bakehouse.bakers.capsules.matching import matches
 from bakehouse.bakers.capsules.meshes import proxy_of
 from bakehouse.bakers.capsules.shapes import Capsules
+from bakehouse.bakers.capsules.subject import coarsened
 from bakehouse.core.arrays import normalized
 from bakehouse.core.baked import target_matrix
+from bakehouse.core.domes import sphere_mesh
 from bakehouse.core.errors import InputError
 from bakehouse.core.glb import Glb
+from bakehouse.core.mesh import Mesh, area_vectors
 from bakehouse.core.skin import Skin, composed
 from bakehouse.core.targets import Target
 from bakehouse.core.views import spread_directions
@@ -90,6 +95,59 @@ def test_a_mesh_of_two_capsules_gives_those_two_back(tmp_path):
     assert found.radii == pytest.approx(known.radii, rel=0.05) and bake.metrics["shadow_iou"] > 0.97
     assert rigs.distance(found.ends.reshape(-1, 3), known.ends.reshape(-1, 3) * (1, -1, 1)) < 0.03
     assert api.check(bake).passed and "posed_shadow_iou" not in bake.metrics
+
+
+def test_a_long_thin_pole_gets_one_capsule_of_its_own_size(tmp_path):
+    bpy.ops.mesh.primitive_cylinder_add(radius=0.02, depth=10, rotation=(0.5, 0.3, 0))
+    bake, found, _ = fitted(tmp_path, bpy.context.object)
+    assert found.radii == pytest.approx([0.02], rel=0.03) and bake.metrics["shadow_iou"] > 0.97
+    assert np.linalg.norm(found.ends[0, 1] - found.ends[0, 0]) == pytest.approx(10, abs=0.1)
+
+
+@pytest.mark.slow
+def test_pieces_far_apart_each_get_their_own(tmp_path):
+    cubes = [build.cube() for _ in range(3)]
+    cubes[1].location.x = cubes[2].location.y = 300
+    bake, found, _ = fitted(tmp_path, cubes, count=3, origin="world")
+    assert rigs.distance(found.ends.mean(axis=1), np.array([each.location for each in cubes])) < 0.3
+    assert bake.metrics["shadow_iou"] > 0.75 and api.check(bake).passed
+
+
+@pytest.mark.slow
+def test_an_upright_sheet_is_filled_with_thin_capsules(tmp_path):
+    bpy.ops.mesh.primitive_plane_add(rotation=(np.pi / 2, 0, 0))
+    assert fitted(tmp_path, bpy.context.object)[0].metrics["shadow_iou"] > 0.75
+
+
+@pytest.mark.slow
+def test_each_post_of_a_fence_gets_a_capsule(tmp_path):
+    for at in range(32):
+        bpy.ops.mesh.primitive_cylinder_add(vertices=12, radius=0.01, depth=2, location=(at / 5, 0, 0))
+    assert fitted(tmp_path, list(bpy.context.selectable_objects), count=32)[0].metrics["shadow_iou"] > 0.9
+
+
+def rod_and_ball(radius, segments=16, rings=9):
+    """A rod of 2 m, beside a ball of 0.3 m."""
+    ball = sphere_mesh(0.3, segments, rings)
+    rod = normalized(ball.positions * (1, 1, 0)) * radius + ball.positions * (0, 0, 1 / 0.3) + (0.5, 0, 0)
+    one = np.ones((2 * len(rod), 1), int)
+    still = Skin(("",), np.array([-1]), np.eye(4)[None], one - 1, one.astype(np.float32))
+    return Mesh(np.vstack([ball.positions, rod]), np.vstack([ball.triangles, ball.triangles + len(rod)]), skin=still)
+
+
+def test_a_dense_mesh_keeps_its_thin_rod_when_it_is_coarsened():
+    dense = rod_and_ball(0.003, 64, 200)
+    coarse = coarsened(dense)
+    corners = coarse.positions[coarse.triangles]
+    area = np.linalg.norm(area_vectors(corners[corners[:, 0, 0] > 0.4]), axis=1).sum()
+    assert len(corners) < len(dense.triangles) / 2 and area == pytest.approx(2 * np.pi * 0.003 * 2, rel=0.1)
+
+
+def test_the_measure_of_a_thin_rod_is_the_ratio_of_the_widths():
+    mesh = rod_and_ball(0.001, 64)
+    rod = replace(mesh, triangles=mesh.triangles[len(mesh.triangles) // 2 :])
+    wide = Capsules(np.array([[(0.5, 0, -1), (0.5, 0, 1)]]), np.array([0.004]), np.array([0]))
+    assert matches(rod, wide)[0] == pytest.approx(0.25, abs=0.02)
 
 
 @pytest.fixture(scope="module")

@@ -1,9 +1,9 @@
-"""Capsules to choose from: one for each bone's flesh, for each limb, and for clusters of every size within those."""
+"""Capsules to choose from: one for each bone's flesh, limb and loose piece, and for clusters of every size."""
 
 import numpy as np
 
-from ...core.arrays import Array
-from ...core.groups import group_means, members
+from ...core.arrays import Array, distinct_rows
+from ...core.groups import connected, group_means, members
 from ...core.mesh import Mesh, surface_samples
 from ...core.raster import depth_maps, projection
 from ...core.views import CUBE_DIRECTIONS, Views
@@ -12,7 +12,7 @@ from .subject import skin_of
 
 SIDE, TRIED, ON_SURFACE, INSIDE = 64, 40_000, 2500, 2500
 SPLITS = (2, 3, 4, 6, 9, 14, 21, 32)
-FEWEST, ROUNDS = 8, 6
+FEWEST, ROUNDS, MOST_PIECES = 8, 6, 64
 SMALLEST_CLUSTER = 0.012
 """As a share of all the points."""
 
@@ -28,9 +28,19 @@ def candidates_for(mesh: Mesh, random: np.random.Generator) -> Capsules:
         limbs[skin.parents[bone]] = np.concatenate([limbs[skin.parents[bone]], limbs[bone]])
     pairs = [np.concatenate([own[bone], own[above]]) for bone, above in enumerate(skin.parents) if above >= 0]
     groups = [*own, *limbs, *pairs, *(part for each in own for part in _clusters(points, each, random))]
+    groups += _loose_pieces(mesh, owners)
     groups = list({np.sort(each).tobytes(): each for each in groups if len(each) >= FEWEST}.values())
     ends, radii = zip(*(_capsule_round(points[each]) for each in groups), strict=True)
     return Capsules(np.array(ends), np.array(radii), np.array([np.bincount(bones[each]).argmax() for each in groups]))
+
+
+def _loose_pieces(mesh: Mesh, owners: Array) -> list[Array]:
+    """The points on each of the largest, given their triangles. A cluster would take in a staff's neighbours."""
+    kept, welded = distinct_rows(mesh.positions.astype(np.float32))
+    triangles = welded[mesh.triangles]
+    pieces = connected(len(kept), triangles[:, :2].ravel(), triangles[:, 1:].ravel())
+    seen, labels = np.unique(pieces[triangles[owners, 0]], return_inverse=True)
+    return sorted(members(labels, len(seen)), key=len, reverse=True)[:MOST_PIECES]
 
 
 def _inside(mesh: Mesh, random: np.random.Generator) -> Array:
@@ -68,7 +78,7 @@ def _capsule_round(points: Array) -> tuple[Array, float]:
     """Along their main axis. A solid rod's radius is twice its deviation across, and a hollow one's 1.4 times."""
     center = points.mean(axis=0)
     variances, axes = np.linalg.eigh(np.cov((points - center).T))
-    radius = 1.6 * float(np.sqrt(max(variances[:2].mean(), 1e-8)))
+    radius = 1.6 * float(np.sqrt(max(variances[:2].mean(), 1e-10)))
     along = np.percentile((points - center) @ axes[:, 2], (1, 99))
-    half = max(float(np.ptp(along)) / 2 - radius, 0.05 * radius)
+    half = max(float(np.ptp(along)) / 0.98 / 2 - radius, 0.05 * radius)
     return center + axes[:, 2] * (along.mean() + np.array([[-half], [half]])), radius

@@ -4,14 +4,15 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.mesh import Mesh
-from ...core.raster import pixel_points, silhouette_iou, silhouettes
-from ...core.views import Views, spread_directions
+from ...core.views import spread_directions
 from ...shading.backends.arrays import evaluate
+from .meshes import proxy_of
+from .sampling import sampled
 from .shader import shaders_for, values_of
 from .shapes import Capsules
 from .subject import posed_points, skin_of, trial_poses
 
-SUNS, SIDE, LOWEST_SUN = 12, 96, np.sin(np.radians(10))
+SUNS, POINTS, LOWEST_SUN = 12, 10_000, np.sin(np.radians(10))
 BEND, UNSEEN = 45.0, range(1000, 1003)
 
 
@@ -20,21 +21,25 @@ def matches(mesh: Mesh, capsules: Capsules) -> tuple[float, float | None]:
     skin, suns = skin_of(mesh), spread_directions(SUNS, LOWEST_SUN, 1.0, 0.7)
     poses = trial_poses(skin, BEND, UNSEEN)
     posed = [
-        shadow_iou(posed_points(mesh, pose), mesh.triangles, capsules.posed(pose), suns[at :: len(poses)])
+        shadow_iou(mesh, posed_points(mesh, pose), capsules.posed(pose), suns[at :: len(poses)])
         for at, pose in enumerate(poses)
     ]
-    return shadow_iou(mesh.positions, mesh.triangles, capsules, suns), float(np.mean(posed)) if posed else None
+    return shadow_iou(mesh, mesh.positions, capsules, suns), float(np.mean(posed)) if posed else None
 
 
-def shadow_iou(points: Array, triangles: Array, capsules: Capsules, suns: Array) -> float:
-    """On a wall behind the model, under a sun of no size. The picture holds both shadows."""
-    reach = capsules.ends[:, :, None] + np.vstack([np.eye(3), -np.eye(3)]) * capsules.radii[:, None, None, None]
-    views = Views.tight(np.concatenate([points, reach.reshape(-1, 3)]), suns, SIDE, 0.05)
-    view, row, column = np.indices(views.shape).reshape(3, -1)
-    wall = pixel_points(views, view, row, column, np.full(len(view), -1.5 * views.sphere.radius))
+def shadow_iou(mesh: Mesh, positions: Array, capsules: Capsules, suns: Array) -> float:
+    """On a wall behind the model, under a sun of no size. The points gather round both shadows."""
+    proxy = proxy_of(capsules, skin_of(mesh))
+    both = np.concatenate([positions[mesh.triangles], proxy.positions[proxy.triangles]])
     # About their middle and at a size of 1, since the shader has only single floats.
-    center, size = views.sphere.center, views.sphere.radius
+    low, high = both.min(axis=(0, 1)), both.max(axis=(0, 1))
+    center, size = (low + high) / 2, float(np.linalg.norm(high - low)) / 2
+    small = (both - center) / size
+    found = sampled(small[: len(mesh.triangles)], small, suns, POINTS, np.random.default_rng(0))
     values = values_of(Capsules((capsules.ends - center) / size, capsules.radii / size, capsules.bones))
-    given = values | {"point": (wall - center) / size, "to_light": suns[view], "light_angle": 0.0}
-    is_dark = evaluate(shaders_for(len(capsules.radii)).shadow, given)["result"].reshape(views.shape) < 0.5
-    return silhouette_iou(is_dark, silhouettes(points[triangles], views))
+    to_light = np.repeat(suns, POINTS, axis=0)
+    wall = (found.points @ found.axes).reshape(-1, 3) - 1.5 * to_light
+    given = values | {"point": wall, "to_light": to_light, "light_angle": 0.0}
+    is_dark = evaluate(shaders_for(len(capsules.radii)).shadow, given)["result"].reshape(len(suns), -1) < 0.5
+    shared, either = ((found.areas * each).sum(axis=1) for each in (is_dark & found.is_dark, is_dark | found.is_dark))
+    return float(np.mean(shared[either > 0] / either[either > 0])) if either.any() else 0.0

@@ -6,12 +6,14 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.mesh import Mesh
-from ...core.raster import silhouettes
-from ...core.views import Views, spread_directions
+from ...core.views import spread_directions
+from .sampling import sampled
 from .shapes import Capsules
 from .subject import posed_points, skin_of
 
-SUNS, SIDE, POINTS, MARGIN = 48, 96, 4096, 0.15
+SUNS, POINTS = 48, 4096
+SLIGHTEST = 0.25
+"""A shadow under this share of the mean one, as of a sheet seen from its edge, has less say."""
 
 
 class Shadows(NamedTuple):
@@ -24,10 +26,10 @@ class Shadows(NamedTuple):
     is_dark: Array
     """(suns, points)."""
     weights: Array
-    """(suns, 1): they give each shadow the same say, however much of its picture it fills."""
+    """(suns, points): the share of its shadow that each stands for, times their count."""
 
     def some(self, chosen: slice) -> "Shadows":
-        return self._replace(points=self.points[..., chosen], is_dark=self.is_dark[:, chosen])
+        return Shadows(self.projections, self.points[..., chosen], self.is_dark[:, chosen], self.weights[:, chosen])
 
     def flat_ends(self, capsules: Capsules) -> Array:
         """(2 ends, 2 axes, capsules, suns)."""
@@ -55,17 +57,13 @@ def shadows_of(mesh: Mesh, poses: list[Array], random: np.random.Generator) -> S
     # A shadow is the same from the opposite side, so half the sky has them all.
     directions = spread_directions(SUNS, 0.0, 1.0)[random.permutation(SUNS)]
     parts = [_under(mesh, pose, directions[at :: len(turns)], random) for at, pose in enumerate(turns)]
-    projections, points, is_dark = (np.concatenate(each) for each in zip(*parts, strict=True))
-    weights = 1 / np.maximum(is_dark.mean(axis=1, keepdims=True), 0.02)
-    return Shadows(projections, np.ascontiguousarray(points.swapaxes(0, 1)), is_dark, weights.astype(np.float32))
+    projections, points, is_dark, areas = (np.concatenate(each) for each in zip(*parts, strict=True))
+    sizes = (areas * is_dark).mean(axis=1, keepdims=True)
+    weights = areas / np.maximum(sizes, SLIGHTEST * sizes.mean() or areas.mean())
+    return Shadows(projections, points.transpose(2, 0, 1).astype(np.float32, "C"), is_dark, weights.astype(np.float32))
 
 
-def _under(mesh: Mesh, pose: Array, directions: Array, random: np.random.Generator) -> tuple[Array, Array, Array]:
-    positions = posed_points(mesh, pose)
-    views = Views.tight(positions, directions, SIDE, MARGIN)
-    pixels = random.permuted(np.tile(np.arange(SIDE * SIDE), (len(directions), 1)), axis=1)[:, :POINTS]
-    (rows, columns), view = np.divmod(pixels, SIDE), np.arange(len(directions))[:, None]
-    points = np.stack([views.xs[view, columns], views.ys[view, rows]], axis=1) * views.sphere.radius
-    points += (views.axes[:, :2] @ views.sphere.center)[..., None]
-    is_dark = silhouettes(positions[mesh.triangles], views)[view, rows, columns]
-    return views.axes[:, None, :2] @ pose[:, :3], points.astype(np.float32), is_dark
+def _under(mesh: Mesh, pose: Array, directions: Array, random: np.random.Generator) -> tuple[Array, ...]:
+    corners = posed_points(mesh, pose)[mesh.triangles]
+    axes, *samples = sampled(corners, corners, directions, POINTS, random)
+    return axes[:, None] @ pose[:, :3], *samples

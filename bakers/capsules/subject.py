@@ -14,7 +14,7 @@ from ...scene.model import Model
 from ...scene.skinned import skinned
 
 CELLS, FEW_TRIANGLES = 128, 10_000
-"""A mesh with more triangles keeps one vertex for each cell of a grid, with this many along its longest side."""
+"""A mesh with more triangles has its vertices joined in the cells of a grid, with this many along its longest side."""
 
 
 def bare_mesh(model: Model) -> Mesh:
@@ -54,7 +54,10 @@ def coarsened(mesh: Mesh) -> Mesh:
         return mesh
     skin, points = skin_of(mesh), mesh.positions
     cells = (points - points.min(axis=0)) * (CELLS / np.ptp(points, axis=0).max())
-    kept, labels = distinct_rows(np.column_stack([cells, skin.joints[:, 0]]).astype(np.int32))
+    # Vertices that face different ways stay apart, or a staff that is thinner than a cell would become a line.
+    facing = np.zeros_like(points)
+    facing[mesh.triangles] = np.rint(1.3 * mesh.corner_normals())
+    kept, labels = distinct_rows(np.column_stack([cells, facing, skin.joints[:, 0]]).astype(np.int32))
     triangles = labels[mesh.triangles]
     triangles = triangles[(triangles != triangles[:, [1, 2, 0]]).all(axis=1)]
     coarse = replace(skin, joints=skin.joints[kept], weights=skin.weights[kept])
