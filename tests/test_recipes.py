@@ -203,7 +203,7 @@ def test_jobs_come_back_from_their_recipe(project):
     for kind, baker in BAKERS.items():
         changed = {each.name: not each.default for each in describe(baker.settings) if each.kind is bool}
         changed = dict(list(changed.items())[:1])
-        source = awkward if baker.takes else Source()
+        source = awkward if baker.takes else NO_SOURCE
         jobs.append(make_job(kind, f"<{kind}>", source, changed | {"scale": 1e-06, "seed": 3}))
     jobs.append(make_job("hlod", "h", awkward, {}, ledger=project / "i.json"))
     back = jobs_of(recipe(project / "trees", recipe_text(jobs[::-1], project / "trees", out)))
