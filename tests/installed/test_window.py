@@ -33,7 +33,7 @@ VISITS = {
     "cloud-volume": ("clouds", ["Whale"], {"size": 48, "steps": 16}),
     "face-shadow": ("character", ["Pip"], {"size": 256}),
     "sky": ("sky", [], {"size": 128, "samples": 4, "levels_size": 128}),
-    "ocean": ("island", [], {"size": 128, "frames": 32, "grid": 64}),
+    "ocean": ("island", [], {"choppiness": 0.75, "size": 128, "frames": 32, "grid": 64}),
     "shore": ("island", ["Island"], {"size": 256, "grid": 96}),
     "toon": ("character", [""], {"size": 256, "face_size": 128, "matcap_size": 32}),
     "toon-maps": ("character", [""], {"size": 256, "matcap_size": 32}),
