@@ -68,10 +68,12 @@ def _read_disk(status: Status, folder: Path | None) -> None:
     if not folder:
         status.folder, status.bake, status.stamps = None, None, {}
         return
-    if folder != status.folder or not stamps_of([folder / RECORD_NAME]).items() <= status.stamps.items():
+    # Stamped before it is read, or a record that landed in between would pass for read.
+    record = stamps_of([folder / RECORD_NAME])
+    if folder != status.folder or not record.items() <= status.stamps.items():
         earlier, status.folder, status.bake = status.bake, folder, earlier_bake(folder)
         if status.bake != earlier:
             status.report, status.seconds = None, 0.0
-    status.stamps = output_stamps(folder, status.bake) | stamps_of(status.seen.linked if status.seen else ())
+    status.stamps = output_stamps(folder, status.bake) | record | stamps_of(status.seen.linked if status.seen else ())
     if status.job:
         status.stamps |= source_stamps(status.job, Path(bpy.data.filepath).resolve())

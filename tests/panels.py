@@ -97,8 +97,9 @@ def caught_up():
 
 def settle():
     """Run the timer as an open tab would, until it has nothing left to do."""
-    watcher, quiet = watching.watcher(), 0
+    watcher, quiet, deadline = watching.watcher(), 0, time.monotonic() + 240
     while quiet < 3:
+        assert time.monotonic() < deadline, "The sidebar never comes to rest."
         bpy.context.view_layer.update()
         watcher.drawn_at, watcher.edited_at, watcher.look_at = time.monotonic(), 0.0, 0.0
         watcher.survey_at = 0.0 if not quiet else watcher.survey_at

@@ -12,7 +12,7 @@ from build import cube, empty, node_material, principled, save, snapshot
 from panels import add_job, caught_up, drawn, saved_cube, settle, states, words
 from plants import blades
 
-from bakehouse.addon import preferences, watching
+from bakehouse.addon import preferences, surveying, watching
 from bakehouse.addon.activity import ACTIVITY, status_of
 from bakehouse.addon.errands import ERRANDS
 from bakehouse.addon.orders import Order
@@ -28,6 +28,21 @@ def start(*jobs, only_stale=False):
 
 def only():
     return status_of(bpy.context.scene.bakehouse.jobs[0])
+
+
+def test_a_bake_that_lands_while_its_folder_is_being_read_is_seen(tmp_path, monkeypatch):
+    _, job = saved_cube(tmp_path)
+    bpy.ops.bakehouse.bake()
+    record = surveying.refresh(job).folder / "bake.json"
+    away, read = record.rename(tmp_path / "away.json"), surveying.earlier_bake
+
+    def read_too_soon(folder):
+        monkeypatch.setattr(surveying, "earlier_bake", read)
+        away.rename(record)
+
+    monkeypatch.setattr(surveying, "earlier_bake", read_too_soon)
+    assert surveying.refresh(job).bake is None
+    assert surveying.refresh(job).bake
 
 
 def test_states_through_edits_undo_and_reopening(tmp_path):

@@ -77,7 +77,7 @@ def _scattered(anchors: Array, levels: int, count: int, random: np.random.Genera
         _are_among(_keys(pixels // shape), zone) * (share / len(zone) / shape.prod())
         for shape, zone, share in zip(shapes, zones, counts, strict=True)
     ]
-    return pixels, 1 / np.sum(densities, axis=0)
+    return pixels, 1 / np.stack(densities).sum(axis=0)
 
 
 def _keys(places: Array) -> Array:
