@@ -22,6 +22,11 @@ def normalized(vectors: Array) -> Array:
     return vectors / np.maximum(lengths, 1e-20)[..., None]
 
 
+def dots(first: Array, second: Array) -> Array:
+    """Along the last axis."""
+    return np.einsum("...i,...i->...", first, second)
+
+
 def blocks(count: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .arrays import Array, blocks, in_threads, normalized
+from .arrays import Array, blocks, in_threads
 from .padding import grown
 from .targets import Target
 
@@ -98,13 +98,6 @@ def cube_strip(panorama: Array, side: int, target: Target) -> Array:
 
     in_threads(draw, [(face, rows) for face in range(6) for rows in blocks(side, TEXELS_AT_ONCE // side)])
     return strip.reshape(side, 6 * side, -1)
-
-
-def cube_directions(side: int, target: Target) -> Array:
-    """(Rows, columns, 3), through the texels of that strip."""
-    x, y = np.meshgrid(centers(side) * 2 - 1, centers(side) * 2 - 1)
-    on_face = normalized(np.dstack([x, y, np.ones_like(x)]))
-    return np.hstack([on_face @ face for face in FACES]) @ cube_axes(target).T
 
 
 def resized(panorama: Array, width: int, height: int, decode: Callable[[Array], Array] = np.asarray) -> Array:

@@ -235,10 +235,6 @@ def atan2(y: Float, x: Float) -> Float:
     return _of_floats("atan2", y, x)
 
 
-def acos(cosine: Float) -> Float:
-    return atan2(sqrt(saturate(1 - cosine * cosine)), cosine)
-
-
 def dot(first: Number, second: Number) -> Float:
     return Float("dot", first, second)
 

@@ -33,13 +33,6 @@ def turn_sun(sun: Any, scene: bpy.types.Scene, front: float = 0.0) -> None:
     turn.expression = f"radians(dial + speed * {seconds} + {math.degrees(front):.9g})"
 
 
-def hold_sun(sun: bpy.types.Object, scene: bpy.types.Scene, degrees: float) -> None:
-    """For a render: at this angle, at the scene's current frame."""
-    seconds = (scene.frame_current - scene.frame_start) * scene.render.fps_base / scene.render.fps
-    sun[ANGLE.key] = degrees - sun[SPEED.key] * seconds
-    sun.update_tag()
-
-
 def to_light_of(sun: bpy.types.Object, target: Target) -> Callable[[Nodes], Socket]:
     """The value of the standard input `to_light`, for Bindings. It follows the object's Z axis."""
     driven, columns = Driven("Sun"), target_matrix(target).T.tolist()

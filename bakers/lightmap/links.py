@@ -8,7 +8,7 @@ import itertools
 
 import numpy as np
 
-from ...core.arrays import Array, blocks, in_threads
+from ...core.arrays import Array, blocks, dots, in_threads
 from ...core.groups import group_argmax
 from ...core.raster import runs
 from .texels import Texels
@@ -72,11 +72,11 @@ class Grid:
         step *= np.minimum(1, 1.5 * texels.width / np.linalg.norm(step, axis=1).clip(1e-30))[:, None]
         which, other = self.near(texels.positions[start] + step)
         normal = texels.normals[start[which]]
-        alike = np.flatnonzero(_dots(normal, texels.normals[other]) > ALIKE)
+        alike = np.flatnonzero(dots(normal, texels.normals[other]) > ALIKE)
         which, other, normal = which[alike], other[alike], normal[alike]
         miss = (texels.positions[other] - texels.positions[start[which]] - step[which]) / texels.width
-        costs = _dots(miss, miss) + 4 * _dots(miss, normal) ** 2
-        good = np.flatnonzero((costs < 1) & (_dots(miss * texels.width + step[which], step[which]) > 0))
+        costs = dots(miss, miss) + 4 * dots(miss, normal) ** 2
+        good = np.flatnonzero((costs < 1) & (dots(miss * texels.width + step[which], step[which]) > 0))
         best = group_argmax(which[good], -costs[good], len(links))
         found, result = np.flatnonzero(best >= 0), turned_back(links, count)
         other = other[good[best[found]]]
@@ -91,7 +91,3 @@ class Grid:
         cells = np.searchsorted(self.keys, keys.ravel()).clip(0, len(self.keys) - 1)
         which, place = runs(self.starts[cells], self.counts[cells] * (self.keys[cells] == keys.ravel()))
         return which // 8, self.order[place]
-
-
-def _dots(first: Array, second: Array) -> Array:
-    return np.einsum("ij,ij->i", first, second)

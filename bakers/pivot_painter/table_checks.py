@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...core.arrays import Array, normalized
+from ...core.arrays import Array, dots, normalized
 from ...core.baked import blender_matrix
 from ...core.errors import InputError
 from ...core.findings import Finding
@@ -52,7 +52,7 @@ class Tables:
             frame.append(self._axes(role))
             lengths = np.linalg.norm(self._rows(role)[:, :3] / 127.5 - 1, axis=1)
             turned = frame[1] if len(frame) == 2 else np.cross(frame[0], frame[1])
-            is_askew = np.maximum(abs(_dots(frame[0], frame[-1])), np.linalg.norm(turned - frame[-1], axis=1)) > SQUARE
+            is_askew = np.maximum(abs(dots(frame[0], frame[-1])), np.linalg.norm(turned - frame[-1], axis=1)) > SQUARE
             yield role, is_askew | (abs(lengths - 1) > SQUARE) | self.wrong_lengths(role)
         if settings.bounding_box:
             yield from self._boxes(frame)
@@ -76,7 +76,7 @@ class Tables:
         for axes, size in zip(frame, sizes.T / unit, strict=False):
             low, high = self._extent(axes)
             fits &= abs(high - low - size) <= slack
-            is_centered &= abs((low + high) / 2 - _dots(middles, axes)) <= slack
+            is_centered &= abs((low + high) / 2 - dots(middles, axes)) <= slack
         yield "box_size", ~fits
         yield "box_center", ~is_centered
 
@@ -98,7 +98,3 @@ class Tables:
     def _extent(self, axes: Array) -> tuple[Array, Array]:
         along = np.einsum("tcj,tj->tc", self.offsets, axes[self.skeleton.of_triangle])
         return -self.skeleton.farthest(-along), self.skeleton.farthest(along)
-
-
-def _dots(first: Array, second: Array) -> Array:
-    return np.einsum("ij,ij->i", first, second)

@@ -5,7 +5,7 @@ Faces count by their angle at the place (Thürmer and Wüthrich, 1998), so their
 
 import numpy as np
 
-from ...core.arrays import Array, normalized
+from ...core.arrays import Array, dots, normalized
 from ...core.groups import group_sums
 from ...core.mesh import Mesh, area_vectors, corner_angles, edge_vectors
 from ...core.tangents import tangents
@@ -46,7 +46,7 @@ def frames_of(mesh: Mesh) -> Array:
     normals = mesh.corner_normals()
     frames = tangents(mesh).astype(np.float32) if mesh.uvs else np.zeros((*normals.shape[:2], 4), np.float32)
     along = frames[..., :3]
-    is_lacking = (abs(_dots(along, normals)) > SQUARE) | (abs(_dots(along, along) - 1) > SQUARE)
+    is_lacking = (abs(dots(along, normals)) > SQUARE) | (abs(dots(along, along) - 1) > SQUARE)
     own = normals[is_lacking]
     frames[is_lacking, :3] = normalized(np.cross(np.where(abs(own[:, 2:]) < 0.9, (0, 0, 1), (0, 1, 0)), own))
     frames[frames[..., 3] == 0, 3] = 1
@@ -55,7 +55,7 @@ def frames_of(mesh: Mesh) -> Array:
 
 def in_tangent_space(directions: Array, normals: Array, frames: Array) -> Array:
     axes = frames[..., :3], bitangents(normals, frames), normals
-    return np.stack([_dots(directions, axis) for axis in axes], axis=-1)
+    return np.stack([dots(directions, axis) for axis in axes], axis=-1)
 
 
 def distorted_corners(mesh: Mesh, places: Places, directions: Array) -> Array:
@@ -66,11 +66,7 @@ def distorted_corners(mesh: Mesh, places: Places, directions: Array) -> Array:
     normals, one = mesh.corner_normals(), np.empty(places.points.shape)
     one[places.triangles] = normals
     is_hard, is_moved = np.zeros((2, len(one)), bool)
-    is_hard[places.triangles[_dots(normals, one[places.triangles]) < PARALLEL]] = True
+    is_hard[places.triangles[dots(normals, one[places.triangles]) < PARALLEL]] = True
     is_moved[places.triangles[is_bent[mesh.triangles]]] = True
     # A tangent along the normal would leave no bitangent. There the normal carries the direction as well.
-    return (is_hard & is_moved)[places.triangles] & (abs(_dots(normals, directions)) < PARALLEL)
-
-
-def _dots(first: Array, second: Array) -> Array:
-    return np.einsum("...i,...i->...", first, second)
+    return (is_hard & is_moved)[places.triangles] & (abs(dots(normals, directions)) < PARALLEL)
