@@ -9,16 +9,17 @@ from collections.abc import Mapping
 
 def command(*words: object) -> tuple[float, float]:
     """Seconds and peak gigabytes of a whole process."""
-    found = _costs(*words)
+    found = costs(*words)
     return found["Wall, s"], found["GB"]
 
 
 def bakehouse_costs(*words: object) -> dict[str, float]:
     """Of a whole `bakehouse` command, as columns."""
-    return _costs(sys.executable, "-m", "bakehouse", *words)
+    return costs(sys.executable, "-m", "bakehouse", *words)
 
 
-def _costs(*words: object) -> dict[str, float]:
+def costs(*words: object) -> dict[str, float]:
+    """Of a whole process and its children, as columns."""
     start = time.perf_counter()
     process = subprocess.Popen([str(word) for word in words], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
