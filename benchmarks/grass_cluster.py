@@ -30,7 +30,7 @@ from bakehouse.core.views import Views
 from bakehouse.pipeline.storage import read_files
 from bakehouse.scene import meshes
 from bakehouse.scene.model import Model, Part
-from benchmarks.running import command, print_table
+from benchmarks.running import print_table
 
 SEEDS, PROBES = range(100, 105), 300
 PATCHES: dict[str, dict[str, Any]] = {
@@ -120,24 +120,13 @@ def speed(count: int, field: str) -> dict[str, float]:
     return row | {"GB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6}
 
 
-def interfaces(settings: dict[str, Any], out: Path) -> dict[str, float]:
-    flags = [word for name, value in settings.items() for word in (f"--{name}", value)]
-    bakehouse, row = (sys.executable, "-m", "bakehouse"), {}
-    row["command, s"], row["GB"] = command(*bakehouse, "grass-cluster", *flags, "--out", out / "gltf")
-    row["for Unreal, s"] = command(*bakehouse, "grass-cluster", *flags, "--out", out / "fbx", "--target", "unreal")[0]
-    return row | {"check, s": command(*bakehouse, "check", out / "gltf")[0]}
-
-
 def main() -> None:
     print(f"Blender {bpy.app.version_string}, {os.cpu_count()} cores")
-    wholes = {"default": {}, "8 cards": {"cards": 8}, "100,000": {"blades": 100_000, "extent": 10}}
     with tempfile.TemporaryDirectory() as folder:
         out, again = Path(folder), (sys.executable, "-m", "benchmarks.grass_cluster")
         # First, since a child's peak memory starts at its parent's.
         printed = {name: subprocess.check_output([*again, str(count), kind]) for name, (count, kind) in SPEEDS.items()}
         print_table("before export", {name: json.loads(each.splitlines()[-1]) for name, each in printed.items()})
-        print_table("whole", {name: interfaces(each, out) for name, each in wholes.items()})
-        print_table("ranking", {f"{count:,}": ranking(count) for count in (16_000, 100_000)})
         runs = {name: [thinned(each, seed, out) for seed in SEEDS] for name, each in PATCHES.items()}
         means = {
             name: {key: float(np.mean([row[key] for row in rows])) for key in rows[0]} for name, rows in runs.items()

@@ -5,7 +5,6 @@ import math
 import os
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
@@ -29,30 +28,15 @@ from bakehouse.core.targets import Target
 from bakehouse.core.views import spread_directions
 from bakehouse.pipeline.sources import load_source
 from bakehouse.pipeline.storage import read_files
-from bakehouse.scene import meshes
 from bakehouse.scene.files import open_sources
 from bakehouse.scene.merge import merged
-from bakehouse.scene.scratch import add_object
-from benchmarks.running import command, print_table
+from benchmarks.running import print_table
+from benchmarks.workloads._plants import DENSITY, field
 from tests import opengl
 
 CHANGE_VIEWS, COVERAGE_VIEWS = 2, 13
-SAMPLES, SKY, DENSITY = 2, np.array([0.5, 0.62, 0.8], np.float32), 600
+SAMPLES, SKY = 2, np.array([0.5, 0.62, 0.8], np.float32)
 ROOT = Path(__file__).parents[1]
-
-
-def field(count: int, seed: int = 0) -> tuple[Mesh, Array]:
-    """Leaning ribbons of six triangles, strewn at random over a square, and their roots."""
-    random = np.random.default_rng(seed)
-    roots = np.insert((random.random((count, 2)) - 0.5) * np.sqrt(count / DENSITY), 2, 0, axis=1)
-    turns, heights = random.uniform(0, 7, (count, 1, 1)), random.uniform(0.25, 0.5, (count, 1, 1))
-    across, ahead = (np.concatenate([np.cos(at), np.sin(at), 0 * at], axis=-1) for at in (turns, turns + np.pi / 2))
-    shares, sides = np.repeat(np.linspace(0, 1, 4), 2)[:, None], np.outer([14, 13, 9, 1], [-1, 1]).reshape(-1, 1) / 2e3
-    points = roots[:, None] + across * sides + (ahead * 0.4 * shares + (0, 0, 1)) * shares * heights
-    faces = (
-        np.array([[0, 1, 3], [0, 3, 2]]) + 2 * np.arange(3)[:, None, None] + 8 * np.arange(count)[:, None, None, None]
-    )
-    return Mesh(points.reshape(-1, 3), faces.reshape(-1, 3)), roots
 
 
 def as_file(mesh: Mesh, path: Path) -> Path:
@@ -154,26 +138,12 @@ def on_the_ground(count: int, seed: int, out: Path) -> dict[str, float]:
     return {"bare radius cut, %": 100 * cut, "with every blade, %": 100 * (1 - (1 - cut) * widest[0] / widest[1])}
 
 
-def interfaces(count: int, out: Path) -> dict[str, float]:
-    source, bakehouse = as_file(field(count)[0], out / "field.glb"), (sys.executable, "-m", "bakehouse")
-    row = dict(zip(("command, s", "GB"), command(*bakehouse, "lod-mask", source, "--out", out / "gltf"), strict=True))
-    row["for Unreal, s"] = command(*bakehouse, "lod-mask", source, "--out", out / "fbx", "--target", "unreal")[0]
-    row["check, s"] = command(*bakehouse, "check", out / "gltf")[0]
-    bpy.ops.wm.read_homefile(use_empty=True)
-    held = add_object(bpy.context.scene.collection, "Field", meshes.to_blender(field(count)[0], "Field"))
-    start = time.perf_counter()
-    api.bake("lod-mask", held, out=out / "held")
-    return row | {"API, s": time.perf_counter() - start}
-
-
 def main() -> None:
-    """Words after the command choose among the tables: speed, plants, ground."""
+    """Words after the command choose among the tables: plants, ground."""
     print(f"Blender {bpy.app.version_string}, {os.cpu_count()} cores")
-    tables, assets = sys.argv[1:] or ("speed", "plants", "ground"), os.environ.get("BAKEHOUSE_ASSETS")
+    tables, assets = sys.argv[1:] or ("plants", "ground"), os.environ.get("BAKEHOUSE_ASSETS")
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder)
-        if "speed" in tables:  # First, since a child's peak memory starts at its parent's.
-            print_table("blades", {f"{count:,}": interfaces(count, out) for count in (1000, 10_000, 100_000)})
         if "plants" in tables:
             sources = [as_file(field(600)[0], out / "field.glb"), ROOT / "sample_blends" / "tree.blend"]
             sources += (

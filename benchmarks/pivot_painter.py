@@ -1,7 +1,6 @@
 """Pivot Painter's figures in one run: `python -m benchmarks.pivot_painter`. docs/pivot-painter.md gives the method."""
 
 import os
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -17,12 +16,11 @@ from bakehouse.bakers.common.plants.finding import found_skeleton
 from bakehouse.bakers.pivot_painter.bake import stored_as
 from bakehouse.bakers.pivot_painter.settings import Settings
 from bakehouse.core.baked import for_target
-from bakehouse.core.glb import write_glb
 from bakehouse.core.targets import Target
 from bakehouse.pipeline.storage import read_files
 from bakehouse.scene import meshes
 from bakehouse.scene.scratch import add_object
-from benchmarks.running import command, print_table
+from benchmarks.running import print_table
 from tests.generated_trees import Tree, generated_tree, scores
 
 SEEDS = range(100, 105)
@@ -71,26 +69,9 @@ def nearest_centres(tree: Tree) -> dict[str, float]:
     return {**row, "parents": 100 * row["parents"], "CPU, s": float("nan")}
 
 
-def interfaces(counts: tuple[int, int, int], out: Path) -> dict[str, float]:
-    tree, bakehouse = generated_tree(SEEDS[0], counts), (sys.executable, "-m", "bakehouse")
-    write_glb(out / "tree.glb", tree.mesh.transformed(np.array(Target.GLTF.conventions.axes, float)), "Tree")
-    source, start = in_blender(tree), time.perf_counter()
-    api.bake("pivot-painter", source, out=out / "held")
-    row = {"API, s": time.perf_counter() - start}
-    row["command, s"], row["GB"] = command(*bakehouse, "pivot-painter", out / "tree.glb", "--out", out / "gltf")
-    row["for Unreal, s"] = command(
-        *bakehouse, "pivot-painter", out / "tree.glb", "--out", out / "fbx", "--target", "unreal"
-    )[0]
-    row["check, s"] = command(*bakehouse, "check", out / "gltf")[0]
-    return row
-
-
 def main() -> None:
     print(f"Blender {bpy.app.version_string}, {os.cpu_count()} cores")
-    sizes = {"500 parts": (5, 50, 444), "5,000 parts": (50, 500, 4449), "20,000 parts": LARGE}
     with tempfile.TemporaryDirectory() as folder:
-        # First, since a child's peak memory starts at its parent's.
-        print_table("whole", {name: interfaces(counts, Path(folder)) for name, counts in sizes.items()})
         runs = {
             name: [measured(generated_tree(seed, **each), Path(folder)) for seed in SEEDS]
             for name, each in VARIANTS.items()

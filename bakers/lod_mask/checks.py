@@ -32,8 +32,6 @@ from .settings import Method
 from .shader import material
 from .spread import spread_of
 
-DISTANCES, STEP = 17, 1.01
-"""How many distances are looked at, and how much farther a frame is than the one before."""
 LEAST_TIPS = 64
 """Of fewer parts, a random quarter is too often as even as any."""
 MOST_TRIANGLES = 20_000
@@ -189,13 +187,7 @@ def _ranks_suit(plant: Plant, ranks: Array) -> Iterator[Finding]:
 
 
 def _pulled_back(pull_back: PullBack) -> Iterator[Finding]:
-    errors, changes = [], []
-    for distance in pull_back.distances.series(DISTANCES):
-        pictures = pull_back.masked(distance)
-        errors.append(abs(pull_back.coverage(pictures) - 1))
-        changes.append(pull_back.change(pictures, pull_back.masked(distance * STEP), distance))
-    yield at_most(
-        "coverage", "at any distance, it differs from LOD0's by a percentage of", 100 * float(np.max(errors)), 10.0
-    )
+    error, change = pull_back.worst()
+    yield at_most("coverage", "at any distance, it differs from LOD0's by a percentage of", 100 * error, 10.0)
     what = "with the camera 1% farther each frame, the largest change over that of a hard switch is"
-    yield at_most("popping", what, np.max(changes) / pull_back.hard_change(), 0.2)
+    yield at_most("popping", what, change / pull_back.hard_change(), 0.2)

@@ -20,6 +20,8 @@ from .watching import Window, windows_on
 
 VIEWS, SIDE, TURN = 10, 128, 1.0
 """Not the views that the widening was fitted in."""
+DISTANCES, STEP = 17, 1.01
+"""How many distances are looked at, and how much farther a frame is than the one before."""
 LIGHT = normalized(np.array([0.4, -0.5, 0.75]))
 PIXEL = 2 * np.tan(np.pi / 6) / 1080
 """Its width a metre away, on a screen of 1080 rows that spans 60 degrees."""
@@ -98,6 +100,15 @@ class PullBack:
             float(abs(window.in_pixels(one - other, PIXEL * distance)).sum()) * window.pixel_area
             for window, one, other in zip(self.windows, first, second, strict=True)
         )
+
+    def worst(self) -> tuple[float, float]:
+        """Over all distances: the largest error of the coverage, and the largest change from a frame to the next."""
+        errors, changes = [], []
+        for distance in self.distances.series(DISTANCES):
+            pictures = self.masked(distance)
+            errors.append(abs(self.coverage(pictures) - 1))
+            changes.append(self.change(pictures, self.masked(distance * STEP), distance))
+        return float(np.max(errors)), float(np.max(changes))
 
     def hard_change(self) -> float:
         """The largest that a switch makes with no shader. Less than a hundredth of the picture counts as that much."""
