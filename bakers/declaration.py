@@ -170,6 +170,8 @@ class Error:
 
 @dataclass(frozen=True)
 class Baker:
+    """One kind of bake. The command, the panel, recipes and the manual's tables are all made from this."""
+
     kind: str
     settings: type
     """A frozen dataclass of `setting` fields, whose docstring says what the kind is for."""

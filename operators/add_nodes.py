@@ -1,4 +1,3 @@
-from functools import partial
 from typing import Any
 
 import bpy
@@ -40,10 +39,7 @@ class BAKEHOUSE_OT_add_nodes(Operator):
             bpy.ops.node.translate_attach_remove_on_cancel("INVOKE_DEFAULT")
         return outcome
 
-    def execute(self, context: Any) -> Status:
-        return self.attempt(partial(self._add, context))
-
-    def _add(self, context: Any) -> Status:
+    def act(self, context: Any) -> Status:
         from ..scene.nodes import Nodes
         from ..shading.artist_groups import add_library_node
 

@@ -11,14 +11,11 @@ class BAKEHOUSE_OT_assign_ids(PiecesOperator):
     bl_label = "Assign IDs"
     bl_options = {"UNDO"}
 
-    def execute(self, context: bpy.types.Context) -> Status:
-        def assign() -> Status:
-            from ..pipeline.pieces import assign_ids
+    def act(self, context: bpy.types.Context) -> Status:
+        from ..pipeline.pieces import assign_ids
 
-            job = job_from(active_job(context))
-            written, pieces = assign_ids(job, output_folder(context.scene) / job.name)
-            rest = " The rest are instances or linked, and the ledger keeps theirs." * (written < pieces)
-            self.report({"INFO"}, f"{written:,} of {pieces:,} pieces now hold their ID.{rest}")
-            return {"FINISHED"}
-
-        return self.attempt(assign)
+        job = job_from(active_job(context))
+        written, pieces = assign_ids(job, output_folder(context.scene) / job.name)
+        rest = " The rest are instances or linked, and the ledger keeps theirs." * (written < pieces)
+        self.report({"INFO"}, f"{written:,} of {pieces:,} pieces now hold their ID.{rest}")
+        return {"FINISHED"}

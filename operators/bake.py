@@ -20,8 +20,8 @@ class _Baking(Operator):
     def afterwards(self, context: bpy.types.Context) -> Callable[[], None] | None:
         return None
 
-    def execute(self, context: bpy.types.Context) -> Status:
-        return self.attempt(partial(self._bake, context, in_background=False))
+    def act(self, context: bpy.types.Context) -> Status:
+        return self._bake(context, in_background=False)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Status:
         return self.attempt(partial(self._bake, context, in_background=True))

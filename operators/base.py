@@ -31,6 +31,13 @@ def choose_file(operator: bpy.types.Operator, context: Any) -> Status:
 
 
 class Operator(bpy.types.Operator):
+    def act(self, context: Any) -> Status:
+        """The operator's own work, which may raise a user's error."""
+        raise NotImplementedError
+
+    def execute(self, context: bpy.types.Context) -> Status:
+        return self.attempt(lambda: self.act(context))
+
     def attempt(self, work: Callable[[], Status]) -> Status:
         """Show a user's error as one. A script that calls the operator gets it as an exception."""
         try:

@@ -14,13 +14,10 @@ class BAKEHOUSE_OT_clear_input(JobOperator):
 
     input: bpy.props.StringProperty(name="Input")
 
-    def execute(self, context: bpy.types.Context) -> Status:
-        def clear() -> Status:
-            job = active_job(context)
-            for ending in ("", "_was", "_path"):
-                if hasattr(group_of(job), name := input_named(job, self.input).name + ending):
-                    group_of(job).property_unset(name)
-            job.id_data.update_tag()
-            return {"FINISHED"}
-
-        return self.attempt(clear)
+    def act(self, context: bpy.types.Context) -> Status:
+        job = active_job(context)
+        for ending in ("", "_was", "_path"):
+            if hasattr(group_of(job), name := input_named(job, self.input).name + ending):
+                group_of(job).property_unset(name)
+        job.id_data.update_tag()
+        return {"FINISHED"}

@@ -19,12 +19,9 @@ class BAKEHOUSE_OT_copy_script(JobOperator):
     def invoke(self, context: Any, event: bpy.types.Event) -> Status:
         return choose_file(self, context)
 
-    def execute(self, context: bpy.types.Context) -> Status:
-        def copy() -> Status:
-            from ..pipeline.engine_scripts import copy_script
+    def act(self, context: bpy.types.Context) -> Status:
+        from ..pipeline.engine_scripts import copy_script
 
-            path = copy_script(Target(active_job(context).common.target), path_from(self.directory))
-            self.report({"INFO"}, f"Wrote {path}")
-            return {"FINISHED"}
-
-        return self.attempt(copy)
+        path = copy_script(Target(active_job(context).common.target), path_from(self.directory))
+        self.report({"INFO"}, f"Wrote {path}")
+        return {"FINISHED"}

@@ -15,13 +15,10 @@ class BAKEHOUSE_OT_destroy_pieces(PiecesOperator):
     restore: BoolProperty(name="Restore", description="Bring them back", options={"SKIP_SAVE"})
     all: BoolProperty(name="All", description="Every piece, whatever is selected", options={"SKIP_SAVE"})
 
-    def execute(self, context: bpy.types.Context) -> Status:
-        def destroy() -> Status:
-            job = active_job(context)
-            step = baker_of(job.kind).load().destroy
-            assert step
-            count = step(job.name, None if self.all else context.selected_objects or (), self.restore)
-            self.report({"INFO"}, f"Pieces {'restored' if self.restore else 'destroyed'}: {count:,}")
-            return {"FINISHED"}
-
-        return self.attempt(destroy)
+    def act(self, context: bpy.types.Context) -> Status:
+        job = active_job(context)
+        step = baker_of(job.kind).load().destroy
+        assert step
+        count = step(job.name, None if self.all else context.selected_objects or (), self.restore)
+        self.report({"INFO"}, f"Pieces {'restored' if self.restore else 'destroyed'}: {count:,}")
+        return {"FINISHED"}

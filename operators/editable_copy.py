@@ -11,17 +11,14 @@ class BAKEHOUSE_OT_editable_copy(PartsOperator):
     bl_label = "Editable Copy"
     bl_options = {"UNDO"}
 
-    def execute(self, context: bpy.types.Context) -> Status:
-        def copy() -> Status:
-            from ..pipeline.show import make_editable
-            from ..scene.previews import clear_previews
+    def act(self, context: bpy.types.Context) -> Status:
+        from ..pipeline.show import make_editable
+        from ..scene.previews import clear_previews
 
-            job = job_from(active_job(context))
-            collection, settings = make_editable(job, bearing_of(view_of(context)))
-            clear_previews(job.name)  # It stood in the same place.
-            added = add_job(context.scene, job.kind, f"{job.name}_edited")
-            added.source, added.collection = "collection", collection
-            set_values(added, job.values() | settings | {"origin": "auto"})
-            return {"FINISHED"}
-
-        return self.attempt(copy)
+        job = job_from(active_job(context))
+        collection, settings = make_editable(job, bearing_of(view_of(context)))
+        clear_previews(job.name)  # It stood in the same place.
+        added = add_job(context.scene, job.kind, f"{job.name}_edited")
+        added.source, added.collection = "collection", collection
+        set_values(added, job.values() | settings | {"origin": "auto"})
+        return {"FINISHED"}

@@ -27,13 +27,10 @@ class BAKEHOUSE_OT_export_recipe(ListOperator):
         self.filepath = bpy.path.ensure_ext(before, ".toml")
         return self.filepath != before
 
-    def execute(self, context: bpy.types.Context) -> Status:
-        def export() -> Status:
-            from ..addon.recipes import export_recipe
+    def act(self, context: bpy.types.Context) -> Status:
+        from ..addon.recipes import export_recipe
 
-            self.check(context)
-            count = export_recipe(context.scene, path_from(self.filepath))
-            self.report({"INFO"}, f"Bakes written: {count}. The recipe reads this file as it is saved.")
-            return {"FINISHED"}
-
-        return self.attempt(export)
+        self.check(context)
+        count = export_recipe(context.scene, path_from(self.filepath))
+        self.report({"INFO"}, f"Bakes written: {count}. The recipe reads this file as it is saved.")
+        return {"FINISHED"}

@@ -21,15 +21,12 @@ class BAKEHOUSE_OT_import_recipe(Operator):
     def invoke(self, context: Any, event: bpy.types.Event) -> Status:
         return choose_file(self, context)
 
-    def execute(self, context: bpy.types.Context) -> Status:
-        def take() -> Status:
-            from ..addon.recipes import import_recipe
+    def act(self, context: bpy.types.Context) -> Status:
+        from ..addon.recipes import import_recipe
 
-            done = import_recipe(context.scene, path_from(self.filepath))
-            self.report({"INFO"}, f"Bakes added: {done.added}. Replaced: {done.replaced}.")
-            if done.notes:  # As an error, since only that is shown in full.
-                more = [f"And {len(done.notes) - MOST_NOTES} more."] * (len(done.notes) > MOST_NOTES)
-                self.report({"ERROR"}, "\n".join(done.notes[:MOST_NOTES] + more))
-            return {"FINISHED"}
-
-        return self.attempt(take)
+        done = import_recipe(context.scene, path_from(self.filepath))
+        self.report({"INFO"}, f"Bakes added: {done.added}. Replaced: {done.replaced}.")
+        if done.notes:  # As an error, since only that is shown in full.
+            more = [f"And {len(done.notes) - MOST_NOTES} more."] * (len(done.notes) > MOST_NOTES)
+            self.report({"ERROR"}, "\n".join(done.notes[:MOST_NOTES] + more))
+        return {"FINISHED"}

@@ -11,11 +11,8 @@ class BAKEHOUSE_OT_open_folder(JobOperator):
     bl_idname = "bakehouse.open_folder"
     bl_label = "Open Folder"
 
-    def execute(self, context: bpy.types.Context) -> Status:
-        def show() -> Status:
-            folder = output_folder(context.scene) / active_job(context).name
-            if not folder.is_dir():  # The system would run whatever else has that name.
-                raise InputError(f"There is no folder {folder} yet. Press Bake first.")
-            return bpy.ops.wm.path_open(filepath=str(folder))
-
-        return self.attempt(show)
+    def act(self, context: bpy.types.Context) -> Status:
+        folder = output_folder(context.scene) / active_job(context).name
+        if not folder.is_dir():  # The system would run whatever else has that name.
+            raise InputError(f"There is no folder {folder} yet. Press Bake first.")
+        return bpy.ops.wm.path_open(filepath=str(folder))

@@ -12,19 +12,16 @@ class BAKEHOUSE_OT_preview(JobOperator):
     bl_label = "Preview"
     bl_options = {"UNDO"}
 
-    def execute(self, context: Any) -> Status:
-        def show() -> Status:
-            from ..addon.watching import unwatched
-            from ..pipeline.show import show_bake
+    def act(self, context: Any) -> Status:
+        from ..addon.watching import unwatched
+        from ..pipeline.show import show_bake
 
-            stored, area, before = active_job(context), area_of(context), shading_before()
-            job, view = job_from(stored), area and area.spaces.active
-            leave_editing(context)
-            with unwatched():
-                collection = show_bake(job, output_folder(context.scene) / job.name, bearing_of(view))
-            if area:
-                show_materials(context, view, collection, before)
-                frame(context, area, collection)
-            return {"FINISHED"}
-
-        return self.attempt(show)
+        stored, area, before = active_job(context), area_of(context), shading_before()
+        job, view = job_from(stored), area and area.spaces.active
+        leave_editing(context)
+        with unwatched():
+            collection = show_bake(job, output_folder(context.scene) / job.name, bearing_of(view))
+        if area:
+            show_materials(context, view, collection, before)
+            frame(context, area, collection)
+        return {"FINISHED"}

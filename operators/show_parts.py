@@ -12,14 +12,11 @@ class BAKEHOUSE_OT_show_parts(PartsOperator):
     bl_label = "Show Parts"
     bl_options = {"UNDO"}
 
-    def execute(self, context: bpy.types.Context) -> Status:
-        def show() -> Status:
-            from ..pipeline.show import show_parts
+    def act(self, context: bpy.types.Context) -> Status:
+        from ..pipeline.show import show_parts
 
-            leave_editing(context)
-            collection = show_parts(job_from(active_job(context)), bearing_of(view_of(context)))
-            if view_of(context):
-                frame(context, context.area, collection)
-            return {"FINISHED"}
-
-        return self.attempt(show)
+        leave_editing(context)
+        collection = show_parts(job_from(active_job(context)), bearing_of(view_of(context)))
+        if view_of(context):
+            frame(context, context.area, collection)
+        return {"FINISHED"}

@@ -1,4 +1,3 @@
-from functools import partial
 from typing import Any
 
 import bpy
@@ -43,10 +42,7 @@ class BAKEHOUSE_OT_use_bake(JobOperator):
     )
     bake: bpy.props.EnumProperty(name="Bake", items=_readable_jobs)
 
-    def execute(self, context: bpy.types.Context) -> Status:
-        return self.attempt(partial(self._use, context))
-
-    def _use(self, context: bpy.types.Context) -> Status:
+    def act(self, context: bpy.types.Context) -> Status:
         job, other = active_job(context), settings_of(context.scene).jobs.get(self.bake)
         if not other:
             return {"CANCELLED"}
