@@ -44,7 +44,7 @@ WORDS: dict[Target, Words] = {
         ("filter", "nearest"): "Filter Mode: Point",
         ("compress", False): "Compression: None",
         ("generate_lightmap_uvs", False): "Generate Lightmap UVs: off",
-        ("full_precision_uvs", True): "Mesh Compression: Off",
+        ("full_precision_uvs", True): "Mesh Compression: Off, and Read/Write: on",
         ("import_normals", True): "Normals: Import",
         ("import_tangents", True): "Tangents: Import",
     },

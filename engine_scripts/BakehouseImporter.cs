@@ -32,13 +32,13 @@ public class BakehouseImporter : AssetPostprocessor
         public bool srgb, mipmaps, compress, normal_map, fix_alpha_border;
         public string wrap, filter;
         public int bits;
-        public bool generate_lightmap_uvs, import_tangents, import_animation;
+        public bool generate_lightmap_uvs, import_tangents, import_animation, full_precision_uvs;
         public float bounds_margin;
         public float[] lod_screen_sizes;
     }
 #pragma warning restore 649
 
-    public override uint GetVersion() { return 1; }
+    public override uint GetVersion() { return 2; }
 
     void OnPreprocessTexture()
     {
@@ -81,6 +81,8 @@ public class BakehouseImporter : AssetPostprocessor
         importer.useFileScale = true;
         importer.bakeAxisConversion = false;
         importer.meshCompression = ModelImporterMeshCompression.Off;
+        // A player's Vertex Compression turns UVs into half floats by default, but spares a readable mesh.
+        if (settings.full_precision_uvs) importer.isReadable = true;
         importer.optimizeMeshPolygons = false; // Blades are in the order of their ranks.
         importer.swapUVChannels = false;
         importer.generateSecondaryUV = settings.generate_lightmap_uvs;

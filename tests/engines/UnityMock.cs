@@ -107,7 +107,7 @@ namespace UnityEditor
     public class ModelImporter : AssetImporter
     {
         public float globalScale;
-        public bool useFileScale, bakeAxisConversion, swapUVChannels, importBlendShapes;
+        public bool useFileScale, bakeAxisConversion, swapUVChannels, importBlendShapes, isReadable;
         public bool optimizeMeshPolygons = true, generateSecondaryUV = true, importAnimation = true;
         public ModelImporterMeshCompression meshCompression;
         public ModelImporterNormals importNormals, importBlendShapeNormals;

@@ -53,12 +53,14 @@ def test_textures_get_their_recorded_settings(bakes, imported):
 
 def test_meshes_get_their_recorded_settings(bakes, imported):
     files = files_of(bakes, ".fbx")
+    assert {file.import_settings["full_precision_uvs"] for file in files} == {True, False}
     for file, found in zip(files, imported(*(file.path for file in files)), strict=True):
         wanted = file.import_settings
         assert (found["meshCompression"], found["importNormals"], found["globalScale"]) == ("Off", "Import", 1)
         assert not found["generateSecondaryUV"] and not found["optimizeMeshPolygons"]
         assert (found["importTangents"] == "Import") == ("import_tangents" in wanted)
         assert found["importAnimation"] == ("import_animation" in wanted)
+        assert found["isReadable"] == wanted["full_precision_uvs"]
         assert found["grown"] == pytest.approx(2 * wanted["bounds_margin"], rel=1e-5)
 
 
