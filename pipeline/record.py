@@ -13,7 +13,7 @@ from .budget import parse_budget
 from .job import NO_SOURCE, NOT_IN_NAMES, RECORD_NAME, Job, Source, make_job
 
 FORMAT = 1
-WRITER_VERSION = 3
+WRITER_VERSION = 4
 """Raise it when the files of every kind change, so that older bakes are made again."""
 PICKS = ("scene", "collection", "material", "image", "role")
 

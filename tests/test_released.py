@@ -54,6 +54,13 @@ def test_a_recipe_means_what_it_meant_and_bakes_of_motion_still_pass(run, tmp_pa
     assert (code, out.count("check passed")) == (0, 9), out
 
 
+@pytest.mark.slow
+def test_bakes_of_light_water_and_characters_still_pass(run, tmp_path):
+    shutil.copytree(RELEASES[0].with_name("0.4.0"), tmp_path, dirs_exist_ok=True)
+    code, out, _ = run("check", ".")
+    assert (code, out.count("check passed")) == (0, 14), out
+
+
 def test_the_command_bakes_them_and_exits(tmp_path):
     shutil.copy(RELEASES[0] / "jobs.blend", tmp_path)
     words = [sys.executable, "-m", "bakehouse", "bake", "jobs.blend", "--only", "pivot-painter", "--check"]
