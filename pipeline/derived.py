@@ -43,6 +43,8 @@ def _copies_are_whole(bake: Bake, copies: list[str]) -> Finding:
     for role in copies:
         pixels = read_image(bake.files[role].path)
         is_copy = any(np.array_equal(pixels, each[..., : max(pixels.shape[2], 3)]) for each in embedded)
-        if not (is_copy and bake.files[role].import_settings.get("srgb")):
-            return Finding("copies of maps", False, f"{role} is no sRGB copy of an image that the mesh holds")
+        is_color = role.startswith(("source_color", "source_emission"))
+        if not (is_copy and bake.files[role].import_settings.get("srgb") == is_color):
+            wanted = "sRGB" if is_color else "linear"
+            return Finding("copies of maps", False, f"{role} is no {wanted} copy of an image that the mesh holds")
     return Finding("copies of maps", True, f"all {len(copies)} are images that the mesh holds")

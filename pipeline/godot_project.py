@@ -1,6 +1,5 @@
 """What makes a bake's folder work in a Godot project: its materials, its scenes and its import settings."""
 
-import math
 import re
 from collections.abc import Mapping
 from itertools import count
@@ -18,6 +17,7 @@ from ..core.texture import to_rgba
 from ..shading.engines.godot_imports import mesh_import, texture_import
 from ..shading.engines.godot_text import Document, Made, section
 from ..shading.material import Material, OwnMap
+from .godot_looks import LentMap, look_of
 from .import_settings import SOURCE_MAP, texture_settings
 from .record import File
 
@@ -101,38 +101,27 @@ class _Project:
             values[f"surface_material_override/{surface}"] = scene.file("Material", name)
         return values
 
-    def _look(self, material: Material, glb: Glb, source: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
-        """The uniforms and the maps that stand for one of the source's materials."""
-        values = {key: each for key, each in source["extras"]["controls"].items() if key in material.controls}
-        read = source.get("pbrMetallicRoughness", {}).get("baseColorTexture")
-        texture = glb.document["textures"][read["index"]] if read else {}
-        if "source" not in texture:
-            return values, {}
-        is_opaque = source.get("alphaMode", "OPAQUE") == "OPAQUE" or source.get("alphaCutoff") == 0
-        image = glb.document["images"][texture["source"]]
-        return values | _source_uvs(read), {
-            "color": self._map_file(glb.view(image["bufferView"]), is_opaque, material.own_maps["color"])
-        }
-
-    def _map_file(self, content: bytes, is_opaque: bool, own: OwnMap) -> str:
+    def _map_file(self, lent: LentMap) -> str:
         """No material can refer to an image inside a mesh's file, so it gets a file of its own."""
-        if (content, is_opaque) not in self.written:
-            pixels = to_rgba(decode_image(content))
-            role, path = self._free("source_color", ".png")
-            write_image(path, pixels[..., :3] if is_opaque else pixels)
-            settings = texture_settings(own, Target.GODOT)
+        key = lent.encoded, lent.content, lent.has_alpha
+        if key not in self.written:
+            pixels = to_rgba(decode_image(lent.encoded))
+            role, path = self._free(lent.stem, ".png")
+            write_image(path, pixels if lent.has_alpha else pixels[..., :3])
+            settings = texture_settings(OwnMap(lent.content), Target.GODOT)
             self.files[role] = File(path, file_hash(path), settings | {SOURCE_MAP: True, "fix_alpha_border": True})
-            self.written[content, is_opaque] = path.name
-        return self.written[content, is_opaque]
+            self.written[key] = path.name
+        return self.written[key]
 
     def _material_file(
         self, shader: str, own_roles: Mapping[str, str], lent: tuple[Glb, Mapping[str, Any]] | None, *passes: str
     ) -> str:
         """`shader` and the `passes` that follow it are roles. `lent` is one of the source's materials, in its file."""
         material = self.material.by_file[shader]
-        values, source_maps = self._look(material, *lent) if lent and material.wears_source else ({}, {})
+        values, lent_maps = look_of(material, *lent) if lent and material.wears_source else ({}, {})
         roles = self.files[shader].import_settings["maps"] | dict(own_roles)
-        maps = {key: self.files[each].path.name for key, each in roles.items()} | source_maps
+        maps = {key: self.files[each].path.name for key, each in roles.items()}
+        maps |= {key: self._map_file(each) for key, each in lent_maps.items()}
         resource = Document("gd_resource", type="ShaderMaterial")
         head = {"shader": resource.file("Shader", self.files[shader].path.name)}
         if following := material.second_passes or passes:
@@ -154,16 +143,6 @@ class _Project:
         roles = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
         role = next(each for each in roles if each not in self.files)
         return role, self.files["shader"].path.with_name(importable_name(f"{self.name}_{role}{suffix}"))
-
-
-def _source_uvs(read: Mapping[str, Any]) -> dict[str, Any]:
-    """From a glTF material's UV channel and its KHR_texture_transform."""
-    transform = read.get("extensions", {}).get("KHR_texture_transform", {})
-    (x, y), angle = transform.get("scale", (1.0, 1.0)), transform.get("rotation", 0.0)
-    is_second = transform.get("texCoord", read.get("texCoord", 0)) == 1
-    u, v = (x * math.cos(angle), y * math.sin(angle)), (-x * math.sin(angle), y * math.cos(angle))
-    rows = [(0.0, 0.0, *each) if is_second else (*each, 0.0, 0.0) for each in (u, v)]
-    return {"source_u": rows[0], "source_v": rows[1], "source_offset": transform.get("offset", (0.0, 0.0))}
 
 
 def _node_name(name: str) -> str:

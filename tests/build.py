@@ -110,6 +110,28 @@ def image(pixels, name="Image", **properties):
     return made
 
 
+def mapped_material():
+    """With a colour, a normal, a roughness, a metallic and an emission map, no two alike."""
+    u, v = np.indices((32, 32)) * (np.pi / 8)
+    ones = np.ones_like(u)
+
+    def surface(nodes):
+        def read(name, *channels, is_data=True):
+            return nodes.value("TexImage", image=image(np.dstack([*channels, ones]), name, is_data=is_data))
+
+        finish = nodes.add("SeparateColor", read("Finish", ones, 0.6 + 0.3 * np.sin(v), np.sin(u / 2) > 0)).outputs
+        color = read("Color", 0.7 * ones, 0.6 + 0.2 * np.cos(u), 0.4 * ones, is_data=False)
+        x, y = 0.5 * np.sin(2 * u), 0.5 * np.cos(v)
+        tilt = read("Normal", x / 2 + 0.5, y / 2 + 0.5, np.sqrt(1 - x * x - y * y) / 2 + 0.5)
+        lit = nodes.add("BsdfPrincipled", color, finish[2], finish[1])
+        nodes.feed(lit.inputs["Normal"], nodes.value("NormalMap", 1.0, tilt))
+        nodes.feed(lit.inputs["Emission Color"], read("Glow", 0 * u, 0 * u, 0.8 * (np.sin(v) > 0), is_data=False))
+        nodes.feed(lit.inputs["Emission Strength"], 1.0)
+        return lit.outputs[0]
+
+    return node_material(surface)
+
+
 def save(path):
     with quiet():
         bpy.ops.wm.save_as_mainfile(filepath=str(path))

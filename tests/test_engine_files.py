@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from build import ROOT, cube, image, node_material, principled, snapshot
+from build import ROOT, cube, image, mapped_material, node_material, principled, snapshot
 from hlsl import compile_hlsl, needs_glslang
 from plants import blades
 from wang_sources import bake_maps, ground
@@ -78,6 +78,19 @@ def test_levels_take_over_from_each_other_and_never_early(tmp_path):
 def test_an_opaque_materials_map_loses_its_alpha(tmp_path):
     bake = api.bake("pivot-painter", grass(pictured(0)), out=tmp_path, target="godot")
     np.testing.assert_allclose(read_image(bake.files["source_color"].path), np.full((4, 4, 3), (51, 204, 102)), atol=1)
+
+
+def test_godot_gets_every_map_of_the_sources_material(tmp_path):
+    bake = api.bake("pivot-painter", grass(mapped_material()), out=tmp_path, target="godot")
+    copies = {role: file for role, file in bake.files.items() if role.startswith("source_")}
+    assert {role: file.import_settings["srgb"] for role, file in copies.items()} == {
+        "source_color": True,
+        "source_normal": False,
+        "source_finish": False,
+        "source_emission": True,
+    }
+    assert {file.path for file in copies.values()} <= set(references(bake.files["material"].path))
+    assert api.check(bake).passed
 
 
 @pytest.mark.parametrize("reads_colors", [False, True])

@@ -8,6 +8,7 @@ from ..functions import Function, shader
 from ..language import Sampler, Vec4
 from ..material import SUN_OCCLUSION, Blend, Faces, Material, OwnMap, role_of
 from ..shadows import shadow_tint
+from . import godot_source
 from .wrapper import HEADER, LENS, PIXEL_SIZE, Wrapper, lines, placement_inputs, view_inputs
 
 SHARED_INPUTS = {
@@ -66,11 +67,6 @@ vec4 linear_texel(vec4 read) {
 #endif
 }
 """
-SOURCE_UVS = """\
-// The UVs of the source's material: each coordinate is a dot product with (UV, UV2), plus the offset.
-uniform vec4 source_u = vec4(1.0, 0.0, 0.0, 0.0);
-uniform vec4 source_v = vec4(0.0, 1.0, 0.0, 0.0);
-uniform vec2 source_offset = vec2(0.0);"""
 OCCLUSION = f"""\
 // How much occlusion darkens direct light too.
 uniform float sun_occlusion : hint_range(0.0, 1.0) = {SUN_OCCLUSION};"""
@@ -113,7 +109,8 @@ def godot_file(given: Wrapper) -> str:
     uniforms = lines(
         material.is_lit and OCCLUSION,
         seconds and CLOCK,
-        material.wears_source and SOURCE_UVS,
+        material.wears_source and godot_source.UVS,
+        material.wears_source and material.is_lit and godot_source.MAPS,
         wrapper.takes(material.surface, "to_light")
         and "// In the world, towards the sun.\nuniform vec3 sun_direction = vec3(0.5, 0.7, 0.5);",
         godot_uniforms(wrapper),
@@ -127,7 +124,7 @@ def godot_file(given: Wrapper) -> str:
     sent |= {"vec3 mesh_viewer": VERTEX_INPUTS["viewer"]} if wrapper.takes(material.surface, "viewer") else {}
     moved += [f"{head.split()[1]} = {value};" for head, value in sent.items()]
     if material.wears_source:
-        moved.append("UV = vec2(dot(vec4(UV, UV2), source_u), dot(vec4(UV, UV2), source_v)) + source_offset;")
+        moved.append(godot_source.LAYING_OUT)
     functions = lines(
         functions_text(wrapper.dialect, *material.functions, *[shadow_tint] * material.shades_sun).replace(
             function_text(wrapper.dialect, linear_texel), LINEAR_TEXEL
@@ -192,6 +189,7 @@ def _outputs(material: Material) -> str:
         "METALLIC = baked_metallic;",
         "BACKLIGHT = baked_color * baked_translucency;",
         "EMISSION = srgb_if(OUTPUT_IS_SRGB, baked_emission);",
+        material.wears_source and godot_source.SHADING,
         indent=1,
     )
 
