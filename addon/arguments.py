@@ -3,7 +3,6 @@
 import argparse
 import re
 import tomllib
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -42,13 +41,11 @@ def parse(words: list[str]) -> argparse.Namespace:
     parser.add_argument("--version", action="version", version=f"bakehouse {version()}")
     verbs = parser.add_subparsers(dest="verb", required=True, metavar="KIND or COMMAND")
     summaries = {kind: baker.summary for kind, baker in BAKERS.items()} | VERBS
-    parsers = {
-        name: verbs.add_parser(name, help=text, description=text, allow_abbrev=False)
-        for name, text in summaries.items()
-    }
-    for kind, baker in BAKERS.items():
-        _add_kind(parsers[kind], baker)
-    _add_verbs(parsers)
+    verb = words[0] if words else ""
+    for name in [verb] if verb in summaries else summaries:  # Declaring the flags of all would slow every command.
+        own = verbs.add_parser(name, help=summaries[name], description=summaries[name], allow_abbrev=False)
+        if name == verb:
+            _add_flags(own, verb)
     parser.set_defaults(jobs=0, scheduler="", time_limit=0.0)
     parsed = parser.parse_args(words)
     parsed.settings, parsed.inputs = (
@@ -58,36 +55,59 @@ def parse(words: list[str]) -> argparse.Namespace:
     return parsed
 
 
-def _add_verbs(parsers: Mapping[str, argparse.ArgumentParser]) -> None:
-    bake, check, preview = parsers["bake"], parsers["check"], parsers["preview"]
-    bake.add_argument("files", nargs="*", type=Path, metavar="FILE", help="A .toml recipe, or a .blend with jobs")
-    check.add_argument(
+def _add_flags(parser: argparse.ArgumentParser, verb: str) -> None:
+    if verb in BAKERS:
+        _add_kind(parser, BAKERS[verb])
+    else:
+        {"bake": _for_bake, "check": _for_check, "openjd": _for_openjd, "script": _for_script, "preview": _for_preview}[
+            verb
+        ](parser)
+
+
+def _for_bake(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="A .toml recipe, or a .blend with jobs")
+    _add_only(parser)
+    _add_batch(parser)
+    parser.add_argument("--force", action="store_true", help="Bake jobs that are up to date too")
+    _add_check(parser)
+
+
+def _for_check(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
         "files",
         nargs="*",
         type=Path,
         metavar="DIR|FILE",
         help="A bake's folder or one that holds bakes; or a recipe or a .blend, whose jobs must all be up to date",
     )
-    for each in (bake, check):
-        each.add_argument("--only", action="append", default=[], metavar="NAME", help="Only this job; may be repeated")
-        _add_batch(each)
-    bake.add_argument("--force", action="store_true", help="Bake jobs that are up to date too")
-    _add_check(bake)
-    check.add_argument("--junit", type=Path, metavar="FILE", help="Write the findings as JUnit XML")
-    check.add_argument("--json", type=Path, metavar="FILE", help="Write the findings as JSON")
-    check.add_argument("--report", type=Path, metavar="DIR", help="Write a page with pictures to DIR/index.html")
-    farm = parsers["openjd"]
-    farm.add_argument("recipe", type=Path, metavar="RECIPE", help="A .toml recipe")
-    farm.add_argument("--template", type=Path, metavar="FILE", help="Where to write (default: RECIPE.openjd.json)")
-    _add_out(farm)
-    _add_check(farm)
-    script = parsers["script"]
-    script.add_argument("target", choices=[*map(str, Target)], metavar="TARGET", help="gltf, unity or unreal")
-    script.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="Where to write (default: here)")
-    preview.add_argument("folder", type=Path, metavar="DIR", help="A bake's folder, or one that holds bakes")
-    preview.add_argument(
+    _add_only(parser)
+    _add_batch(parser)
+    parser.add_argument("--junit", type=Path, metavar="FILE", help="Write the findings as JUnit XML")
+    parser.add_argument("--json", type=Path, metavar="FILE", help="Write the findings as JSON")
+    parser.add_argument("--report", type=Path, metavar="DIR", help="Write a page with pictures to DIR/index.html")
+
+
+def _for_openjd(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("recipe", type=Path, metavar="RECIPE", help="A .toml recipe")
+    parser.add_argument("--template", type=Path, metavar="FILE", help="Where to write (default: RECIPE.openjd.json)")
+    _add_out(parser)
+    _add_check(parser)
+
+
+def _for_script(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("target", choices=[*map(str, Target)], metavar="TARGET", help="gltf, unity or unreal")
+    parser.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="Where to write (default: here)")
+
+
+def _for_preview(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR", help="A bake's folder, or one that holds bakes")
+    parser.add_argument(
         "--out", type=Path, default=Path("previews"), metavar="DIR", help="Where to write (default: previews)"
     )
+
+
+def _add_only(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--only", action="append", default=[], metavar="NAME", help="Only this job; may be repeated")
 
 
 def _add_out(parser: argparse.ArgumentParser) -> None:
