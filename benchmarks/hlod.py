@@ -1,6 +1,6 @@
 """The HLOD's and the proxy's figures: `python -m benchmarks.hlod [shape|proxy|time]...`.
 
-Takes `kit_dungeon` and a house from the folder in BAKEHOUSE_ASSETS. Needs `pip install meshoptimizer`.
+Takes `kit_dungeon` and a house from the folder in BAKEHOUSE_ASSETS.
 docs/hlod.md gives the method.
 """
 
@@ -10,11 +10,9 @@ import tempfile
 from pathlib import Path
 
 import bpy
-import meshoptimizer  # pyright: ignore[reportMissingImports]
 import numpy as np
 
 from bakehouse import api
-from bakehouse.bakers.common.fitting.low import welded
 from bakehouse.bakers.hlod.encoding import ids_in
 from bakehouse.bakers.stored import Stored
 from bakehouse.core.arrays import Array
@@ -32,6 +30,7 @@ from bakehouse.scene.model import Model
 from bakehouse.scene.selection import pick_objects
 from benchmarks.dungeon import assemble
 from benchmarks.running import bakehouse_costs, print_table
+from benchmarks.simplifiers import SIMPLIFIERS, simplified
 
 ASSETS = Path(os.environ.get("BAKEHOUSE_ASSETS", "no such folder"))
 SAMPLE = Path(__file__).parents[1] / "sample_blends" / "house.blend"
@@ -71,11 +70,12 @@ def errors(triangles: Array, truth: Array, views: Views) -> Array:
     )
 
 
-def shape(folder: Path) -> None:
-    model, rows = opened(folder / "keep1.blend"), {}
+def shape_rows(path: Path, out: Path, reductions: dict[str, int]) -> dict[str, dict[str, float]]:
+    """`reductions` are source triangles over the HLOD's, or 0 for the default."""
+    model, rows = opened(path), {}
     names, views = [part.name for part in model.parts], Views.around(model.points(), CUBE_DIRECTIONS, SIDE)
     count = len(placed(model, set(names)))
-    bakes = {"Default": baked(folder), "A 35th": baked(folder, triangles=count // 35)}
+    bakes = {label: baked(out, triangles=each and count // each) for label, each in reductions.items()}
     for state, standing in (("whole", names), ("half", np.random.default_rng(0).permutation(names)[::2].tolist())):
         truth = depth_maps(placed(model, set(standing)), views)
         boxes = errors(placed(model, set(standing), as_boxes=True), truth, views)
@@ -90,18 +90,11 @@ def shape(folder: Path) -> None:
             rows[f"{label}, {state}"] = dict(
                 zip(columns, (triangles, count / triangles, *own, *own / boxes), strict=True)
             )
-    print_table(f"{count:,} triangles", rows)
+    return rows
 
 
-def by_meshoptimizer(triangles: Array, most: int) -> list[Array]:
-    """Both of its simplifiers, on welded positions. The careful one may stop above the count."""
-    source, found = welded(triangles), []
-    positions, indices = source.positions.astype(np.float32), source.triangles.astype(np.uint32).ravel()
-    for simplify in (meshoptimizer.simplify, meshoptimizer.simplify_sloppy):
-        out = np.zeros_like(indices)
-        kept = simplify(out, indices, positions, target_index_count=3 * most, target_error=1.0)
-        found.append(positions[out[:kept].reshape(-1, 3)])
-    return found
+def shape(folder: Path) -> None:
+    print_table("HLOD", shape_rows(folder / "keep1.blend", folder, {"Default": 0, "A 35th": 35}))
 
 
 def proxy(folder: Path) -> None:
@@ -114,8 +107,9 @@ def proxy(folder: Path) -> None:
         )
         views = [Views.around(model.points(), each, SIDE) for each in (CUBE_DIRECTIONS, OTHER_DIRECTIONS)]
         truths = [silhouettes(source, each) for each in views]
-        tries = (own.positions[own.triangles], *by_meshoptimizer(source, most))
-        for label, triangles in zip(("Bakehouse", "meshoptimizer", "meshoptimizer, sloppy"), tries, strict=True):
+        tries = {"Bakehouse": own} | {name: simplified(name, source, [most])[0] for name in SIMPLIFIERS}
+        for label, mesh in tries.items():
+            triangles = mesh.positions[mesh.triangles]
             overlaps = (
                 silhouette_iou(silhouettes(triangles, each), truth) for each, truth in zip(views, truths, strict=True)
             )

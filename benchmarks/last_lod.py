@@ -1,18 +1,17 @@
 """The last LOD's figures beside meshoptimizer's and Decimate's, in one run: `python -m benchmarks.last_lod [PART...]`.
 
-Takes its kits from the folder in BAKEHOUSE_ASSETS, and makes two more. Needs `pip install meshoptimizer`.
+Takes its kits from the folder in BAKEHOUSE_ASSETS, and makes two more.
 docs/last-lod.md gives the method.
 """
 
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import bpy
-import meshoptimizer  # pyright: ignore[reportMissingImports]
 import numpy as np
 
 from bakehouse import api
@@ -32,6 +31,7 @@ from bakehouse.scene.files import open_sources
 from bakehouse.scene.merge import merged
 from bakehouse.scene.selection import pick_objects
 from benchmarks.running import bakehouse_costs, print_table
+from benchmarks.simplifiers import SIMPLIFIERS, simplified
 from sample_blends import kit
 from tests import generated_kit
 
@@ -77,17 +77,6 @@ def cast(mesh: Mesh, views: Views) -> Array:
     return depths
 
 
-def by_meshoptimizer(source: Mesh, simplify: Callable[..., int]) -> list[Mesh]:
-    """At every count of triangles. It gets welded positions, so that no seam holds it back."""
-    positions, triangles = welded(source.positions[source.triangles])
-    positions, indices, found = positions.astype(np.float32), triangles.astype(np.uint32).ravel(), {}
-    for count in range(2, 2 * max(CAPS)):
-        out = np.zeros_like(indices)
-        if kept := simplify(out, indices, positions, target_index_count=min(3 * count, len(out)), target_error=1.0):
-            found[kept] = Mesh(positions, out[:kept].reshape(-1, 3).astype(int))
-    return list(found.values())
-
-
 def by_decimate(source: Mesh) -> list[Mesh]:
     whole = Mesh(*welded(source.positions[source.triangles]))
     return [mesh for mesh in decimations(whole, range(2 * max(CAPS), 2, -2)) if len(mesh.triangles)]
@@ -114,7 +103,7 @@ def largest_within(tries: list[Mesh], counts: list[int], cap: int) -> tuple[Mesh
     return tries[at], counts[at]
 
 
-def shape_rows(objects: list[Any], out: Path) -> dict[str, Row]:
+def shape_rows(objects: list[Any], out: Path, caps: tuple[int, ...] = CAPS) -> dict[str, Row]:
     source = merged(extract(bpy.context.scene, objects, Placement())).mesh
     views = Views.around(source.positions, CUBE_DIRECTIONS, SIDE)
     truth, diagonal = cast(source, views), float(np.linalg.norm(np.ptp(source.positions, axis=0)))
@@ -126,15 +115,14 @@ def shape_rows(objects: list[Any], out: Path) -> dict[str, Row]:
         iou = silhouette_iou(np.isfinite(depths), np.isfinite(truth))
         return {"vertices": vertices, "IoU": iou, "depth error, %": 100 * gaps.mean() / diagonal}
 
-    simplified = by_meshoptimizer(source, meshoptimizer.simplify)
-    peers = {
-        "meshoptimizer, hard edges": (simplified, hard_edged_vertices),
-        "meshoptimizer, no splits": (simplified, bare_vertices),
-        "meshoptimizer sloppy, no splits": (by_meshoptimizer(source, meshoptimizer.simplify_sloppy), bare_vertices),
-        "Decimate, no splits": (by_decimate(source), bare_vertices),
-    }
+    peers = {"Decimate, no splits": (by_decimate(source), bare_vertices)}
+    for name in SIMPLIFIERS:
+        tries = simplified(name, source.positions[source.triangles], range(2, 2 * max(caps)))
+        peers |= {f"{name}, no splits": (tries, bare_vertices)}
+        if name == "meshoptimizer":
+            peers |= {f"{name}, hard edges": (tries, hard_edged_vertices)}
     counts, rows = {name: list(map(count, tries)) for name, (tries, count) in peers.items()}, {}
-    for cap in CAPS:
+    for cap in caps:
         stored = read_files(api.bake("last-lod", objects, out=out, vertices=cap, size=32))
         rows[f"{cap}: Bakehouse"] = row(stored.mesh_in_blender("mesh"), len(stored.baked.meshes["mesh"].positions))
         rows |= {f"{cap}: {name}": row(*largest_within(peers[name][0], counts[name], cap)) for name in peers}
