@@ -1,4 +1,4 @@
-"""The shape of the repo: its layers, its packaging and its manual."""
+"""The shape of the repo: its layers and its packaging."""
 
 import ast
 import re
@@ -8,10 +8,6 @@ import tomllib
 
 import pytest
 from build import ROOT
-
-from bakehouse.bakers import BAKERS
-from bakehouse.core.settings import describe
-from bakehouse.pipeline.job import Common
 
 LAYERS = ("ui", "operators", "addon", "pipeline", "bakers", "shading", "scene", "core")
 MODULES = [path for layer in LAYERS for path in sorted((ROOT / layer).rglob("*.py"))]
@@ -65,24 +61,3 @@ def test_help_loads_nothing_heavy(words, tmp_path):
     script += "assert not {'bpy', 'numpy'} & set(sys.modules)"
     printed = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, capture_output=True, text=True)
     assert "bakehouse" in printed.stdout
-
-
-def settings_table(declared):
-    rows = (
-        f"| `{each.flag}` | {each.shown_values} | {each.shown_default} | {each.help} |\n" for each in describe(declared)
-    )
-    return "| Setting | Values | Default | |\n|---|---|---|---|\n" + "".join(rows)
-
-
-@pytest.mark.parametrize(
-    ("page", "declared"), [("commands", Common), *((kind, each.settings) for kind, each in BAKERS.items())]
-)
-def test_the_manual_has_the_declared_settings(page, declared):
-    table = settings_table(declared)
-    assert table in (ROOT / "docs" / f"{page}.md").read_text("utf-8"), f"Put this table in docs/{page}.md:\n{table}"
-
-
-def test_the_manuals_links_lead_somewhere():
-    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
-        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"

@@ -1,5 +1,6 @@
 """The built zip, installed in a real Blender. pytest-blender runs this inside that Blender; see .ci/run."""
 
+import runpy
 import shutil
 import subprocess
 import sys
@@ -137,3 +138,13 @@ def test_the_command_imports_models(tmp_path):
 def test_a_missing_file_does_not_bake_the_default_cube(tmp_path):
     done = blender(tmp_path, "-b", "absent.blend", "--command", "bakehouse", "impostor")
     assert done.returncode != 0 and not (tmp_path / "baked").exists()
+
+
+def test_the_manuals_commands_run(tmp_path):
+    manual = runpy.run_path(str(HERE.with_name("manual.py")))
+    manual["copy_samples"](tmp_path)
+    shown = [words for page in manual["PAGES"] for words in manual["commands_of"](page, "blender") if "-b" in words]
+    assert shown
+    for words in shown:
+        done = blender(tmp_path, *words)
+        assert done.returncode == 0, done.stdout + done.stderr
