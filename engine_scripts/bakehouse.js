@@ -165,6 +165,7 @@ export class Bake {
   #materials(geometry, shader, source, maps) {
     const lent = shader.wears_source && source?.userData.controls && !maps.color ? source : null;
     const starts = { ...(shader !== this.#shaders.shader && shader.controls), ...lent?.userData.controls, ...(lent?.map && { color_map: lent.map }) };
+    if (lent?.roughnessMap) starts.roughness = lent.roughness;
     for (const [name, role] of Object.entries(maps)) starts[`${name}_map`] = this.textures[role];
     const uniforms = {};
     for (const [name, shared] of Object.entries(this.uniforms)) {
@@ -203,7 +204,10 @@ const BLENDS = {
 };
 
 /** What a source's material keeps, besides the colour that the bake's surface reads. */
-const LENT = ['normalMap', 'normalScale', 'metalnessMap', 'emissive', 'emissiveMap', 'emissiveIntensity'];
+const LENT = [
+  ...['normalMap', 'normalScale', 'roughnessMap', 'metalnessMap', 'aoMap', 'aoMapIntensity'],
+  ...['emissive', 'emissiveMap', 'emissiveIntensity'],
+];
 
 /** A copy at twice the size switches at twice the distance, as it thins. */
 class Levels extends THREE.LOD {

@@ -1,5 +1,7 @@
 import functools
+import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -24,5 +26,19 @@ def node():
     def run(script, *words):
         command = ["node", Path(__file__).with_name(script), *words]
         return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8", timeout=600).stdout
+
+    return run
+
+
+@pytest.fixture
+def in_browser(node, tmp_path):
+    """Has Chromium call `draw` of a script of this folder for each shot, with tmp_path as /project."""
+
+    def run(script, shots):
+        (tmp_path / "shots.json").write_text(json.dumps(shots))
+        shutil.copy(Path(__file__).with_name(script), tmp_path / "page.js")
+        server = shutil.copy(Path(__file__).with_name("browser.cjs"), tmp_path)
+        command = ["node", server, tmp_path, shutil.which("chromium") or shutil.which("chromium-browser")]
+        return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE, timeout=600).stdout)
 
     return run

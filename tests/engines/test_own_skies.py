@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -51,14 +50,9 @@ def test_godots_own_sky_shows_each_direction(tmp_path):
     assert_shows_compass(json.loads(next(line for line in printed.splitlines() if line.startswith("[["))))
 
 
-@pytest.mark.usefixtures("node")
-def test_threes_own_background_shows_each_direction(tmp_path):
+def test_threes_own_background_shows_each_direction(tmp_path, in_browser):
     ways = baked_into(tmp_path, "gltf")
     for index, face in enumerate(np.hsplit(read_image(tmp_path / "cube.exr").astype(np.float32), 6)):
         write_image(tmp_path / f"{index}.png", to_bytes(to_srgb(face)))
-    (tmp_path / "shots.json").write_text(json.dumps([{"layout": layout, "ways": ways} for layout in LAYOUTS]))
-    shutil.copy(HERE / "own_sky.js", tmp_path / "page.js")
-    browser = shutil.which("chromium") or shutil.which("chromium-browser")
-    command = ["node", shutil.copy(HERE / "browser.cjs", tmp_path), tmp_path, browser]
-    printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8", timeout=600).stdout
-    assert_shows_compass([report["seen"] for report in json.loads(printed)])
+    reports = in_browser("own_sky.js", [{"layout": layout, "ways": ways} for layout in LAYOUTS])
+    assert_shows_compass([report["seen"] for report in reports])
