@@ -28,7 +28,8 @@ class ShapeTrack:
     def __init__(self, name: str, first: Any, spool: Spool, count: int) -> None:
         self.name, self.spool, self.count = name, spool, count
         self.points, self.corners = self._finite(meshes.positions(first)), meshes.corner_vertices(first)
-        self.first = Shape(self.points, _triangles(first))
+        self.loose = _loose(self.points, self.corners)
+        self.first = Shape(self._on_faces(self.points), _triangles(first))
         self.digest = digest(self.points, self.corners)
         self.starts: list[int] = []
         self.kept: list[_Kept] = []
@@ -50,8 +51,10 @@ class ShapeTrack:
         if not has_same_faces:
             self.faces = self.spool.put(_triangles(mesh))
         self.points, self.corners = self._finite(points), corners
+        if not has_same_faces or len(points) != len(self.loose):
+            self.loose = _loose(points, corners)
         self.starts.append(sample)
-        self.kept.append(_Kept(self.spool.put(points), self.faces))
+        self.kept.append(_Kept(self.spool.put(self._on_faces(points)), self.faces))
         self.digest = digest(self.digest, sample, np.round(points, 5), None if has_same_faces else corners)
         expected = self.spool.size * self.count // (sample + 1) if len(self.kept) > 2 else 0
         if max(self.spool.size, expected) > MOST_BYTES:
@@ -70,6 +73,12 @@ class ShapeTrack:
             loaded = self.loaded = {None: self.first.triangles, faces: self.spool.get(faces)}
         return Shape(self.spool.get(points), loaded[faces])
 
+    def _on_faces(self, points: Array) -> Array:
+        """Loose vertices do not render, so they must widen no bounds. They keep their numbers, on a face's corner."""
+        if not (len(self.corners) and self.loose.any()):
+            return points
+        return np.where(self.loose[:, None], points[self.corners[0]], points)
+
     def _finite(self, points: Array) -> Array:
         if not np.isfinite(points).all():
             raise InputError(f"Object {self.name!r} has coordinates that are not numbers. Delete those vertices.")
@@ -78,6 +87,10 @@ class ShapeTrack:
 
 def _points_and_corners(mesh: Any) -> tuple[Array, Array]:
     return meshes.positions(mesh) if mesh.vertices else np.empty((0, 3), np.float32), meshes.corner_vertices(mesh)
+
+
+def _loose(points: Array, corners: Array) -> Array:
+    return np.bincount(corners, minlength=len(points)) == 0
 
 
 def _triangles(mesh: Any) -> Array:
