@@ -27,6 +27,12 @@ def dots(first: Array, second: Array) -> Array:
     return np.einsum("...i,...i->...", first, second)
 
 
+def eased(shares: Array) -> Array:
+    """Smoothstep: 0 up to 0, and 1 from 1."""
+    held = shares.clip(0, 1)
+    return held * held * (3 - 2 * held)
+
+
 def blocks(count: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 

@@ -8,38 +8,53 @@ import numpy as np
 from .arrays import Array, normalized
 from .mesh import Mesh
 from .rotations import about, to_matrices
-from .skin import Skin
+from .skin import Morph, Skin
 
 
 def deformed(mesh: Mesh, pose: Array | None = None, morphs: Mapping[str, float] | None = None) -> Mesh:
     """`pose` is (bones, 4, 4): what each bone does to its vertices. A morph that is left out has its own weight."""
     if not (skin := mesh.skin):
         return mesh
-    used = [(each, weight) for each in skin.morphs if (weight := (morphs or {}).get(each.name, each.weight))]
-    nothing = np.zeros(mesh.positions.shape, np.float32)
-    positions = sum((each.offsets * weight for each, weight in used), mesh.positions)
-    normals = mesh.corner_normals() + sum((each.normals * weight for each, weight in used), nothing)[mesh.triangles]
-    matrices = vertex_matrices(skin, pose)
-
-    def turned(vectors: Array) -> Array:
-        return normalized(np.einsum("tcij,tcj->tci", matrices[:, :, :3][mesh.triangles], vectors))
-
-    tangents = mesh.tangents
+    normals, tangents = mesh.corner_normals(), mesh.tangents
+    if used := _used_morphs(skin, morphs):
+        normals = normals + np.sum([each.normals * weight for each, weight in used], axis=0)[mesh.triangles]
+    matrices = _vertex_matrices(skin, pose)
+    linear = None if matrices is None else matrices[:, :, :3].astype(np.float32).take(mesh.triangles, axis=0)
     return replace(
         mesh,
-        positions=np.einsum("vij,vj->vi", matrices[:, :, :3], positions) + matrices[:, :, 3],
-        normals=turned(normals),
-        tangents=None if tangents is None else np.dstack([turned(tangents[..., :3]), tangents[..., 3]]),
+        positions=_moved(mesh.positions, used, matrices),
+        normals=_turned(normals, linear),
+        tangents=None if tangents is None else np.dstack([_turned(tangents[..., :3], linear), tangents[..., 3]]),
         skin=None,
     )
 
 
-def vertex_matrices(skin: Skin, pose: Array | None) -> Array:
-    """(vertices, 3, 4)."""
+def posed_points(mesh: Mesh, pose: Array | None = None) -> Array:
+    """The positions that `deformed` gives, for a fraction of its work."""
+    if not (skin := mesh.skin):
+        return mesh.positions
+    return _moved(mesh.positions, _used_morphs(skin, None), _vertex_matrices(skin, pose))
+
+
+def _used_morphs(skin: Skin, weights: Mapping[str, float] | None) -> list[tuple[Morph, float]]:
+    return [(each, weight) for each in skin.morphs if (weight := (weights or {}).get(each.name, each.weight))]
+
+
+def _vertex_matrices(skin: Skin, pose: Array | None) -> Array | None:
+    """(vertices, 3, 4), if any bone acts."""
     if pose is None or not skin.names:
-        return np.broadcast_to(np.eye(4)[:3], (len(skin.joints), 3, 4))
+        return None
     columns = zip(skin.joints.T, skin.weights.T, strict=True)
     return sum((pose[joints, :3] * weights[:, None, None] for joints, weights in columns), np.zeros((3, 4)))
+
+
+def _moved(points: Array, morphs: list[tuple[Morph, float]], matrices: Array | None) -> Array:
+    morphed: Array = sum((each.offsets * weight for each, weight in morphs), points.astype(np.float64))
+    return morphed if matrices is None else np.einsum("vij,vj->vi", matrices[:, :, :3], morphed) + matrices[:, :, 3]
+
+
+def _turned(vectors: Array, linear: Array | None) -> Array:
+    return normalized(vectors if linear is None else np.einsum("tcij,tcj->tci", linear, vectors.astype(np.float32)))
 
 
 def bent_pose(skin: Skin, angle: float, seed: int = 0) -> Array:

@@ -25,6 +25,17 @@ def as_seen(uv: Array, target: Target) -> Array:
     return uv if target.conventions.v_up else np.stack([uv[..., 0], 1 - uv[..., 1]], axis=-1)
 
 
+def first_free_uv(mesh: Mesh, needed: int, target: Target, taken: int = 0) -> int:
+    """Refuses a mesh that has no room for so many more channels."""
+    first = max(len(mesh.uvs), taken, target.conventions.first_data_uv)
+    if first + needed > MOST_UVS:
+        raise InputError(
+            f"The bake needs {needed} free UV channels of {MOST_UVS}, and {len(mesh.uvs)} are taken: "
+            f"{', '.join(map(repr, mesh.uvs))}. Delete {first + needed - MOST_UVS} that you do not need."
+        )
+    return first
+
+
 def packed(
     mesh: Mesh, values: Mapping[str, Array], target: Target, taken: int = 0
 ) -> tuple[Mesh, dict[str, list[str]]]:
@@ -32,14 +43,9 @@ def packed(
 
     `taken` is how many channels the bake's other meshes use already.
     """
-    first = max(len(mesh.uvs), taken, target.conventions.first_data_uv)
     components = np.concatenate([np.atleast_3d(each) for each in values.values()], axis=-1, dtype=np.float32)
     needed = -(-components.shape[-1] // 2)
-    if first + needed > MOST_UVS:
-        raise InputError(
-            f"The bake needs {needed} free UV channels of {MOST_UVS}, and {len(mesh.uvs)} are taken: "
-            f"{', '.join(map(repr, mesh.uvs))}. Delete {first + needed - MOST_UVS} that you do not need."
-        )
+    first = first_free_uv(mesh, needed, target, taken)
     components = np.pad(components, ((0, 0), (0, 0), (0, components.shape[-1] % 2)))
     # A channel that is skipped must still be there. The first UVs are the best guess at what a lightmap wants.
     filler = next(iter(mesh.uvs.values()), np.zeros((len(mesh.triangles), 3, 2), np.float32))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.deforming import posed_points
 from ...core.mesh import Mesh
 from ...core.views import spread_directions
 from ...shading.backends.arrays import evaluate
@@ -10,7 +11,7 @@ from .meshes import proxy_of
 from .sampling import sampled
 from .shader import shaders_for, values_of
 from .shapes import Capsules
-from .subject import posed_points, skin_of, trial_poses
+from .subject import skin_of, trial_poses
 
 SUNS, POINTS, LOWEST_SUN = 12, 10_000, np.sin(np.radians(10))
 BEND, UNSEEN = 45.0, range(1000, 1003)

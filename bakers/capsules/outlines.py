@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.deforming import posed_points
 from ...core.mesh import Mesh
 from ...core.views import spread_directions
 from .sampling import sampled
 from .shapes import Capsules
-from .subject import posed_points, skin_of
+from .subject import skin_of
 
 SUNS, POINTS = 48, 4096
 SLIGHTEST = 0.25

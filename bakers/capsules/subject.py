@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...core.arrays import Array, distinct_rows
-from ...core.deforming import bent_pose, deformed, vertex_matrices
+from ...core.deforming import bent_pose, posed_points
 from ...core.errors import InputError
 from ...core.groups import group_means
 from ...core.mesh import Mesh, area_vectors
@@ -25,7 +25,7 @@ def bare_mesh(model: Model) -> Mesh:
     one = np.ones((len(mesh.positions), 1), int)
     still = Skin(("",), np.array([-1]), np.eye(4)[None], one - 1, one.astype(np.float32))
     skin = replace(mesh.skin, morphs=()) if mesh.skin and mesh.skin.names else still
-    return Mesh(deformed(mesh).positions, mesh.triangles, skin=skin)
+    return Mesh(posed_points(mesh), mesh.triangles, skin=skin)
 
 
 def skin_of(mesh: Mesh) -> Skin:
@@ -35,11 +35,6 @@ def skin_of(mesh: Mesh) -> Skin:
 
 def is_rigged(skin: Skin) -> bool:
     return skin.names != ("",)
-
-
-def posed_points(mesh: Mesh, pose: Array) -> Array:
-    matrices = vertex_matrices(skin_of(mesh), pose)
-    return np.einsum("vij,vj->vi", matrices[:, :, :3], mesh.positions) + matrices[:, :, 3]
 
 
 def trial_poses(skin: Skin, degrees: float, seeds: range) -> list[Array]:

@@ -28,6 +28,12 @@ def layers_of(mesh: Mesh) -> dict[str, Array]:
     }
 
 
+def corner_rows(mesh: Mesh, layers: Mapping[str, Array]) -> dict[str, Array]:
+    """A row for each corner: its position, and its values in these layers."""
+    whole = {"positions": mesh.positions.take(mesh.triangles, axis=0), **layers}
+    return {name: each.reshape(mesh.triangles.size, -1) for name, each in whole.items()}
+
+
 def stray_layer(found: Mapping[str, Array], known: Mapping[str, Array], share: float = 0.002) -> str:
     """Each layer has a row a triangle, or a row a corner. Every found row must be a known one, in all known layers.
 

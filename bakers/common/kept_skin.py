@@ -1,13 +1,15 @@
 """Holds the bones, weights and morphs that have passed through a bake against its source's, by posing both."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.deforming import bent_pose, deformed
+from ...core.deforming import bent_pose, deformed, posed_points
 from ...core.findings import Finding
 from ...core.mesh import Mesh
 from ...core.targets import Target
-from .corner_rows import stray_layer
+from .corner_rows import corner_rows, stray_layer
 from .recorded import is_near
 
 BEND = 0.35
@@ -32,13 +34,13 @@ def skin_is_kept(source: Mesh, exported: Mesh, target: Target) -> Finding:
     mixed = dict(zip(morphs, np.random.default_rng(0).uniform(0.3, 1, len(own.morphs)).tolist(), strict=True))
 
     def rows(mesh: Mesh) -> dict[str, Array]:
-        morphed = deformed(mesh, None, mixed)
-        return {
-            "positions": mesh.positions[mesh.triangles].reshape(-1, 3),
-            "shape keys": morphed.positions[mesh.triangles].reshape(-1, 3),
-            "normals under shape keys": morphed.corner_normals().reshape(-1, 3),
-            "weights": deformed(mesh, pose).positions[mesh.triangles].reshape(-1, 3),
+        morphed = deformed(replace(mesh, tangents=None), None, mixed)
+        layers = {
+            "shape keys": morphed.positions.take(mesh.triangles, axis=0),
+            "normals under shape keys": morphed.corner_normals(),
+            "weights": posed_points(mesh, pose).take(mesh.triangles, axis=0),
         }
+        return corner_rows(mesh, layers)
 
     if stray := stray_layer(rows(exported), rows(source), 0.0):
         return Finding("skin", False, f"posed, its {stray} differ from the source's")
