@@ -46,6 +46,8 @@ class CutOuts:
     def silhouettes(self, chosen: Array, corners: Array, views: Views) -> Array:
         """Of the mesh's `chosen` triangles, with their (count, 3, 3) corners moved anywhere."""
         is_cut = self.of_triangle[chosen] > 0
+        if not is_cut.any():
+            return silhouettes(corners, views)
         covered = silhouettes(corners[~is_cut], views)
         for _, pixel, _ in self._fragments(chosen[is_cut], corners[is_cut], views):
             covered.flat[pixel] = True

@@ -1,16 +1,18 @@
 """A mesh's loose parts, after welding what glTF and FBX split at seams."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ...core.arrays import Array, distinct_rows
+from ...core.arrays import Array, blocks, distinct_rows, dots
 from ...core.groups import connected, group_argmax, group_means, group_sums
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, area_vectors
 
 WELD = 2.0**-22
 """As a share of the mesh's size: the last bits of a float."""
+AT_ONCE = 1 << 13
 
 
 @dataclass(frozen=True)
@@ -25,14 +27,13 @@ class Parts:
     @classmethod
     def labelled(cls, points: Array, triangles: Array, labels: Array) -> "Parts":
         """A vertex that several parts share is doubled."""
-        pairs = np.stack([triangles, np.broadcast_to(labels[:, None], triangles.shape)], axis=-1).astype(np.int32)
-        kept, corners = distinct_rows(pairs.reshape(-1, 2))
-        return cls(points[triangles.ravel()[kept]], corners.reshape(-1, 3), labels, int(labels.max()) + 1)
+        kept, corners = distinct_corners(triangles.ravel(), np.repeat(labels.astype(np.int32), 3))
+        return cls(points.take(triangles.take(kept), axis=0), corners.reshape(-1, 3), labels, int(labels.max()) + 1)
 
     @cached_property
     def of_point(self) -> Array:
         labels = np.empty(len(self.points), np.intp)
-        labels[self.triangles] = self.of_triangle[:, None]
+        labels[self.triangles.ravel()] = np.repeat(self.of_triangle, 3)
         return labels
 
     @cached_property
@@ -54,23 +55,34 @@ class Parts:
 
     @cached_property
     def area_vectors(self) -> Array:
-        first, second, third = self.points[self.triangles.T]
-        return np.cross(second - first, third - first) * (0.5 * self.is_front[:, None])
+        vectors = at_triangles(area_vectors, self.points, self.triangles)
+        vectors[~self.is_front] = 0
+        return vectors
 
     @cached_property
     def areas(self) -> Array:
         """Never quite 0, so that a part with no area still has a centre."""
-        return np.sqrt(np.einsum("ij,ij->i", self.area_vectors, self.area_vectors)) + 1e-30
+        return np.sqrt(dots(self.area_vectors, self.area_vectors)) + 1e-30
 
     @cached_property
     def middles(self) -> Array:
-        first, second, third = self.points[self.triangles.T]
-        return (first + second + third) / 3
+        return at_triangles(lambda corners: np.einsum("tcj->tj", corners) / 3, self.points, self.triangles)
 
     @cached_property
     def centers(self) -> Array:
         """Of each part's surface."""
         return group_means(self.of_triangle, self.middles, self.areas, self.count)
+
+    @cached_property
+    def offsets(self) -> Array:
+        """Of each point from its part's centre."""
+        return self.points - self.centers.take(self.of_point, axis=0)
+
+    def of_parts(self, per_triangle: Array) -> Array:
+        """Each part's value, where all its triangles have the same."""
+        values = np.empty(self.count, per_triangle.dtype)
+        values[self.of_triangle] = per_triangle
+        return values
 
     def sums(self, per_triangle: Array) -> Array:
         return group_sums(self.of_triangle, per_triangle, self.count)
@@ -82,28 +94,46 @@ def loose_parts(mesh: Mesh, owners: Array) -> Parts:
     return Parts.labelled(mesh.positions, triangles, _joined(edge_ends(triangles)))
 
 
+def at_triangles(measure: Callable[[Array], Array], points: Array, triangles: Array) -> Array:
+    """A measure of (triangles, 3, 3) corners, taken in blocks that stay in the processor's cache."""
+    return np.concatenate([measure(points.take(triangles[some], axis=0)) for some in blocks(len(triangles), AT_ONCE)])
+
+
+def distinct_corners(vertices: Array, *layers: Array) -> tuple[Array, Array]:
+    """As `distinct_rows` of each corner's vertex and 32-bit values. Most corners are like their vertex's first."""
+    corners, firsts = np.arange(len(vertices)), np.full(int(vertices.max()) + 1, len(vertices))
+    np.minimum.at(firsts, vertices, corners)
+    same, words = firsts.take(vertices), [each.view(np.int32).reshape(len(vertices), -1) for each in layers]
+    is_unlike = np.zeros(len(vertices), bool)
+    for each in words:
+        is_unlike[np.flatnonzero(each != each.take(same, axis=0)) // each.shape[1]] = True
+    if len(unlike := np.flatnonzero(is_unlike)):
+        kept, rows = distinct_rows(np.column_stack([each[unlike] for each in (vertices.astype(np.int32), *words)]))
+        same[unlike] = unlike[kept][rows]
+    is_first = same == corners
+    return np.flatnonzero(is_first), (np.cumsum(is_first) - 1).take(same)
+
+
 def _joined(keys: Array) -> Array:
     """A label for each triangle, from three rows each. Triangles that share a row share a label."""
     first, same = distinct_rows(keys)
-    own, across = np.arange(len(keys)) // 3, first[same] // 3
-    return connected(len(keys) // 3, own[own != across], across[own != across])
+    across = first.take(same)
+    later = np.flatnonzero(across != np.arange(len(keys)))
+    return connected(len(keys) // 3, later // 3, across[later] // 3)
 
 
 def welded(mesh: Mesh, owners: Array) -> Array:
     """The triangles, on one vertex for each place within an owner."""
     owner = np.zeros(len(mesh.positions), np.int32)
-    owner[mesh.triangles] = owners[:, None]
-    low = mesh.positions.min(axis=0)
-    cells = np.rint((mesh.positions - low) / ((mesh.positions.max(axis=0) - low).max() * WELD))
-    kept, same = distinct_rows(np.column_stack([cells.astype(np.int32), owner]))
+    owner[mesh.triangles.ravel()] = np.repeat(owners, 3)
+    offsets = np.array([each - each.min() for each in mesh.positions.T])
+    cells = np.rint(offsets / (offsets.max() * WELD)).astype(np.int32)
+    kept, same = distinct_rows(np.column_stack([*cells, owner]))
     return kept[same][mesh.triangles]
 
 
 def edge_ends(triangles: Array) -> Array:
     """(3 per triangle, 2), the lower index first."""
-    following = np.roll(triangles, -1, axis=1)
-    return (
-        np.stack([np.minimum(triangles, following), np.maximum(triangles, following)], axis=-1)
-        .reshape(-1, 2)
-        .astype(np.int32)
-    )
+    starts = triangles.astype(np.int32)
+    stops = np.roll(starts, -1, axis=1)
+    return np.stack([np.minimum(starts, stops).ravel(), np.maximum(starts, stops).ravel()], axis=1)

@@ -68,20 +68,22 @@ class PointGrid:
 def nearest_sites(points: Array, sites: Array, period: float, reach: float) -> tuple[Array, Array]:
     """For (count, axes) points: each one's nearest site, and how far that is. Most should have one within `reach`."""
     corner = np.minimum(points.min(axis=0), sites.min(axis=0))
-    own, others = ((each - corner).T % (period or np.inf) for each in (points, sites))
-    labels, squares = np.full(len(points), -1), np.zeros(len(points))
+    own, others = ((each - corner) % (period or np.inf) for each in (points, sites))
+    labels, distances = np.full(len(points), -1), np.zeros(len(points))
     while len(left := np.flatnonzero(labels < 0)):
-        grid = PointGrid(own.take(left, axis=1), reach, np.full(len(own), period))
-        labels[left[grid.order]], squares[left[grid.order]] = _nearest_in(grid, others)
+        labels[left], distances[left] = nearest_within(own.take(left, axis=0), others, reach, period)
         reach *= 2
-    return labels, np.sqrt(squares)
+    return labels, distances
 
 
-def _nearest_in(grid: PointGrid, sites: Array) -> tuple[Array, Array]:
-    """-1 where no site is within reach."""
-    labels, squares = np.full(len(grid.cells), -1), np.full(len(grid.cells), grid.reach**2)
-    for site, place, square in grid.near(sites):
+def nearest_within(points: Array, sites: Array, reach: float, period: float = 0.0) -> tuple[Array, Array]:
+    """The same with no negative coordinate, but -1 and the reach itself where no site is within that."""
+    grid = PointGrid(points.T, reach, np.full(points.shape[1], period))
+    labels, squares = np.full(len(points), -1), np.full(len(points), reach**2)
+    for site, place, square in grid.near(np.ascontiguousarray(sites.T)):
         np.minimum.at(squares, place, square)
         wins = np.flatnonzero(square == squares[place])
         labels[place[wins]] = site[wins]
-    return labels, squares
+    back = np.empty_like(grid.order)
+    back[grid.order] = np.arange(len(back))
+    return labels[back], np.sqrt(squares[back])

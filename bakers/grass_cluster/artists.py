@@ -71,7 +71,7 @@ class Artwork:
         is_level = abs(shapes.lowest - np.median(shapes.lowest)) < FOOT * shapes.lengths
         if (is_level & shapes.is_slender & (shapes.rises > 0.2 * shapes.lengths)).all():
             return standing_at(self.pieces, _feet(self.pieces, shapes), shapes.is_slender)
-        return for_uvs(mesh, found_skeleton(mesh, self.owners, self._origins())).limited(1)
+        return for_uvs(mesh, found_skeleton(mesh, self.owners, self._origins(), loose=shapes)).limited(1)
 
     @property
     def count(self) -> int:
@@ -86,8 +86,7 @@ class Artwork:
         has_weights = any(WEIGHT in part.properties for part in parts)
         if (has_weights and not any(part.is_instance for part in parts)) or self.pieces.count <= FEW:
             return False
-        owners = np.empty(self.pieces.count, np.intp)
-        owners[self.pieces.of_triangle] = self.owners
+        owners = self.pieces.of_parts(self.owners)
         widths = [
             group_max(owners, each, len(parts)) - group_min(owners, each, len(parts))
             for each in self.pieces.centers.T[:2]
@@ -128,7 +127,7 @@ class Artwork:
         return Field(stock_of(grass, standing, self._spreads()[~is_soil]), standing.pivots, soil if has_top else None)
 
     def _spreads(self) -> Array:
-        return off_spines(self.pieces, self.shapes, self.shapes.is_upright).astype(np.float32)[self.pieces.triangles]
+        return off_spines(self.shapes, self.shapes.is_upright).astype(np.float32).take(self.pieces.triangles, axis=0)
 
     def _origins(self) -> Array:
         return (np.array([part.matrix[:3, 3] for part in self.model.parts]) - self.model.origin) * self.model.scale

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from mathutils.bvhtree import BVHTree
 
 from ...core.arrays import Array
 from ...core.baked import Length, blender_matrix
@@ -14,6 +13,7 @@ from ...core.mesh import Mesh
 from ...scene.merge import merged
 from ..common.plants.blowing import Wind
 from ..common.plants.decoding import vertex_data
+from ..common.plants.neighbours import surface_tree
 from ..common.plants.storing import reach_at
 from ..common.point_grid import nearest_sites
 from ..common.recorded import margins_are, only_colors_are_srgb, values_are
@@ -107,7 +107,7 @@ def _roots_are_grounded(blades: Blades, ground: Ground, sources: Sources) -> Fin
         is_off = (abs(roots) > np.array([0.5, 0.5, 0]) * ground.extent + slack).any(axis=1)
     else:
         mesh = merged(bare(sources.named["ground"])).mesh
-        tree = BVHTree.FromPolygons(mesh.positions.tolist(), mesh.triangles.tolist(), all_triangles=True)
+        tree = surface_tree(mesh.positions, mesh.triangles)
         is_off = np.array([tree.find_nearest(root, 10 * slack)[0] is None for root in roots.tolist()])
     is_off |= ground.at(roots[:, :2]).densities <= 0
     share = 100 * float(is_off.mean())

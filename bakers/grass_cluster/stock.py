@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Array, distinct_rows, normalized
+from ...core.arrays import Array, normalized
 from ...core.mesh import Mesh
-from ..common.parts import Parts
+from ..common.parts import Parts, distinct_corners
 from ..common.plants.motion import motion_of
 from ..common.plants.skeleton import Skeleton, frames_along
-from ..common.plants.storing import in_uvs
+from ..common.plants.storing import usual_blade
 
 ROOT_SHADE = 0.85
 
@@ -37,7 +37,7 @@ class Stock:
     """The angle from +X at which each shape bends over, or else faces."""
     lengths: Array
     wind: dict[str, Any]
-    """The wind shader's constants."""
+    """The wind shader's constants for a usual blade."""
 
 
 def with_dark_roots(stock: Stock, strength: float) -> Stock:
@@ -59,22 +59,21 @@ def stock_of(mesh: Mesh, skeleton: Skeleton, spreads: Array) -> Stock:
     assert mesh.slots is not None
     motion, order = motion_of(mesh, skeleton), np.argsort(skeleton.of_triangle, kind="stable")
     labels = skeleton.of_triangle[order]
-    owners, points = np.repeat(labels, 3), mesh.triangles[order].ravel()
+    owners, points = np.repeat(labels, 3), mesh.triangles.take(order, axis=0).ravel()
     normals, sway, *colors = (
-        each[order].reshape(len(points), -1).astype(np.float32)
+        each.take(order, axis=0).reshape(len(points), -1).astype(np.float32, copy=False)
         for each in (mesh.corner_normals(), motion.sway, *mesh.colors.values())
     )
-    numbers = np.stack([owners, points], axis=1).astype(np.int32).view(np.float32)
-    kept, corners = distinct_rows(np.hstack([numbers, normals, sway, *colors]))
+    kept, corners = distinct_corners(points, owners.astype(np.int32), normals, sway, *colors)
     owners, shapes = owners[kept], np.arange(skeleton.count + 1)
-    offsets = (mesh.positions[points[kept]] - skeleton.pivots[owners]).astype(np.float32)
+    offsets = (mesh.positions.take(points[kept], axis=0) - skeleton.pivots.take(owners, axis=0)).astype(np.float32)
     ahead = np.where(skeleton.axes[:, 2:] < 0.999, skeleton.axes, skeleton.frames[:, 2])
     return Stock(
         offsets=offsets,
-        normals=normals[kept],
-        spreads=spreads[order[kept // 3], kept % 3].astype(np.float32),
+        normals=normals.take(kept, axis=0),
+        spreads=spreads.reshape(-1, 3).take(order[kept // 3] * 3 + kept % 3, axis=0).astype(np.float32),
         sway=sway[kept, 0],
-        colors={name: each[kept] for name, each in zip(mesh.colors, colors, strict=True)},
+        colors={name: each.take(kept, axis=0) for name, each in zip(mesh.colors, colors, strict=True)},
         vertex_starts=np.searchsorted(owners, shapes),
         triangles=corners.reshape(-1, 3).astype(np.int32),
         uvs={name: each[order].astype(np.float32) for name, each in mesh.uvs.items()},
@@ -83,5 +82,5 @@ def stock_of(mesh: Mesh, skeleton: Skeleton, spreads: Array) -> Stock:
         materials=mesh.materials,
         headings=np.arctan2(ahead[:, 1], ahead[:, 0]),
         lengths=np.maximum(motion.spans, 1e-9),
-        wind=in_uvs(mesh, skeleton, motion, np.zeros(skeleton.count)).shader,
+        wind=usual_blade(skeleton, motion),
     )

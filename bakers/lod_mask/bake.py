@@ -1,6 +1,7 @@
 """From a model to its levels, with the data that thins one into the next."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from .plant import Plant, plant_of, size_of, swaying
 from .ranks import ranks_for
 from .settings import Method, Settings
 from .spread import spread_of
+from .watching import Shrinking
 from .widening import widening_for
 
 PART_SIZES, PLANT_SIZES, FADE_SIZES = 40, 4, 10
@@ -57,6 +59,12 @@ def switch_distances(plant: Plant, ranks: Array, settings: Settings) -> Array:
     return SLACK * (2 * thinning_start(plant, settings) / np.array(settings.keep) + radius)
 
 
+def thinning_data(plant: Plant, ranks: Array, spread: Array) -> dict[str, Any]:
+    """At the corners: the wind's data, if it has any, and the thinning's."""
+    data = {"pivot": Point(at_corners(plant.skeleton.pivots, plant.skeleton)), **(plant.wind or STILL).vertex_data}
+    return data | {"rank": at_corners(ranks, plant.skeleton), "spread": Point(spread)}
+
+
 def _whole(model: Model, source: Merged, settings: Settings, run: Run) -> Baked:
     mesh, wind = swaying(model, source.mesh, run.target)
     wind = wind or STILL
@@ -83,22 +91,21 @@ def _thinned(model: Model, source: Merged, settings: Settings, run: Run) -> Bake
     ranks = ranks_for(plant, areas, settings.keep, start, run.seed)
     spread = spread_of(plant, areas, ranks, least)
     progress = run.progress.step(0.6, 1.0, "Matching the coverage")
-    corners = mesh.positions[mesh.triangles]
-    widening = widening_for(corners, skeleton.pivots[labels], ranks[labels], spread, least, cut_outs, progress)
-    data = {"pivot": Point(at_corners(skeleton.pivots, skeleton)), **wind.vertex_data}
-    data |= {"rank": at_corners(ranks, skeleton), "spread": Point(spread)}
+    shrinking = Shrinking(mesh.positions.take(mesh.triangles, axis=0), spread, skeleton.pivots.take(labels, axis=0))
+    widening = widening_for(shrinking, ranks[labels], least, cut_outs, progress)
     order = np.argsort(ranks[labels], kind="stable")
-    kept = {role: order[: np.sum(ranks[labels] < share)] for role, share in settings.levels.items()}
-    reach = wind.reach + float(np.linalg.norm(spread, axis=2).max() * widening.max())
+    data = picked_data(thinning_data(plant, ranks, spread), order)
+    counts = {role: int(np.sum(ranks[labels] < share)) for role, share in settings.levels.items()}
+    reach = wind.reach + float(shrinking.reaches[1].max() * widening.max())
     switches = switch_distances(plant, ranks, settings)
     return Baked(
         wind.textures,
-        {role: replace(mesh.picked(each), reach=reach) for role, each in kept.items()},
+        {role: replace(mesh.picked(order[:count]), reach=reach) for role, count in counts.items()},
         wind.shader | thinning_values(start, least, widening) | {"lod_distances": Length(switches)},
         metrics={
             "parts": skeleton.count,
             "fixed_parts": int(plant.is_fixed.sum()),
-            **{f"{role}_triangles": len(each) for role, each in kept.items()},
+            **{f"{role}_triangles": count for role, count in counts.items()},
         },
-        vertex_data={role: picked_data(data, each) for role, each in kept.items()},
+        vertex_data={role: picked_data(data, slice(count)) for role, count in counts.items()},
     )

@@ -6,14 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from ...core.arrays import Array, normalized
-from ...core.baked import Length, Point
+from ...core.baked import Length
 from ...core.errors import InputError
 from ...core.findings import Finding, at_least, at_most
 from ...core.groups import group_argmax, group_min
 from ...core.mesh import Mesh, area_vectors
 from ...scene.merge import merged
 from ...scene.model import Model
-from ...shading.library.thinning import ROWS
 from ..common.corner_rows import layers_of, stray_layer
 from ..common.cut_outs import CutOuts
 from ..common.kept_mesh import mesh_is_kept
@@ -21,13 +20,13 @@ from ..common.plants.blowing import Wind
 from ..common.plants.carrying import altered_tables, as_stored
 from ..common.plants.decoding import vertex_data
 from ..common.plants.neighbours import nearest_of, pairs_within
-from ..common.plants.storing import WindData, at_corners
+from ..common.plants.storing import WindData
 from ..common.ranking import ranks_of
 from ..common.recorded import margins_are, only_colors_are_srgb, values_are
 from ..stored import Stored
-from .bake import STILL, fade_start, solid_areas, switch_distances, thinning_start
+from .bake import STILL, fade_start, solid_areas, switch_distances, thinning_data, thinning_start
 from .plant import Plant, plant_of, swaying
-from .pull_back import PullBack
+from .pull_back import PullBack, widest_of
 from .settings import Method
 from .shader import material
 from .spread import spread_of
@@ -129,11 +128,9 @@ def _thinning_suits(stored: Stored, model: Model, plant: Plant, ranks: Array) ->
     wanted = {name: Length(each) for name, each in lengths.items()} | {"thin_least": settings.keep[-1]}
     yield values_are(stored, wind.shader | wanted, 0.02)
     spread = spread_of(plant, solid_areas(plant, CutOuts(model, plant.mesh)), ranks, settings.keep[-1])
-    widest = float(np.linalg.norm(spread, axis=2).max()) * max(max(stored.baked.shader[row]) for row in ROWS)
+    widest = float(np.linalg.norm(spread, axis=2).max()) * widest_of(stored)
     yield margins_are(stored, dict.fromkeys(settings.levels, float(wind.reach + widest)))
-    data = {"pivot": Point(at_corners(plant.skeleton.pivots, plant.skeleton)), **wind.vertex_data}
-    data |= {"rank": at_corners(ranks, plant.skeleton), "spread": Point(spread)}
-    source = as_stored(plant.mesh, replace(wind, vertex_data=data), stored.target)
+    source = as_stored(plant.mesh, replace(wind, vertex_data=thinning_data(plant, ranks, spread)), stored.target)
     # Where two survivors are as near to a part, rounding decides which of them widens for it.
     lost = stray_layer(_data_by_place(stored), _data_by_place(source), max(0.5 * spread.any(axis=(1, 2)).mean(), 0.01))
     yield Finding(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...core.arrays import Array, distinct_rows
-from ..common.point_grid import PointGrid
+from ..common.point_grid import nearest_within
 
 FEW = 256
 POWER, HEFT = 12, 0.15
@@ -56,12 +56,12 @@ def mended_order(roots: Array, order: Array, count: int) -> Array:
     probes = np.indices((roots.max(axis=0) * PROBES / reach + 1).astype(int).tolist()).reshape(2, -1).T * (
         reach / PROBES
     )
-    probes = probes[_nearest(kept, probes, reach)[0] > reach]
-    natural, rims = _nearest(roots, probes, CLEARING * reach)
-    probes, natural, rims = (each[natural < CLEARING * reach] for each in (probes, natural, rims))
+    probes = probes[nearest_within(probes, kept, reach)[0] < 0]
+    rims, natural = nearest_within(probes, roots, CLEARING * reach)
+    probes, natural, rims = (each[rims >= 0] for each in (probes, natural, rims))
     added = np.zeros(0, np.intp)
     for _ in range(SWEEPS):
-        bare = _nearest(roots[_with_added(order, added, count)[:count]], probes, 2 * CLEARING * reach)[0]
+        bare = nearest_within(probes, roots[_with_added(order, added, count)[:count]], 2 * CLEARING * reach)[1]
         worst = np.argsort(-bare, kind="stable")
         worst = worst[(bare > np.maximum(reach, 1.02 * natural))[worst]]
         if not len(worst):
@@ -75,15 +75,3 @@ def mended_order(roots: Array, order: Array, count: int) -> Array:
 def _with_added(order: Array, added: Array, count: int) -> Array:
     others = order[~np.isin(order, added)]
     return np.insert(others, count - len(added), added)
-
-
-def _nearest(sites: Array, probes: Array, reach: float) -> tuple[Array, Array]:
-    """For each probe, the distance of the nearest site and its index. They are right only within reach."""
-    grid = PointGrid(probes.T, reach, np.zeros(2))
-    squares, nearest = np.full(len(probes), np.inf), np.zeros(len(probes), np.intp)
-    for site, place, square in grid.near(sites.T):
-        np.minimum.at(squares, place, square)
-        wins = np.flatnonzero(square == squares[place])
-        nearest[place[wins]] = site[wins]
-    back = np.argsort(grid.order)
-    return np.sqrt(squares[back]), nearest[back]

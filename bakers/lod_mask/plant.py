@@ -17,6 +17,7 @@ from ..common.plants.choices import Hierarchy
 from ..common.plants.decoding import decoded
 from ..common.plants.hierarchy import skeleton_of
 from ..common.plants.motion import motion_of
+from ..common.plants.shapes import Shapes, shapes_of
 from ..common.plants.skeleton import Skeleton
 from ..common.plants.storing import WindData, for_uvs, in_uvs
 
@@ -26,8 +27,13 @@ class Plant:
     mesh: Mesh
     skeleton: Skeleton
     wind: WindData | None
-    pieces: Parts
-    """The mesh's loose parts. An element may be several, as a flower is, or a share of one, as a welded branch is."""
+    shapes: Shapes
+    """Of the mesh's loose parts."""
+
+    @property
+    def pieces(self) -> Parts:
+        """An element may be several loose parts, as a flower is, or a share of one, as a welded branch is."""
+        return self.shapes.parts
 
     @cached_property
     def centers(self) -> Array:
@@ -35,7 +41,7 @@ class Plant:
 
     @cached_property
     def spans(self) -> Array:
-        return self.skeleton.farthest(self.skeleton.distances(self.mesh))
+        return self.skeleton.spans(self.mesh)
 
     @cached_property
     def is_fixed(self) -> Array:
@@ -72,16 +78,16 @@ class Plant:
 
 def plant_of(model: Model, source: Merged, hierarchy: Hierarchy, seed: int, target: Target) -> Plant:
     mesh, wind = swaying(model, source.mesh, target)
-    pieces = loose_parts(mesh, source.owners)
+    shapes = shapes_of(loose_parts(mesh, source.owners))
     if wind:
-        return Plant(mesh, decoded(as_stored(mesh, wind, target)), wind, pieces)
-    found = skeleton_of(model, replace(source, mesh=mesh), hierarchy)
+        return Plant(mesh, decoded(as_stored(mesh, wind, target)), wind, shapes)
+    found = skeleton_of(model, replace(source, mesh=mesh), hierarchy, shapes)
     blades = for_uvs(mesh, found).ordered()
     # Blades need only two more numbers to sway. For a tree or a bush, those would cost the pivots of its leaves.
     if blades.levels.any() or blades.count < 0.5 * found.count:
-        return Plant(mesh, found.ordered(), None, pieces)
+        return Plant(mesh, found.ordered(), None, shapes)
     randoms = np.random.default_rng(seed).random(blades.count)
-    return Plant(mesh, blades, in_uvs(mesh, blades, motion_of(mesh, blades), randoms), pieces)
+    return Plant(mesh, blades, in_uvs(mesh, blades, motion_of(mesh, blades), randoms), shapes)
 
 
 def swaying(model: Model, mesh: Mesh, target: Target) -> tuple[Mesh, WindData | None]:
@@ -91,4 +97,4 @@ def swaying(model: Model, mesh: Mesh, target: Target) -> tuple[Mesh, WindData | 
 
 
 def size_of(mesh: Mesh) -> float:
-    return float(np.ptp(mesh.positions, axis=0).max())
+    return float(max(map(np.ptp, mesh.positions.T)))

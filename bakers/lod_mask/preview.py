@@ -21,7 +21,7 @@ from ..common.plants.rig import dressed
 from ..stored import Stored
 from .plant import size_of
 from .plot import LEFT, RIGHT, coverage_plot, metres
-from .pull_back import Distances, PullBack
+from .pull_back import Distances, PullBack, dressed_levels
 from .rig import HARD, add_fading, add_levels, pull_back
 from .settings import Method
 from .shader import FADE, material
@@ -76,7 +76,7 @@ def _frames(stored: Stored, model: Model) -> list[Array]:
 def _puppets(stored: Stored, model: Model) -> list[Puppet]:
     """One for each level."""
     shader, roles = material(stored.settings, stored.baked), stored.settings.levels
-    levels, winds = [dressed(stored, model, role) for role in roles], [Wind(stored, role, shader) for role in roles]
+    levels, winds = [*dressed_levels(stored, model).values()], [Wind(stored, role, shader) for role in roles]
     roots = [(each.data["pivot"][:, 0] @ blender_matrix(stored.target))[:, :2] for each in winds]
     middle = roots[-1][np.linalg.norm(roots[-1] - roots[0].mean(axis=0), axis=1).argmin()]
     gaps = [np.linalg.norm(each - middle, axis=1) for each in roots]

@@ -5,18 +5,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...core.arrays import Array, normalized
+from ...core.arrays import Array, in_threads, normalized
 from ...core.baked import blender_matrix, target_matrix
 from ...core.mesh import Mesh, area_vectors
+from ...scene.merge import merged
 from ...scene.model import Model
+from ...scene.wearing import wearing
 from ...shading.backends.arrays import evaluate
 from ...shading.library.thinning import ROWS, thinned
 from ...shading.material import constants
 from ..common.cut_outs import CutOuts
 from ..common.plants.decoding import vertex_data
-from ..common.plants.rig import dressed
 from ..stored import Stored
-from .watching import Window, windows_on
+from .watching import Shrinking, Window, windows_on
 
 VIEWS, SIDE, TURN = 10, 128, 1.0
 """Not the views that the widening was fitted in."""
@@ -47,6 +48,17 @@ class Distances:
         return np.geomspace(self.start / 1.1, self.switches[-1] * 1.1, count)
 
 
+def dressed_levels(stored: Stored, model: Model) -> dict[str, Mesh]:
+    """By role: in Blender's axes, and in the source's materials."""
+    source = merged(model).mesh
+    return {role: wearing(stored.mesh_in_blender(role), source) for role in stored.settings.levels}
+
+
+def widest_of(stored: Stored) -> float:
+    """The most that any part widens, in spreads."""
+    return max(max(stored.baked.shader[row]) for row in ROWS)
+
+
 class PullBack:
     """Views are orthographic and fixed, so two pictures differ only by what the levels and the shader do.
 
@@ -55,7 +67,7 @@ class PullBack:
 
     def __init__(self, stored: Stored, model: Model) -> None:
         self.target, self.distances, roles = stored.target, Distances.of(stored), stored.settings.levels
-        meshes, data = [dressed(stored, model, role) for role in roles], [vertex_data(stored, role) for role in roles]
+        meshes, data = list(dressed_levels(stored, model).values()), [vertex_data(stored, role) for role in roles]
         # All levels' triangles in one list, so that their cut-outs are sampled at once, and alike.
         mesh = _joined(meshes)
         self.cut_outs, self.corners = CutOuts(model, mesh), mesh.positions.reshape(-1, 3, 3)
@@ -65,8 +77,8 @@ class PullBack:
         self.data |= {name: self.data[name][:, :1].copy() for name in ("pivot", "rank")}
         self.data["position"] = (self.corners @ target_matrix(self.target)).astype(np.float32)
         self.starts = np.cumsum([0, *(len(each.triangles) for each in meshes)])
-        widest = self.corners + max(max(stored.baked.shader[row]) for row in ROWS) * spread
-        self.windows = windows_on(self.corners, widest, pivots[:, 0], VIEWS, SIDE, TURN, int(self.starts[1]))
+        shrinking = Shrinking(self.corners, spread, np.ascontiguousarray(pivots[:, 0]))
+        self.windows = windows_on(shrinking, widest_of(stored), VIEWS, SIDE, TURN, int(self.starts[1]))
         self.inputs = constants(self.target, stored.baked.shader) | {"lod_scale": 1.0, "placement_origin": np.zeros(3)}
         self.inputs |= dict(zip(("placement_x", "placement_y", "placement_z"), np.eye(3), strict=True))
         self.hard = [self.pictures(level) for level in range(len(meshes))]
@@ -77,13 +89,13 @@ class PullBack:
 
         def picture(window: Window) -> Array:
             chosen = window.triangles[slice(*np.searchsorted(window.triangles, self.starts[level : level + 2]))]
-            given = {name: each.take(chosen, axis=0) for name, each in self.data.items()}
+            given = {name: np.asfortranarray(each.take(chosen, axis=0)) for name, each in self.data.items()}
             given["viewer"] = distance * window.view.axes[0, 2] @ to_target
             moved = evaluate(thinned, self.inputs | given)["result"] if distance else given["position"]
             corners = (moved.reshape(-1, 3) @ to_blender).reshape(-1, 3, 3)
             return np.append(self.shades[chosen], 0)[self.cut_outs.drawn(chosen, corners, window.view)[0]]
 
-        return list(map(picture, self.windows))
+        return in_threads(picture, self.windows)
 
     def masked(self, distance: float) -> list[Array]:
         return self.pictures(self.distances.level_at(distance), distance)
@@ -119,7 +131,7 @@ class PullBack:
 
 def _joined(meshes: list[Mesh]) -> Mesh:
     """As much of them as tells their cut-outs."""
-    corners = np.concatenate([each.positions[each.triangles.ravel()] for each in meshes])
+    corners = np.concatenate([each.positions.take(each.triangles.ravel(), axis=0) for each in meshes])
     materials = tuple(dict.fromkeys(material for each in meshes for material in each.materials))
     slots = [np.array(list(map(materials.index, each.materials)))[each.slots] for each in meshes]
     uvs = {name: np.concatenate([each.uvs[name] for each in meshes]) for name in list(meshes[0].uvs)[:1]}

@@ -19,7 +19,7 @@ from ...shading.moving_materials import fading_material
 from ..common.plants.rig import add_rig, at_rest, dressed, moving_mesh
 from ..stored import Stored
 from .plant import size_of
-from .pull_back import Distances
+from .pull_back import Distances, dressed_levels
 from .settings import Method
 from .shader import material
 
@@ -74,7 +74,7 @@ def add_levels(
     viewer: bpy.types.Object,
 ) -> None:
     """At the poses `mask` and `hard`: an object for each level, which is shown between its two distances."""
-    levels = {role: dressed(stored, model, role) for role in stored.settings.levels}
+    levels = dressed_levels(stored, model)
     controls = add_rig(stored, collection, scene, poses["mask"], size_of(levels["mesh"]), scale, viewer)
     shader, limits = material(stored.settings, stored.baked), [0, *Distances.of(stored).switches / scale, 1e30]
     for name, pose in poses.items():

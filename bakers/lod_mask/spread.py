@@ -5,7 +5,6 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.groups import group_max
 from ..common.plants.neighbours import nearest_of
-from ..common.plants.shapes import shapes_of
 from ..common.plants.spines import off_spines
 from .plant import Plant
 
@@ -17,9 +16,8 @@ LOCAL = 0.65
 
 def spread_of(plant: Plant, areas: Array, ranks: Array, least: float) -> Array:
     """(triangles, 3, 3). Moved by just this, the last level's parts have about the area of all that they stand for."""
-    pieces, skeleton, shapes = plant.pieces, plant.skeleton, shapes_of(plant.pieces)
-    owners = np.empty(pieces.count, np.intp)
-    owners[pieces.of_triangle] = skeleton.of_triangle
+    pieces, skeleton, shapes = plant.pieces, plant.skeleton, plant.shapes
+    owners = pieces.of_parts(skeleton.of_triangle)
     widens = ~plant.is_fixed[owners] & ~(skeleton.has_children[owners] & ~shapes.is_sheet)
     ratios = _area_ratios(plant, areas, group_max(owners, widens, skeleton.count) > 0, ranks < least)[owners]
     # What stands on the ground must grow no taller, however broad it is.
@@ -28,10 +26,9 @@ def spread_of(plant: Plant, areas: Array, ranks: Array, least: float) -> Array:
     along = np.where(is_planted | shapes.is_stem, 0, breadths.clip(0, 1))
     # The root of (1 + gain) (1 + along * gain) = ratio.
     gains = widens * 2 * (ratios - 1) / (1 + along + np.sqrt((1 + along) ** 2 + 4 * along * (ratios - 1)))
-    offsets = pieces.points - pieces.centers[pieces.of_point]
-    across = off_spines(pieces, shapes, is_planted)
-    spread = (across + (offsets - across) * along[pieces.of_point, None]) * gains[pieces.of_point, None]
-    return spread[pieces.triangles]
+    across = off_spines(shapes, is_planted)
+    spread = (across + (pieces.offsets - across) * along[pieces.of_point, None]) * gains[pieces.of_point, None]
+    return spread.take(pieces.triangles, axis=0)
 
 
 def _area_ratios(plant: Plant, areas: Array, widens: Array, survives: Array) -> Array:

@@ -1,13 +1,15 @@
 """Views of a plant from afar, in which its coverage is measured."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, blocks, in_threads
 from ...core.mesh import area_vectors
 from ...core.sphere import Sphere
 from ...core.views import Views, axes_toward
+from ..common.parts import AT_ONCE
 from ..common.ranking import ranks_of
 
 STEEPEST = 0.7
@@ -40,19 +42,40 @@ class Window:
         return np.add.reduceat(np.add.reduceat(picture, rows, axis=0), columns, axis=1)
 
 
-def windows_on(
-    corners: Array, widest: Array, pivots: Array, count: int, side: int, turn: float, drawn: int
-) -> list[Window]:
-    """Triangles, at rest and at their widest, can shrink to their pivots. The first `drawn` are the whole plant."""
+@dataclass(frozen=True)
+class Shrinking:
+    """Triangles that widen by a multiple of their spread, and shrink to their pivots. One row for each."""
+
+    corners: Array
+    spread: Array
+    pivots: Array
+
+    def states(self, chosen: Array, widest: float) -> Array:
+        """(chosen, 7, 3): the pivot, and the corners at rest and at their widest. No point goes beyond these."""
+        corners = self.corners.take(chosen, axis=0)
+        widened = corners + widest * self.spread.take(chosen, axis=0)
+        return np.concatenate([self.pivots[chosen, None], corners, widened], axis=1)
+
+    @cached_property
+    def reaches(self) -> tuple[Array, Array]:
+        """How far each triangle is from its pivot at most, and how far its spread moves it."""
+
+        def longest(vectors: Array) -> Array:
+            return np.sqrt(np.einsum("tcj,tcj->ct", vectors, vectors, order="C").max(axis=0))
+
+        offsets = [longest(self.corners[some] - self.pivots[some, None]) for some in blocks(len(self.pivots), AT_ONCE)]
+        return np.concatenate(offsets), longest(self.spread)
+
+
+def windows_on(triangles: Shrinking, widest: float, count: int, side: int, turn: float, drawn: int) -> list[Window]:
+    """The first `drawn` triangles are the whole plant."""
     random = np.random.default_rng(0)
     some = random.permutation(drawn)[: MOST_POINTS // 6]
-    points = np.concatenate([corners[some], widest[some]]).reshape(-1, 3)
+    points = triangles.states(some, widest)[:, 1:].reshape(-1, 3)
     axes = axes_toward(_directions(count, turn))
     axes[:, :2] = np.array([[np.cos(ROLL), np.sin(ROLL)], [-np.sin(ROLL), np.cos(ROLL)]]) @ axes[:, :2]
-    share, faces = MOST_TRIANGLES / drawn, area_vectors(corners[some]) * (drawn / len(some))
-    states = np.concatenate([pivots[:, None], corners, widest], axis=1, dtype=np.float32)
-    offsets = states[:, 1:] - states[:, :1]
-    reaches = np.sqrt(np.einsum("tcj,tcj->ct", offsets, offsets).max(axis=0))
+    share, faces = MOST_TRIANGLES / drawn, area_vectors(triangles.corners[some]) * (drawn / len(some))
+    reaches = triangles.reaches[0] + widest * triangles.reaches[1]
 
     def window(frame: Array, place: float) -> Window:
         flat = points @ frame[:2].T
@@ -63,11 +86,12 @@ def windows_on(
         if share < 1:
             x, width = np.quantile(flat[:, 0], place), width * share
         view = Views(METRES, frame[None], x + width * steps[None], y - height * steps[None])
-        near = np.flatnonzero(abs(pivots @ frame[0] - x) < width / 2 + reaches)
-        across = (states[near].reshape(-1, 3) @ frame[0].astype(np.float32)).reshape(-1, 7).T.copy() - x
+        near = np.flatnonzero(abs(triangles.pivots @ frame[0] - x) < width / 2 + reaches)
+        across = (triangles.states(near, widest).reshape(-1, 3) @ frame[0]).reshape(-1, 7).T.copy() - x
         return Window(view, near[(across.min(axis=0) < width / 2) & (across.max(axis=0) > -width / 2)])
 
-    return list(map(window, axes, (random.permutation(count) + 0.5) / count))
+    places = (random.permutation(count) + 0.5) / count
+    return in_threads(lambda index: window(axes[index], places[index]), range(count))
 
 
 def _directions(count: int, turn: float) -> Array:

@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, in_threads
 from ...core.progress import Progress
 from ...shading.backends.arrays import evaluate
 from ...shading.library.thinning import KNOTS, knots, thinned_at, thinning_values
 from ..common.cut_outs import CutOuts
-from .watching import Window, windows_on
+from .watching import Shrinking, Window, windows_on
 
 VIEWS, SIDE = 16, 80
 WIDEST = 3.0
@@ -24,7 +24,9 @@ class _Sight:
     def __init__(self, window: Window, ranks: Array, vectors: dict[str, Array]) -> None:
         self.window, self.triangles = window, window.triangles[np.argsort(ranks[window.triangles], kind="stable")]
         self.ranks = ranks[self.triangles]
-        self.given = {name: np.asfortranarray(each[self.triangles], np.float32) for name, each in vectors.items()}
+        self.given = {
+            name: np.asfortranarray(each.take(self.triangles, axis=0), np.float32) for name, each in vectors.items()
+        }
         self.given["rank"] = self.ranks[:, None].astype(np.float32)
 
     def covered(self, cut_outs: CutOuts, least: float, octaves: float, widening: float) -> float:
@@ -34,18 +36,16 @@ class _Sight:
         return cut_outs.silhouettes(self.triangles[left], moved, self.window.view).sum() * self.window.pixel_area
 
 
-def widening_for(
-    corners: Array, pivots: Array, ranks: Array, spread: Array, least: float, cut_outs: CutOuts, progress: Progress
-) -> Array:
-    """A multiple of the spread at each knot. Pivots and ranks are the triangles'."""
-    vectors = {"position": corners, "pivot": pivots[:, None], "spread": spread}
+def widening_for(triangles: Shrinking, ranks: Array, least: float, cut_outs: CutOuts, progress: Progress) -> Array:
+    """A multiple of the spread at each knot. `ranks` are the triangles'."""
+    vectors = {"position": triangles.corners, "pivot": triangles.pivots[:, None], "spread": triangles.spread}
 
     def solved(widest: float, views: int, series: Array) -> Array:
-        windows = windows_on(corners, corners + widest * spread, pivots, views, SIDE, 0.0, len(corners))
-        sights = [_Sight(window, ranks, vectors) for window in windows]
+        windows = windows_on(triangles, widest, views, SIDE, 0.0, len(ranks))
+        sights = in_threads(lambda window: _Sight(window, ranks, vectors), windows)
 
         def coverage(octaves: float, widening: float) -> float:
-            return sum(each.covered(cut_outs, least, octaves, widening) for each in sights) + 1e-30
+            return sum(in_threads(lambda each: each.covered(cut_outs, least, octaves, widening), sights)) + 1e-30
 
         whole, found, slope = coverage(0.0, 0.0), [0.0, 0.0], 1.0
         for index, octaves in enumerate(series):

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from mathutils.bvhtree import BVHTree
 from mathutils.interpolate import poly_3d_calc
 
 from ...core.arrays import Array
@@ -19,6 +18,7 @@ from ..common.plants.blowing import Wind
 from ..common.plants.decoding import decoded, texel_places, vertex_data
 from ..common.plants.hierarchy import keeps_objects
 from ..common.plants.motion import motion_of
+from ..common.plants.neighbours import surface_tree
 from ..common.plants.skeleton import Skeleton
 from ..common.plants.storing import height_of, reach_of
 from ..common.recorded import margins_are, numbers, only_colors_are_srgb, values_are
@@ -153,7 +153,7 @@ class _Joints:
             np.argsort(labels, kind="stable"),
             np.concatenate([[0], np.cumsum(np.bincount(labels))]),
         )
-        self.spans = skeleton.farthest(skeleton.distances(mesh))
+        self.spans = skeleton.spans(mesh)
         trees = {parent: self._tree(self._own(parent)) for parent in set(skeleton.parents[self.children].tolist())}
         self.hits = [trees[skeleton.parents[child]].find_nearest(skeleton.pivots[child]) for child in self.children]
 
@@ -215,7 +215,4 @@ class _Joints:
         return self.order[self.starts[element] : self.starts[element + 1]]
 
     def _tree(self, triangles: Array) -> Any:
-        used, corners = np.unique(self.mesh.triangles[triangles], return_inverse=True)
-        return BVHTree.FromPolygons(
-            self.mesh.positions[used].tolist(), corners.reshape(-1, 3).tolist(), all_triangles=True
-        )
+        return surface_tree(self.mesh.positions, self.mesh.triangles[triangles])

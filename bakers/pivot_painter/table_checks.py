@@ -26,7 +26,7 @@ class Tables:
     def __init__(self, stored: Stored, mesh: Mesh, skeleton: Skeleton) -> None:
         self.stored, self.skeleton = stored, skeleton
         self.offsets = mesh.positions[mesh.triangles] - skeleton.pivots[skeleton.of_triangle, None]
-        self.spans = skeleton.farthest(skeleton.distances(mesh))
+        self.spans = skeleton.spans(mesh)
         self.slack = 0.012 * self.spans + 0.0017 * np.abs(skeleton.pivots).max(axis=1) + 1e-6
         """What bytes do to an axis, and half floats to a pivot."""
         self.randoms = np.random.default_rng(stored.seed).random(skeleton.count)

@@ -16,7 +16,7 @@ def _load() -> Steps:
 BAKER = Baker(
     "shadow-proxy",
     Settings,
-    version=1,
+    version=2,
     load=_load,
     group=Group.PLANTS,
     purpose="A plant's shadow from far fewer triangles",

@@ -1,10 +1,11 @@
 """The points of a plant that make its shadows."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, blocks, in_threads
 from ...core.channels import Channel
 from ...core.padding import grown
 from ...core.raster import fragments
@@ -16,6 +17,7 @@ INNER_WEIGHT = 0.1
 """Deep in a shadow almost any plate will do. At its edge, the plate must be where the leaf is."""
 STRIDE = 2
 """Only one sun in so many gives samples."""
+SUNS_AT_ONCE = 12
 DEPTH_TOLERANCE = 0.05
 """In pixels, between a traced hit and the triangle that it is on."""
 
@@ -45,8 +47,13 @@ def lit_samples(corners: Array, views: Views, pictures: Pictures, rng: np.random
     pixels = np.ravel_multi_index((view // STRIDE, row, column), used.shape)
     depths, triangles = np.full(np.prod(used.shape), np.inf, np.float32), np.full(np.prod(used.shape), -1)
     depths[pixels] = np.einsum("ij,ij->i", points - views.sphere.center, to_sun)
-    for triangle, pixel, depth in fragments(corners, used):
-        is_there = abs(depth - depths[pixel]) < DEPTH_TOLERANCE * views.pixel
-        triangles[pixel[is_there]] = triangle[is_there]
+
+    def draw(some: slice) -> None:
+        first = some.start * math.prod(used.shape[1:])
+        for triangle, pixel, depth in fragments(corners, used[some]):
+            is_there = abs(depth - depths[first:][pixel]) < DEPTH_TOLERANCE * views.pixel
+            triangles[first:][pixel[is_there]] = triangle[is_there]
+
+    in_threads(draw, blocks(len(used.axes), SUNS_AT_ONCE))
     found = triangles[pixels] >= 0
     return Samples(points[found], to_sun[found], triangles[pixels][found], 1 / (rate * len(used.axes)))

@@ -45,7 +45,7 @@ def find_joints(parts: Parts, shapes: Shapes, ends: Ends, footing: Footing, slot
         is_bough = is_sheet & (shapes.lengths > BOUGH * np.median(shapes.lengths[is_sheet] if is_sheet.any() else 0))
         for group in (is_bough, is_sheet & ~is_bough):
             if group.any():
-                supports = Supports(parts, shapes, is_support | (joints.holds >= 0))
+                supports = Supports(parts, shapes, is_support | (joints.holds >= 0), group)
                 join_sheets(joints, np.flatnonzero(group), supports, ends, slots)
         _release_grass(joints, np.flatnonzero(is_sheet & is_standing), footing, slots)
     _join_tufts(joints, parts, shapes, footing)

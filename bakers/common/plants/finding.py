@@ -15,25 +15,27 @@ from .skeleton import Skeleton, frames_along, seams
 from .stacks import stack_labels
 
 
-def found_skeleton(mesh: Mesh, owners: Array, origins: Array, flat: bool = False) -> Skeleton:
+def found_skeleton(
+    mesh: Mesh, owners: Array, origins: Array, flat: bool = False, loose: Shapes | None = None
+) -> Skeleton:
     """`owners` tells each triangle's object or instance, and `origins` where those have their origin.
 
     With `flat`, nothing is split and nothing has a parent, but each part still turns where it is attached.
+    `loose` saves measuring the mesh's loose parts again.
     """
     uvs = next(iter(mesh.uvs.values()), np.zeros((len(mesh.triangles), 3, 2)))
 
-    def measured(parts: Parts) -> tuple[Parts, Shapes, Ends]:
-        shapes = shapes_of(parts)
-        return parts, shapes, ends_of(parts, shapes, uvs, _own_origins(_of_parts(parts, owners), origins))
+    def measured(shapes: Shapes) -> tuple[Parts, Shapes, Ends]:
+        parts = shapes.parts
+        return parts, shapes, ends_of(parts, shapes, uvs, _own_origins(parts.of_parts(owners), origins))
 
-    parts, shapes, ends = measured(loose_parts(mesh, owners))
+    parts, shapes, ends = measured(loose or shapes_of(loose_parts(mesh, owners)))
     stacks = stack_labels(parts, shapes, ends)
     is_one_skin = np.bincount(stacks) == 1
     if not is_one_skin.all():
-        parts, shapes, ends = measured(
-            Parts(parts.points, parts.triangles, stacks[parts.of_triangle], len(is_one_skin))
-        )
-    slots = _of_parts(parts, 0 if mesh.slots is None else mesh.slots)
+        stacked = Parts(parts.points, parts.triangles, stacks[parts.of_triangle], len(is_one_skin))
+        parts, shapes, ends = measured(shapes_of(stacked))
+    slots = np.zeros(parts.count, np.intp) if mesh.slots is None else parts.of_parts(mesh.slots)
     footing = footing_of(parts, shapes, ends, slots)
     joints = find_joints(parts, shapes, ends, footing, slots)
     is_root = (joints.holds < 0) | flat
@@ -44,24 +46,18 @@ def found_skeleton(mesh: Mesh, owners: Array, origins: Array, flat: bool = False
     if len(forks.parents):
         is_held = seams(parts.triangles, labels, parents)
         pivots = np.concatenate([pivots, _seam_middles(parts, labels, is_held, count)[parts.count :]])
-    loose = np.empty(count, np.intp)
-    loose[labels] = parts.of_triangle
-    axes = np.where(footing.is_still[loose, None], 0, group_means(labels, parts.middles, parts.areas, count) - pivots)
+    wholes = np.empty(count, np.intp)
+    wholes[labels] = parts.of_triangle
+    axes = np.where(footing.is_still[wholes, None], 0, group_means(labels, parts.middles, parts.areas, count) - pivots)
     return Skeleton(
         labels,
         is_held | (footing.is_still | joints.is_decal)[parts.of_triangle, None],
         parents,
         pivots,
-        frames_along(axes, _normals(parts, shapes)[loose]),
-        (shapes.is_stem | shapes.is_slender)[loose],
+        frames_along(axes, _normals(parts, shapes)[wholes]),
+        (shapes.is_stem | shapes.is_slender)[wholes],
         np.full(count, np.inf),
     )
-
-
-def _of_parts(parts: Parts, per_triangle: Array | int) -> Array:
-    values = np.empty(parts.count, np.intp)
-    values[parts.of_triangle] = per_triangle
-    return values
 
 
 def _own_origins(owners: Array, origins: Array) -> Array:

@@ -38,13 +38,14 @@ def footing_of(parts: Parts, shapes: Shapes, ends: Ends, slots: Array) -> Footin
     lowness = ends.points[..., 2] + doubts
     chosen, is_level = lowness.argmin(axis=1), ~shapes.is_slender & (shapes.rises < 0.3 * shapes.extents[:, 1])
     is_spreading = ~shapes.is_sheet & np.isfinite(ends.doubts[:, SIDES.start]) & (chosen != ORIGIN)
-    feet, rows = _feet(parts, shapes), np.arange(parts.count)
+    is_empty, rows = parts.sums(parts.areas) < 1e-20, np.arange(parts.count)
+    feet = _feet(parts, shapes, ~shapes.is_sheet | is_level | is_empty)
     bases = np.where(is_spreading[:, None], feet, ends.points[rows, chosen])
     is_low = shapes.lowest < _level(parts, shapes, np.ones(parts.count, bool)) + 0.2 * shapes.lengths
     is_still = (
         is_low & ~_are_stray_leaves(shapes, is_low, slots) & ((is_level & ~shapes.is_stem) | _are_stands(shapes, bases))
     )
-    is_still |= parts.sums(parts.areas) < 1e-20
+    is_still |= is_empty
     ground = _ground(parts, shapes, bases, ~is_still if not is_still.all() else is_still)
     is_standing = (shapes.lowest - ground < 0.2 * shapes.lengths) & (shapes.is_upright | ~shapes.is_stem)
     is_standing &= bases[:, 2] - ground < np.maximum(0.15 * shapes.lengths, 0.04 * shapes.rises.max())
@@ -91,9 +92,10 @@ def _level(parts: Parts, shapes: Shapes, counted: Array) -> float:
     return float(min(shapes.lowest[stems[parts.sums(parts.areas)[stems].argmax()]], np.median(shapes.lowest[counted])))
 
 
-def _feet(parts: Parts, shapes: Shapes) -> Array:
-    """The middle of each part's lowest stretch. For a trunk, only what lies under its waist, and no roots."""
-    owner, points, count = parts.of_point, parts.points, parts.count
+def _feet(parts: Parts, shapes: Shapes, is_wanted: Array) -> Array:
+    """The middle of each wanted part's lowest stretch. For a trunk, only what lies under its waist, and no roots."""
+    chosen = is_wanted[parts.of_point]
+    owner, points, count = parts.of_point[chosen], parts.points[chosen], parts.count
     rises = np.maximum(shapes.rises, 2 * shapes.lengths * shapes.is_sheet)
     shares = (points[:, 2] - shapes.lowest[owner]) / np.maximum(rises, 1e-30)[owner]
     above = np.where(shares > ROOTS, shares, np.inf)
@@ -105,7 +107,7 @@ def _feet(parts: Parts, shapes: Shapes) -> Array:
     shares = np.where(is_below | (np.bincount(owner, is_below, count) < 3)[owner], shares, np.inf)
     lowest = group_min(owner, shares, count)
     middles = group_means(owner, points[:, :2], (shares <= lowest[owner] + SLAB) * 1.0, count)
-    return np.column_stack([middles, shapes.lowest + lowest * rises])
+    return np.column_stack([middles, shapes.lowest + np.where(is_wanted, lowest, 0) * rises])
 
 
 def _ground(parts: Parts, shapes: Shapes, bases: Array, counted: Array) -> Array:

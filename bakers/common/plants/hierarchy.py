@@ -9,19 +9,19 @@ from ....scene.model import Model
 from ..parts import Parts, loose_parts, welded
 from .choices import Hierarchy
 from .finding import found_skeleton
-from .shapes import shapes_of
+from .shapes import Shapes, shapes_of
 from .skeleton import Skeleton, frames_along, seams
 
 STILL, ORDER = "still", "order"
 """Custom properties of an object, after `bakehouse_`."""
 
 
-def skeleton_of(model: Model, merged: Merged, hierarchy: Hierarchy) -> Skeleton:
-    """With every level that there is."""
+def skeleton_of(model: Model, merged: Merged, hierarchy: Hierarchy, loose: Shapes | None = None) -> Skeleton:
+    """With every level that there is. `loose` saves measuring the mesh's loose parts again."""
     matrices = _matrices(model)
     if keeps_objects(model, merged, hierarchy):
         return _of_objects(model, merged, matrices, keep_axes=hierarchy == Hierarchy.OBJECTS)
-    return found_skeleton(merged.mesh, merged.owners, matrices[:, :3, 3], flat=hierarchy == Hierarchy.FLAT)
+    return found_skeleton(merged.mesh, merged.owners, matrices[:, :3, 3], hierarchy == Hierarchy.FLAT, loose)
 
 
 def keeps_objects(model: Model, merged: Merged, hierarchy: Hierarchy) -> bool:

@@ -34,13 +34,13 @@ def motion_of(mesh: Mesh, skeleton: Skeleton) -> Motion:
     along, owners = skeleton.along(mesh), np.repeat(labels, 3)
     lengths = skeleton.farthest(along).clip(0)
     shares = (along / np.maximum(lengths, 1e-30)[labels, None]).clip(0, 1)
-    spans = skeleton.farthest(skeleton.distances(mesh))
+    spans = skeleton.spans(mesh)
     is_root, is_lengthwise = (skeleton.levels == 0) | skeleton.is_beside_root(spans), lengths > 0.5 * spans
     bears = np.bincount(skeleton.parents[~is_root], minlength=count) > 0
     is_upright = is_root & (skeleton.axes[:, 2] > 0.7)
     # Children follow the curve. Where it has too few rings to do so itself, they would slide off it.
     is_ringed = np.zeros((count, STRETCHES), bool)
-    is_ringed[owners, np.minimum(shares.ravel() * STRETCHES, STRETCHES - 1).astype(np.intp)] = True
+    is_ringed.put(owners * STRETCHES + np.minimum(shares.ravel() * STRETCHES, STRETCHES - 1).astype(np.intp), True)
     can_curve = is_lengthwise & ((is_ringed.sum(axis=1) >= STRETCHES - 1) | ~bears)
     is_planted = (is_upright & is_lengthwise & (can_curve | skeleton.is_slender))[labels, None] & (shares < 0.01)
     sway = np.where(skeleton.is_held | is_planted, 0, np.maximum(shares, LEAST_SWAY))

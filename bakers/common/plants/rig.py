@@ -31,9 +31,9 @@ from ...stored import Stored
 LEVELS = ("Trunks", "Branches", "Twigs", "Leaves")
 
 
-def dressed(stored: Stored, model: Model, role: str = "mesh") -> Mesh:
+def dressed(stored: Stored, model: Model) -> Mesh:
     """The exported mesh in Blender's axes, with the source's materials, and with the names that those read."""
-    return wearing(stored.mesh_in_blender(role), merged(model).mesh)
+    return wearing(stored.mesh_in_blender("mesh"), merged(model).mesh)
 
 
 def moving_mesh(

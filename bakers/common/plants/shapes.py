@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ....core.arrays import Array, distinct_rows, normalized
+from ....core.arrays import Array, blocks, dots, normalized
 from ....core.groups import group_argmax, group_max, group_min
-from ..parts import Parts, edge_ends
+from ..parts import AT_ONCE, Parts
 
 OPEN = 0.35
 """A sheet's normals add up to more than this share of its area. Those of a tube cancel."""
@@ -21,6 +21,7 @@ SLENDER = 9.0
 class Shapes:
     """One row for each part."""
 
+    parts: Parts
     frames: Array
     """Three directions, from its longest to its thinnest."""
     extents: Array
@@ -33,8 +34,8 @@ class Shapes:
     is_stem: Array
     lowest: Array
     highest: Array
-    rims: Array
-    """(edges, 2): the mesh's edges that have only one face."""
+    local: Array
+    """(3, points): each point in its part's frame, from the centre."""
 
     @cached_property
     def lengths(self) -> Array:
@@ -60,32 +61,29 @@ class Shapes:
 
 def shapes_of(parts: Parts) -> Shapes:
     areas, owner = parts.sums(parts.areas), parts.of_triangle
-    offsets = parts.points - parts.centers[parts.of_point]
-    middles = parts.middles - parts.centers[owner]
-    volumes = parts.sums(np.einsum("ij,ij->i", middles, parts.area_vectors)) / 3
+    middles = parts.middles - parts.centers.take(owner, axis=0)
+    volumes = parts.sums(dots(middles, parts.area_vectors)) / 3
     radii = 2 * abs(volumes) / areas
     facings = _outer_sums(owner, parts.area_vectors, 1 / parts.areas, parts.count) / areas[:, None, None]
     # A triangle's second moment is that of its corners and its middle, in these shares.
-    shares = np.bincount(parts.triangles.ravel(), np.repeat(parts.areas, 3), len(offsets))
-    moments = _outer_sums(parts.of_point, offsets, shares / 12, parts.count)
+    shares = np.bincount(parts.triangles.ravel(), np.repeat(parts.areas, 3), len(parts.points))
+    moments = _outer_sums(parts.of_point, parts.offsets, shares / 12, parts.count)
     moments += _outer_sums(owner, middles, parts.areas * 0.75, parts.count)
     spreads, frames = np.linalg.eigh(moments / areas[:, None, None])
     frames = frames.transpose(0, 2, 1)[:, ::-1].copy()
     flatness = np.einsum("pi,pij,pj->p", frames[:, 2], facings, frames[:, 2])
     is_sheet = np.linalg.norm(parts.sums(parts.area_vectors), axis=1) > OPEN * areas
     is_sheet |= (flatness > FLAT) | (radii**2 < 4e-6 * areas)
-    ends = edge_ends(parts.triangles[parts.is_front])
-    kept, edges = distinct_rows(ends)
-    rims = ends[kept[np.bincount(edges) == 1]]
     _square_up(frames, is_sheet & (spreads[:, 1] > 0.8 * spreads[:, 2]), parts)
-    along = np.einsum("vij,vj->iv", frames[parts.of_point], offsets)
+    local = _in_frames(parts, frames)
     extents = [
-        group_max(parts.of_point, each, parts.count) - group_min(parts.of_point, each, parts.count) for each in along
+        group_max(parts.of_point, each, parts.count) - group_min(parts.of_point, each, parts.count) for each in local
     ]
     long, wide, thin = extents
     # A pot's thin wall, or a cone's point, would pass for a long tube.
     is_compact = (long < 2.5 * thin) & (areas > 0.6 * (long * wide + wide * thin + thin * long))
     return Shapes(
+        parts,
         frames,
         np.stack(extents, axis=1),
         radii,
@@ -94,23 +92,31 @@ def shapes_of(parts: Parts) -> Shapes:
         ~is_sheet & ~is_compact & (areas > SLENDER * 2 * np.pi * radii**2),
         group_min(parts.of_point, parts.points[:, 2], parts.count),
         group_max(parts.of_point, parts.points[:, 2], parts.count),
-        rims,
+        local,
     )
+
+
+def _in_frames(parts: Parts, frames: Array) -> Array:
+    local = np.empty((3, len(parts.points)))
+    for some in blocks(len(parts.points), AT_ONCE):
+        local[:, some] = np.einsum("vij,vj->iv", frames.take(parts.of_point[some], axis=0), parts.offsets[some])
+    return local
 
 
 def _outer_sums(labels: Array, vectors: Array, weights: Array, count: int) -> Array:
     sums, columns = np.empty((count, 3, 3)), np.ascontiguousarray(vectors.T)
-    for row, column in zip(*np.triu_indices(3), strict=True):
-        sums[:, row, column] = sums[:, column, row] = np.bincount(
-            labels, columns[row] * weights * columns[column], count
-        )
+    for row in range(3):
+        weighted = columns[row] * weights
+        for column in range(row, 3):
+            sums[:, row, column] = sums[:, column, row] = np.bincount(labels, weighted * columns[column], count)
     return sums
 
 
 def _square_up(frames: Array, is_round: Array, parts: Parts) -> None:
     """A square card spreads alike in every direction. Its farthest point is a corner, and its sides lie at 45°."""
-    offsets = parts.points - parts.centers[parts.of_point]
-    corners = offsets[group_argmax(parts.of_point, np.einsum("ij,ij->i", offsets, offsets), parts.count)][is_round]
+    chosen = is_round[parts.of_point]
+    offsets = parts.offsets[chosen]
+    corners = offsets[group_argmax(parts.of_point[chosen], dots(offsets, offsets), parts.count)[is_round]]
     normals = frames[is_round, 2]
     across = normalized(np.cross(normals, corners))
     toward = np.cross(across, normals)

@@ -1,13 +1,15 @@
 """A plant as elements: the triangles that turn together, with each one's parent, pivot and axes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ....core.arrays import Array, normalized
+from ....core.arrays import Array, blocks, dots, normalized
 from ....core.groups import depths, followed, group_max, group_min
 from ....core.mesh import Mesh
+from ..parts import AT_ONCE
 
 UP = np.array([0.0, 0.0, 1.0])
 
@@ -50,18 +52,26 @@ class Skeleton:
 
     def along(self, mesh: Mesh, axis: int = 0) -> Array:
         """(triangles, 3): how far each corner is from its pivot, along one of its element's axes."""
-        directions = self.frames[:, axis]
-        starts = np.einsum("ij,ij->i", self.pivots, directions)[self.of_triangle, None]
-        return np.einsum("tcj,tj->tc", mesh.positions[mesh.triangles], directions[self.of_triangle]) - starts
+        directions = np.ascontiguousarray(self.frames[:, axis])
+        starts = dots(self.pivots, directions)
+        return self._at_corners(mesh, lambda points, own: dots(points, directions.take(own, axis=0)) - starts[own])
 
     def farthest(self, along: Array) -> Array:
         """Each element's highest value, of one at each corner."""
-        return group_max(self.of_triangle, along.max(axis=1), self.count)
+        return group_max(self.of_triangle, np.maximum(np.maximum(along[:, 0], along[:, 1]), along[:, 2]), self.count)
 
     def distances(self, mesh: Mesh) -> Array:
         """(triangles, 3): how far each corner is from its pivot."""
-        offsets = mesh.positions[mesh.triangles] - self.pivots[self.of_triangle, None]
-        return np.sqrt(np.einsum("tcj,tcj->tc", offsets, offsets))
+
+        def distance(points: Array, own: Array) -> Array:
+            offsets = points - self.pivots.take(own, axis=0)
+            return np.sqrt(dots(offsets, offsets))
+
+        return self._at_corners(mesh, distance)
+
+    def spans(self, mesh: Mesh) -> Array:
+        """How far each element reaches from its pivot."""
+        return self.farthest(self.distances(mesh))
 
     def is_beside_root(self, spans: Array) -> Array:
         """Children that stand where their root does and are as large, as a tuft's cards or a fern's fronds."""
@@ -79,6 +89,14 @@ class Skeleton:
         """Parents first, and then by place, so that the order of the source's faces has no say."""
         keys = np.round(np.vstack([self.axes.T, self.pivots.T]), 4)
         return self._picked(np.lexsort([*keys, self.levels]), np.arange(self.count))
+
+    def _at_corners(self, mesh: Mesh, measure: Callable[[Array, Array], Array]) -> Array:
+        """A measure of points and their elements, taken in blocks that stay in the processor's cache."""
+        values = np.empty(mesh.triangles.shape)
+        for some in blocks(len(values), AT_ONCE):
+            points = mesh.positions.take(mesh.triangles[some].ravel(), axis=0)
+            values[some] = measure(points, np.repeat(self.of_triangle[some], 3)).reshape(-1, 3)
+        return values
 
     def _picked(self, kept: Array, carriers: Array) -> "Skeleton":
         numbers = np.empty(self.count, np.intp)

@@ -13,6 +13,8 @@ from .shapes import Shapes
 def stack_labels(parts: Parts, shapes: Shapes, ends: Ends) -> Array:
     """A label for each part, shared by solids of like girth that follow each other upwards, end to end."""
     solids = np.flatnonzero(shapes.is_lump | (shapes.is_stem & np.isinf(ends.doubts[:, SIDES.start])))
+    if len(solids) < 2:
+        return np.arange(parts.count)
     is_stem, centers, radii = shapes.is_stem[solids], parts.centers[solids], shapes.radii[solids]
     # The ends along each of a part's three directions. A stem has only the first pair.
     candidates = ends.points[solids][:, [[0, 1], [2, 3], [8, 9]]]

@@ -34,7 +34,7 @@ def for_uvs(mesh: Mesh, skeleton: Skeleton) -> Skeleton:
 
     So the cards of a bush and the fronds of a fern become plants of their own, and a flower among blades one blade.
     """
-    spans, parents = skeleton.farthest(skeleton.distances(mesh)), skeleton.parents
+    spans, parents = skeleton.spans(mesh), skeleton.parents
     is_loose = skeleton.is_beside_root(spans) | ((skeleton.levels == 1) & ~skeleton.is_slender[parents])
     loosened = replace(skeleton, parents=np.where(is_loose, np.arange(skeleton.count), parents))
     is_blade = (loosened.levels == 0) & ~loosened.has_children & ~skeleton.is_still
@@ -46,9 +46,8 @@ def in_uvs(mesh: Mesh, skeleton: Skeleton, motion: Motion, randoms: Array) -> Wi
     """Of a skeleton that has been through `for_uvs`, or is flat. `randoms` are in 0-1, one an element."""
     levels = skeleton.levels
     is_fixed = (levels == 0) & skeleton.has_children
-    is_blade = (levels == 0) & ~is_fixed & (motion.gives > 0)
     # Roots that never move and share a pivot, as a trunk and its ground do, then read as one.
-    pivots, randoms = {"pivot": skeleton.pivots}, randoms * ((levels > 0) | is_blade)
+    pivots, randoms = {"pivot": skeleton.pivots}, randoms * ((levels > 0) | _are_blades(skeleton, motion))
     if levels.any():
         pivots["parent_pivot"] = skeleton.pivots[skeleton.parents]
         # There is no room for another channel, so the upper half of the range says that the parent moves too.
@@ -57,9 +56,7 @@ def in_uvs(mesh: Mesh, skeleton: Skeleton, motion: Motion, randoms: Array) -> Wi
         reach=reach_of(skeleton, motion),
         shader={
             "height": height_of(mesh),
-            "blade_length": _usual(motion.spans[is_blade]),
-            "blade_gait": _usual(motion.gaits[is_blade]),
-            "blade_give": _usual(motion.gives[is_blade]),
+            **usual_blade(skeleton, motion),
             "level_lengths": [_usual(motion.spans[levels == level]) for level in (1, 2)],
         },
         vertex_data={
@@ -70,12 +67,24 @@ def in_uvs(mesh: Mesh, skeleton: Skeleton, motion: Motion, randoms: Array) -> Wi
     )
 
 
+def usual_blade(skeleton: Skeleton, motion: Motion) -> dict[str, float]:
+    """The shader's constants for the parts that stand on their own."""
+    values = {"blade_length": motion.spans, "blade_gait": motion.gaits, "blade_give": motion.gives}
+    return {name: _usual(each[_are_blades(skeleton, motion)]) for name, each in values.items()}
+
+
+def _are_blades(skeleton: Skeleton, motion: Motion) -> Array:
+    return (skeleton.levels == 0) & ~skeleton.has_children & (motion.gives > 0)
+
+
 def _usual(values: Array) -> float:
     return float(np.sort(values)[len(values) // 2]) if len(values) else 1.0
 
 
 def at_corners(values: Array, skeleton: Skeleton) -> Array:
-    return np.repeat(values[skeleton.of_triangle, None], 3, axis=1)
+    return np.broadcast_to(
+        values.take(skeleton.of_triangle, axis=0)[:, None], (len(skeleton.of_triangle), 3, *values.shape[1:])
+    )
 
 
 def reach_of(skeleton: Skeleton, motion: Motion) -> float:
