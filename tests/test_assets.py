@@ -61,7 +61,6 @@ REFUSALS = {
     "pivot-painter": "--scale",
     "lod-mask": "one part|--scale",
     "shadow-proxy": "--scale",
-    "fracture": "--close-holes",
 }
 
 

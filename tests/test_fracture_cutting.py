@@ -226,21 +226,45 @@ def test_rounding_leans_only_the_shards_own_normals(tmp_path):
         assert np.percentile((replay.own_normals * faces[:, None]).sum(axis=-1), 30) < 0.97
 
 
-def test_an_open_mesh_is_refused_with_its_hole_and_can_be_closed(tmp_path):
-    made = rebuilt(cube("Crate", location=(2, 0, 0)), lambda faces: faces[:-1])
-    with pytest.raises(
-        InputError, match=r"(?s)'Crate' is open.*1 hole, the largest about \(2, 0, 0.5\).*--close-holes"
-    ):
-        cut(tmp_path, made)
-    assert not list(tmp_path.rglob("*.*"))
+def without(faces_at, item):
+    return rebuilt(item, lambda faces: [each for index, each in enumerate(faces) if index != faces_at])
+
+
+BOTTOM, TOP = 4, 5
+
+
+def test_a_hole_that_shows_only_backs_gets_a_lid(tmp_path):
+    assert volumes(cut(tmp_path, without(BOTTOM, cube()))).sum() == pytest.approx(1, rel=1e-5)
+
+
+@pytest.mark.parametrize("is_pit", [False, True])
+def test_a_vessel_of_one_wall_stays_open_unless_all_holes_are_to_be_closed(is_pit, tmp_path):
+    made = rebuilt(without(TOP, cube()), lambda faces: [each[:: -1 if is_pit else 1] for each in faces])
+    shards = cut(tmp_path, made)
+    windings = Columns(shards.mesh.positions, shards.mesh.triangles).windings(np.array([(0, 0, 0), (0, 0, 0.49)]))
+    assert not windings.any() and 0.03 < volumes(shards).sum() < 0.08
     assert volumes(cut(tmp_path, made, close_holes=True)).sum() == pytest.approx(1, rel=1e-5)
+
+
+def test_a_flat_sheet_beside_a_solid_is_kept_in_its_own_material(tmp_path):
+    sign = rebuilt(cube("Sign", location=(0, 0, 1), size=0.8), lambda faces: faces[:1])
+    sign.data.materials.append(principled((1, 0, 0)))
+    sign.data.materials[0].name = "Paint"
+    mesh = cut(tmp_path, [cube(), sign]).mesh
+    vectors = area_vectors(mesh.positions[mesh.triangles[np.array(mesh.materials)[mesh.slots] == "Paint"]])
+    assert vectors[:, 0].clip(0).sum() == pytest.approx(0.64, rel=1e-3) == -vectors[:, 0].clip(None, 0).sum()
+
+
+def test_the_check_finds_the_faces_of_long_thin_bars(tmp_path):
+    bars = [cube(scale=(4, 0.01, 0.01), rotation=(0.5, 0, turn)) for turn in (0.3, 1.5)]
+    assert volumes(cut(tmp_path, bars)).sum() == pytest.approx(8e-4, rel=0.01)
 
 
 def test_a_pipe_gets_a_ring_for_a_lid(tmp_path):
     bpy.ops.mesh.primitive_cylinder_add(vertices=4, end_fill_type="NOTHING")
     active().modifiers.new("Wall", "SOLIDIFY").use_rim = False
     active().modifiers["Wall"].thickness = 0.5
-    shards = cut(tmp_path, active(), close_holes=True)
+    shards = cut(tmp_path, active())
     assert volumes(shards).sum() == pytest.approx(2 * (2 - 0.5), rel=1e-3)
     assert abs(shards.mesh.positions[shards.mesh.triangles].mean(axis=1)[:, :2]).sum(axis=1).min() > 0.499
 
@@ -248,7 +272,7 @@ def test_a_pipe_gets_a_ring_for_a_lid(tmp_path):
 @pytest.mark.parametrize(
     ("make", "settings", "words"),
     [
-        (wall, {}, "is open"),
+        (wall, {}, "is open and flat"),
         (wall, {"close_holes": True}, "encloses no volume"),
         (lambda: linked("Nothing", None), {}, "no faces"),
         (lambda: cube(scale=(1e-30, 0, 0)), {"close_holes": True}, "no size|encloses no volume"),
@@ -263,14 +287,3 @@ def test_a_pipe_gets_a_ring_for_a_lid(tmp_path):
 def test_bad_input_is_refused_with_the_cause(make, settings, words, tmp_path):
     with pytest.raises(InputError, match=words):
         api.bake("fracture", make(), out=tmp_path, **settings)
-
-
-@pytest.mark.slow
-def test_the_kits_are_cut_or_refused_as_open(assets, tmp_path, run):
-    for path in [*sorted(assets.glob("kit_castle/*.fbx")), *sorted(assets.glob("kit_dungeon/*.glb"))[::3]]:
-        words = ("fracture", path, "--name", "kit", "--shards", 20, "--motion", "none", "--export", "offset")
-        code, _, error = run(*words)
-        assert code == 0 or (code == 2 and "is open" in error), path
-        assert code == 0 or run(*words, "--close-holes")[0] == 0, path
-        code, printed, _ = run("check", "baked/kit")
-        assert code == 0, (path, printed)

@@ -46,7 +46,7 @@ def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
         own = surface_findings(stored, replay, surface, listing) if surface else _kept(replay, found)
         yield from (replay.named(each) for each in (_volume(replay, volume, len(listing.pivots)), *own))
     if numbered:
-        yield from motion_findings(stored, numbered, found, listing)
+        yield from motion_findings(stored, numbered, found, listing, solid.mesh if solid else found.source.mesh)
 
 
 def _source_volume(found: Found, solid: Solid | None) -> float:

@@ -10,6 +10,7 @@ from ...core.mesh import Mesh, area_vectors
 from ..common.parts import edge_ends, welded
 from ..common.point_grid import PointGrid
 from .filling import edges_of, filled, onward_edges, unmatched
+from .layers import turned
 
 SEAM = 1e-5
 """As a share of the mesh's size: open edges that are this near are one seam."""
@@ -58,12 +59,6 @@ def shell_of(mesh: Mesh, size: float) -> Shell:
     kept = usable[_undoubled(triangles[usable])]
     is_flipped, islands = _oriented(mesh.positions, triangles[kept])
     return Shell(turned(triangles[kept], is_flipped), kept, is_flipped, islands)
-
-
-def turned(corners: Array, is_flipped: Array) -> Array:
-    result = corners.copy()
-    result[is_flipped] = corners[is_flipped, ::-1]
-    return result
 
 
 def open_edges(triangles: Array) -> Array:

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from ...core.arrays import Array, normalized
-from ...core.mesh import Mesh, area_vectors
+from ...core.groups import group_sums
+from ...core.mesh import Mesh, area_vectors, corner_angles
 from .filling import plane_axes
 
 BARE = -1
@@ -31,6 +32,25 @@ def interpolated(mesh: Mesh, parents: Array, shares: Array | None = None) -> Mes
     return Mesh(mesh.positions, mesh.triangles[parents], uvs, normals, colors, mesh.materials, mesh.slots[parents])
 
 
+def turned(corners: Array, is_flipped: Array) -> Array:
+    result = corners.copy()
+    result[is_flipped] = corners[is_flipped, ::-1]
+    return result
+
+
+def flipped(mesh: Mesh, is_flipped: Array) -> Mesh:
+    if not is_flipped.any():
+        return mesh
+    uvs, colors = (
+        {name: turned(each, is_flipped) for name, each in layers.items()} for layers in (mesh.uvs, mesh.colors)
+    )
+    normals = turned(mesh.corner_normals(), is_flipped)
+    normals[is_flipped] *= -1
+    for each in uvs.values():  # Or a lid's would be mirrored.
+        each[is_flipped & (mesh.slots == BARE), :, 0] *= -1
+    return replace(mesh, triangles=turned(mesh.triangles, is_flipped), uvs=uvs, colors=colors, normals=normals)
+
+
 def shares_of(points: Array, corners: Array) -> Array:
     """For (triangles, points, 3) that lie in the planes of (triangles, 3, 3): their barycentric coordinates."""
     normals, spokes = area_vectors(corners), corners[:, None] - points[:, :, None]
@@ -44,6 +64,13 @@ def with_whole_normals(mesh: Mesh) -> Mesh:
     triangles, corners = np.nonzero(np.einsum("tci,tci->tc", normals, normals) < 0.9)
     normals[triangles, corners] = _face_normals(mesh.positions[mesh.triangles[triangles]])
     return replace(mesh, normals=normals)
+
+
+def vertex_normals(mesh: Mesh, chosen: Array) -> Array:
+    """The mean normal of the chosen triangles at each vertex, weighted by their angles."""
+    corners = mesh.positions[mesh.triangles[chosen]]
+    shares = normalized(area_vectors(corners))[:, None] * corner_angles(corners)[..., None]
+    return normalized(group_sums(mesh.triangles[chosen].ravel(), shares.reshape(-1, 3), len(mesh.positions)))
 
 
 def _face_normals(corners: Array) -> Array:

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ...core.arrays import Array, normalized
-from ...core.groups import group_sums, members
-from ...core.mesh import Mesh, area_vectors, corner_angles
+from ...core.groups import members
+from ...core.mesh import Mesh
 from ..common.parts import edge_ends
 from .cutting import Cut
 from .facets import nearest_cells
-from .layers import interpolated, with_whole_normals
+from .layers import interpolated, vertex_normals, with_whole_normals
 from .shards import SINK, Shards, apart
 
 RIM_SAMPLES = 160
@@ -37,9 +37,7 @@ def shards_of(cut: Cut, edge_width: float, rounding: float) -> Shards:
     mesh = with_whole_normals(replace(mesh, normals=normalized(mesh.corner_normals())))
     is_rim, normals = _on_rim(mesh.triangles, is_inside), mesh.corner_normals()
     near = np.flatnonzero(is_rim[mesh.triangles].any(axis=1))
-    outwards, across = (
-        _vertex_normals(mesh, near[is_inside[near] == side]) * is_rim[:, None] for side in (False, True)
-    )
+    outwards, across = (vertex_normals(mesh, near[is_inside[near] == side]) * is_rim[:, None] for side in (False, True))
     seal = np.zeros_like(normals)
     seal[is_inside] = -SINK * np.ptp(mesh.positions, axis=0).max() * outwards[mesh.triangles[is_inside]]
     if rounding:
@@ -70,12 +68,6 @@ def _rim_edges(triangles: Array, is_inside: Array) -> Array:
 
 def _edge_keys(triangles: Array) -> Array:
     return (edge_ends(triangles) @ np.array([1 << 32, 1], np.int64)).reshape(-1, 3)
-
-
-def _vertex_normals(mesh: Mesh, chosen: Array) -> Array:
-    corners = mesh.positions[mesh.triangles[chosen]]
-    shares = normalized(area_vectors(corners))[:, None] * corner_angles(corners)[..., None]
-    return normalized(group_sums(mesh.triangles[chosen].ravel(), shares.reshape(-1, 3), len(mesh.positions)))
 
 
 def _with_middles(mesh: Mesh, is_inside: Array) -> tuple[Mesh, Array]:

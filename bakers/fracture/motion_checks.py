@@ -11,6 +11,7 @@ import numpy as np
 from ...core.arrays import Array, blocks
 from ...core.findings import Finding, at_most
 from ...core.groups import group_argmax
+from ...core.mesh import Mesh
 from ..stored import Stored
 from .breaking import Found
 from .falling import floor_of
@@ -25,7 +26,10 @@ WAYS = np.array([(1, 1.1, 1.2), (1.2, -1, -1.1), (-1.1, 1.2, -1), (-1, -1.1, 1.3
 POINTS_AT_ONCE = 1 << 20
 
 
-def motion_findings(stored: Stored, replays: list[Replay], found: Found, listing: Listing) -> Iterator[Finding]:
+def motion_findings(
+    stored: Stored, replays: list[Replay], found: Found, listing: Listing, whole: Mesh
+) -> Iterator[Finding]:
+    """`whole` is what stood on the floor: the source, with any backs that its sheets were given."""
     settings, size = stored.settings, size_of(found.source.mesh.positions)
     what, wanted = "the listed poses", (listing.poses, listing.times, listing.pivots)
     if found.poses and found.shards:
@@ -42,7 +46,7 @@ def motion_findings(stored: Stored, replays: list[Replay], found: Found, listing
     for replay in replays:
         yield replay.named(_parted(replay, listing, size))
         if not found.poses and settings.motion != Mover.NONE:
-            floor = floor_of(found.source.mesh.positions, settings)
+            floor = floor_of(whole.positions[whole.triangles.ravel()], settings)
             yield replay.named(_grounded(replay, listing, floor, size, settings.tolerance))
 
 

@@ -81,7 +81,11 @@ class Settings:
         needs=_CUTS,
     )
     close_holes: bool = setting(
-        False, "Close an open mesh with lids in the inside material, and leave out sheets", advanced=True, needs=_CUTS
+        False,
+        "Give every hole a lid, even where it shows, and leave out flat sheets. If off, such parts become thin shells",
+        label="Close All Holes",
+        advanced=True,
+        needs=_CUTS,
     )
     inside_color: tuple[float, ...] = setting(
         (0.52, 0.46, 0.39),

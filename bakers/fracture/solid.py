@@ -12,9 +12,10 @@ from ...core.mesh import Mesh, area_vectors, cone_volumes
 from ...scene.merge import Merged
 from ...scene.model import Model
 from ...scene.union import united
-from .closing import Holes, holes_of, lids_of, shell_of, turned
+from .closing import holes_of, lids_of, shell_of
 from .columns import Columns
-from .layers import BARE, bare_faces, interpolated, joined, shares_of
+from .layers import BARE, bare_faces, flipped, interpolated, joined, shares_of
+from .sheets import backing, spoiled_by_lids
 
 FLAT = 1e-5
 """As a share of the size: an island that is thinner on average encloses nothing."""
@@ -28,6 +29,8 @@ class Solid:
     mesh: Mesh
     """Welded, in doubles. The lids of holes have the slot BARE."""
     islands: Array
+    backs: Mesh | None = None
+    """The backs and rims that its sheets were given, on the same positions."""
 
     @cached_property
     def columns(self) -> Columns:
@@ -45,20 +48,28 @@ def size_of(points: Array) -> float:
     return float(np.ptp(points, axis=0).max())
 
 
-def closed_solid(model: Model, source: Merged, close_holes: bool) -> Solid:
-    """Its islands may still overlap."""
+def closed_solid(model: Model, source: Merged, lids_only: bool) -> Solid:
+    """Its islands may still overlap. With `lids_only`, every hole gets a lid, and flat sheets are left out."""
     mesh, size = source.mesh, size_of(source.mesh.positions)
     shell = shell_of(mesh, size)
     if not len(shell.triangles):
         raise _flat()
     holes = holes_of(mesh.positions, shell.triangles, size)
-    if not (close_holes or holes.is_slit.all()):
-        raise _open(model, holes, shell.triangles, source.owners[shell.parents])
     points, lids = lids_of(mesh.positions, holes, size)
-    outer = _flipped(interpolated(mesh, shell.parents), shell.is_flipped)
+    outer = flipped(interpolated(mesh, shell.parents), shell.is_flipped)
     whole = joined(replace(outer, positions=points, triangles=shell.triangles), bare_faces(mesh, points, lids))
-    islands = connected(len(points), whole.triangles[:, :2].ravel(), whole.triangles[:, 1:].ravel())
-    return _outwards(whole, np.unique(islands[whole.triangles[:, 0]], return_inverse=True)[1], size)
+    if lids_only or holes.is_slit.all():
+        return _outwards(whole, size)
+    islands, is_lid = _islands(whole), whole.slots == BARE
+    areas, is_flat = _areas(whole) * ~is_lid, ~_volumes(whole, islands, size)[1]
+    if (flat_areas := areas * is_flat[islands]).sum() > areas.sum() / 2:
+        raise _open(model.parts[np.bincount(source.owners[shell.parents], flat_areas[~is_lid]).argmax()].name)
+    is_sheet = (is_flat | spoiled_by_lids(points[whole.triangles], is_lid, islands, size))[islands]
+    if not is_sheet.any():
+        return _outwards(whole, size)
+    backs = backing(whole, np.flatnonzero(is_sheet & ~is_lid), islands, size)
+    kept = replace(interpolated(whole, np.flatnonzero(~(is_sheet & is_lid))), positions=backs.positions)
+    return replace(_outwards(joined(kept, backs), size), backs=backs)
 
 
 def without_overlaps(solid: Solid) -> Solid:
@@ -92,23 +103,27 @@ def _overlaps(solid: Solid) -> bool:
     return bool(areas[is_buried].sum() > least * areas.sum() or abs(solid.overlap()) > least * solid.summed_volume)
 
 
-def _flipped(mesh: Mesh, is_flipped: Array) -> Mesh:
-    if not is_flipped.any():
-        return mesh
-    uvs, colors = (
-        {name: turned(each, is_flipped) for name, each in layers.items()} for layers in (mesh.uvs, mesh.colors)
-    )
-    normals = turned(mesh.corner_normals(), is_flipped)
-    normals[is_flipped] *= -1
-    return replace(mesh, triangles=turned(mesh.triangles, is_flipped), uvs=uvs, colors=colors, normals=normals)
+def _islands(mesh: Mesh) -> Array:
+    labels = connected(len(mesh.positions), mesh.triangles[:, :2].ravel(), mesh.triangles[:, 1:].ravel())
+    return np.unique(labels[mesh.triangles[:, 0]], return_inverse=True)[1]
 
 
-def _outwards(mesh: Mesh, islands: Array, size: float) -> Solid:
-    """An island that faces inwards is a hollow if it lies within another, and else it is inside out."""
+def _areas(mesh: Mesh) -> Array:
+    return np.linalg.norm(area_vectors(mesh.positions[mesh.triangles]), axis=1)
+
+
+def _volumes(mesh: Mesh, islands: Array, size: float) -> tuple[Array, Array]:
+    """Each island's, and whether it encloses anything."""
     corners = mesh.positions[mesh.triangles]
     anchors = corners[group_argmax(islands, islands, islands.max() + 1), 0]
     volumes = np.bincount(islands, cone_volumes(corners - anchors[islands, None]))
-    is_solid = abs(volumes) > FLAT * size * np.bincount(islands, np.linalg.norm(area_vectors(corners), axis=1))
+    return volumes, abs(volumes) > FLAT * size * np.bincount(islands, _areas(mesh))
+
+
+def _outwards(mesh: Mesh, size: float) -> Solid:
+    """An island that faces inwards is a hollow if it lies within another, and else it is inside out."""
+    islands = _islands(mesh)
+    volumes, is_solid = _volumes(mesh, islands, size)
     if not is_solid.any():
         raise _flat()
     is_inverted = is_solid & (volumes < 0)
@@ -116,9 +131,9 @@ def _outwards(mesh: Mesh, islands: Array, size: float) -> Solid:
         is_inverted = _not_hollows(mesh.positions, mesh.triangles[:, ::-1], islands, -volumes) ^ is_solid
     elif is_inverted.any():
         is_inverted = _not_hollows(mesh.positions, mesh.triangles, islands, volumes)
-    whole, kept = _flipped(mesh, is_inverted[islands]), np.flatnonzero(is_solid[islands])
+    whole, kept = flipped(mesh, is_inverted[islands]), np.flatnonzero(is_solid[islands])
     if len(kept) < len(islands):
-        whole = replace(interpolated(whole, kept), triangles=whole.triangles[kept])
+        whole = interpolated(whole, kept)
     return Solid(whole, np.unique(islands[kept], return_inverse=True)[1])
 
 
@@ -133,12 +148,8 @@ def _flat() -> InputError:
     return InputError("It is a sheet that encloses no volume, so it cannot be cut. Give it a Solidify modifier.")
 
 
-def _open(model: Model, holes: Holes, triangles: Array, owners: Array) -> InputError:
-    widest = int((np.linalg.norm(holes.areas, axis=1) + ~holes.is_slit).argmax())
-    vertex, count = holes.edges[holes.loops == widest][0, 0], int((~holes.is_slit).sum())
-    name = model.parts[owners[(triangles == vertex).any(axis=1).argmax()]].name
-    place = ", ".join(f"{each + 0.0:.4g}" for each in model.to_world(holes.centres[widest]).round(4))
+def _open(name: str) -> InputError:
     return InputError(
-        f"Object {name!r} is open, so it has no inside to cut: it has {count:,} {'hole' if count == 1 else 'holes'}, "
-        f"the largest about ({place}).\nClose the mesh, give a sheet a Solidify modifier, or add --close-holes."
+        f"Object {name!r} is open and flat. Most of the source encloses no volume, so it has no inside to cut.\n"
+        "Give its sheets a Solidify modifier, or add --close-holes to leave them out."
     )

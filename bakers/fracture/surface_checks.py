@@ -1,12 +1,13 @@
 """Holds the surface of shards that were cut against the source's, at points all over them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import bpy  # noqa: F401  # It brings mathutils.
 import numpy as np
 from mathutils.bvhtree import BVHTree
 
-from ...core.arrays import Array, distinct_rows, normalized
+from ...core.arrays import Array, distinct_rows, dots, normalized
 from ...core.findings import Finding, at_most
 from ...core.groups import group_sums, members
 from ...core.mesh import Mesh, area_vectors, corner_angles
@@ -15,7 +16,7 @@ from ...core.vertex_data import unpacked
 from ...scene.materials import exported_name
 from ..stored import Stored
 from .filling import edges_of
-from .layers import shares_of
+from .layers import joined, shares_of
 from .listing import Listing
 from .marking import RIM_SAMPLES, edge_width_of
 from .replaying import Replay
@@ -31,16 +32,27 @@ STRAYS = 0.5
 
 class Surface:
     def __init__(self, mesh: Mesh, solid: Solid) -> None:
+        if solid.backs:
+            mesh = joined(replace(mesh, positions=solid.backs.positions), solid.backs)
         self.mesh, self.solid, self.size = mesh, solid, size_of(mesh.positions)
         self.centre = mesh.positions.mean(axis=0)
         self.tree = BVHTree.FromPolygons((mesh.positions - self.centre).tolist(), mesh.triangles.tolist())
         self.reach = NEAR * self.size + 2e-7 * float(abs(mesh.positions).max())
 
-    def under(self, points: Array) -> tuple[Array, Array]:
-        """Pairs of a point and a triangle that it lies on. Doubled faces give several."""
-        found = (self.tree.find_nearest_range(point, self.reach) for point in (points - self.centre).tolist())
-        pairs = np.array([(index, hit[2]) for index, hits in enumerate(found) for hit in hits], int).reshape(-1, 2)
-        return pairs[:, 0], pairs[:, 1]
+    def under(self, corners: Array) -> tuple[Array, Array]:
+        """Pairs of one of these triangles and a triangle that it lies on. Doubled faces give several."""
+        middles, normals = corners.mean(axis=1) - self.centre, normalized(area_vectors(corners))
+        rays = zip(middles.tolist(), (middles - normals * self.reach).tolist(), normals.tolist(), strict=True)
+        # The tree's floats misplace the nearest point of a long, thin triangle, but a ray finds it.
+        found = (
+            [*self.tree.find_nearest_range(middle, self.reach), self.tree.ray_cast(start, normal, 2 * self.reach)]
+            for middle, start, normal in rays
+        )
+        pairs = [(index, hit[2]) for index, hits in enumerate(found) for hit in hits if hit[2] is not None]
+        own, beneath = np.array(pairs, int).reshape(-1, 2).T
+        faces = normalized(area_vectors(self.mesh.positions[self.mesh.triangles[beneath]]))
+        is_level = abs(dots(normals[own], faces)) > 0.99
+        return own[is_level], beneath[is_level]
 
 
 def surface_findings(stored: Stored, replay: Replay, surface: Surface, listing: Listing) -> Iterator[Finding]:
@@ -49,13 +61,7 @@ def surface_findings(stored: Stored, replay: Replay, surface: Surface, listing: 
     areas = np.linalg.norm(area_vectors(corners), axis=1)
     spread = (np.arange(SAMPLES) + 0.5) / SAMPLES * areas.sum()
     picks, weights = np.unique(np.searchsorted(np.cumsum(areas), spread).clip(0, len(areas) - 1), return_counts=True)
-    samples, beneath = surface.under(corners[picks].mean(axis=1))
-    faces = (
-        normalized(area_vectors(each))
-        for each in (corners[picks[samples]], surface.mesh.positions[surface.mesh.triangles[beneath]])
-    )
-    is_level = abs(np.einsum("ij,ij->i", *faces)) > 0.99
-    samples, beneath = samples[is_level], beneath[is_level]
+    samples, beneath = surface.under(corners[picks])
     has_own_uvs = _has_inside_uvs(mesh, picks, areas[picks], stored.settings.inside_tile)
     is_outer = np.bincount(samples, minlength=len(picks)) > 0
     # A lid may lie on a face of the source, and so may a cut on one that is buried.
