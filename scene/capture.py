@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import bpy
 import numpy as np
 
-from ..core.arrays import blocks
+from ..core.arrays import Array, blocks
 from ..core.channels import Channel
 from ..core.rays import Hits, Rays
 from . import meshes
@@ -27,14 +27,14 @@ class Capture(Portal):
         super().__init__(_cycles_scene(model.scene, self.channels), model, points, seed)
         self._add_model(float(np.abs(points).max()))
 
-    def shoot(self, rays: Rays, samples: int) -> Hits:
-        """Average this many samples over each bundle."""
+    def shoot(self, rays: Rays, samples: int | Array) -> Hits:
+        """Average over each bundle this many random samples, or those at these places from -0.5 to 0.5."""
         count = len(rays.origins)
         hits = Hits(
             np.empty(count, np.float32), {name: np.empty((count, name.width), np.float32) for name in self.channels}
         )
         for batch in blocks(count, RAYS_AT_ONCE):
-            passes = self.trace(rays[batch], samples)
+            passes = self._means(rays[batch], samples)
             coverage = hits.coverage[batch] = np.clip(passes["Combined"][:, 0], 0.0, 1.0)
             per_hit = 1 / np.maximum(coverage, 1e-6)[:, None]
             for name, values in hits.values.items():
@@ -43,6 +43,16 @@ class Capture(Portal):
             hits.values[Channel.POSITION] += (self.center - self.model.origin).astype(np.float32)
             hits.values[Channel.POSITION] *= self.model.scale
         return hits
+
+    def _means(self, rays: Rays, samples: int | Array) -> dict[str, Array]:
+        """A render takes a power of two of places, so other counts take several."""
+        if not isinstance(samples, np.ndarray) or len(samples).bit_count() == 1:
+            return self.trace(rays, samples)
+        most = 1 << len(samples).bit_length() - 1
+        first, rest = self.trace(rays, samples[:most]), self._means(rays, samples[most:])
+        return {
+            name: rest[name] + (each - rest[name]) * np.float32(most / len(samples)) for name, each in first.items()
+        }
 
     def _add_model(self, farthest: float) -> None:
         center = tuple(self.center.tolist())

@@ -50,15 +50,23 @@ class Portal:
         self.scene, self.model, self.seed = scene, model, seed
         self.reach, self.top = float(np.linalg.norm(np.ptp(points, axis=0))), float(points[:, 2].max())
         scene.camera.data.type, scene.camera.data.sensor_fit = "ORTHO", "HORIZONTAL"
-        self.square, self.ray_readers = _square(scene)
+        self.sender = _Sender(scene)
+        self.square = self.sender.square
         self.last_rays: bpy.types.Image | None = None
 
-    def trace(self, rays: Rays, samples: int) -> dict[str, Array]:
+    def trace(self, rays: Rays, samples: int | Array) -> dict[str, Array]:
+        """`samples` is a count of random ones, or a power of two of places in a bundle, from -0.5 to 0.5."""
         count = len(rays.origins)
         height = max(math.ceil(count / WIDTH), 4)
         image = self._lay_out(rays, height)
         self.scene.render.resolution_x, self.scene.render.resolution_y = WIDTH, height
-        self.scene.cycles.samples = samples
+        if isinstance(samples, np.ndarray):
+            self.sender.follow(samples)
+            # Cycles puts its very first sample in the middle. The next stretch has one in each strip of a pixel.
+            versions.use_samples(self.scene.cycles, len(samples), len(samples))
+        else:
+            self.sender.follow(None)
+            versions.use_samples(self.scene.cycles, 0, samples)
         self.scene.cycles.seed = self.seed = (self.seed + 1) % 2**31
         passes = render_passes(self.scene)
         # Cycles knows an image by its address. Were the last one freed sooner, the next could pass for it.
@@ -75,9 +83,8 @@ class Portal:
         table[1, :count, :3] = rays.directions
         table[2, :count, :3] = rays.across / scale
         table[:, :count, 3] = 1.0  # Pixels past the last ray keep 0, which closes the portal.
-        image = bpy.data.images.new("Rays", WIDTH, 3 * height, alpha=True, float_buffer=True, is_data=True)
-        image.pixels.foreach_set(table.ravel())  # pyright: ignore[reportArgumentType]
-        for reader in self.ray_readers:
+        image = _data_image(table.reshape(-1, WIDTH, 4))
+        for reader in self.sender.ray_readers:
             reader.image = image
         self.square["pixels"] = (float(WIDTH), float(height), 0.0)
         # Bump and texture filtering take their footprint from the camera's pixel, so it gets the rays' size.
@@ -92,33 +99,44 @@ class Portal:
         return image
 
 
-def _square(scene: bpy.types.Scene) -> tuple[bpy.types.Object, list[Any]]:
-    """A unit square that sends each sample along its pixel's ray, and the nodes that read the rays."""
-    material = bpy.data.materials.new("Portal")
-    nodes = Nodes(versions.empty_tree(material))
-    place = nodes.add("TexCoord").outputs["Object"]
-    readers = [
-        nodes.add(
-            "TexImage",
-            nodes.vector("MULTIPLY_ADD", place, (1, 1 / 3, 0), (0, row / 3, 0)),
-            interpolation="Closest",
-            extension="EXTEND",
-        )
-        for row in range(3)
-    ]
-    origin, direction, across = (reader.outputs["Color"] for reader in readers)
-    pixels = nodes.add("Attribute", attribute_type="OBJECT", attribute_name="pixels").outputs["Vector"]
-    within = nodes.vector("SUBTRACT", nodes.vector("FRACTION", nodes.vector("MULTIPLY", place, pixels)), 0.5)
-    x, y, _ = nodes.add("SeparateXYZ", within).outputs
-    up = nodes.vector("CROSS_PRODUCT", across, direction)
-    start = nodes.vector("MULTIPLY_ADD", up, y, nodes.vector("MULTIPLY_ADD", across, x, origin))
-    # A ray that comes back to the portal does so from below, and ends there.
-    is_open = nodes.math("GREATER_THAN", readers[0].outputs["Alpha"], nodes.add("NewGeometry").outputs["Backfacing"])
-    nodes.add("OutputMaterial", nodes.value("BsdfRayPortal", is_open, start, direction))
-    square = bpy.data.meshes.new("Portal")
-    square.from_pydata([(-1, -1, 0), (3, -1, 0), (-1, 3, 0)], [], [(0, 1, 2)])
-    square.materials.append(material)
-    return add_object(scene.collection, "Portal", square), readers
+class _Sender:
+    """A unit square that sends each sample along its pixel's ray."""
+
+    def __init__(self, scene: bpy.types.Scene) -> None:
+        material = bpy.data.materials.new("Portal")
+        self.nodes = nodes = Nodes(versions.empty_tree(material))
+        place = nodes.add("TexCoord").outputs["Object"]
+        rows = (nodes.vector("MULTIPLY_ADD", place, (1, 1 / 3, 0), (0, row / 3, 0)) for row in range(3))
+        self.ray_readers = [nodes.add("TexImage", row, interpolation="Closest", extension="EXTEND") for row in rows]
+        origin, direction, across = (reader.outputs["Color"] for reader in self.ray_readers)
+        pixels = nodes.add("Attribute", attribute_type="OBJECT", attribute_name="pixels").outputs["Vector"]
+        self.random = nodes.vector("SUBTRACT", nodes.vector("FRACTION", nodes.vector("MULTIPLY", place, pixels)), 0.5)
+        # The pattern's image repeats in every pixel.
+        self.pattern = nodes.add("TexImage", nodes.vector("MULTIPLY", place, (WIDTH, 0, 0)), interpolation="Closest")
+        self.within = nodes.add("SeparateXYZ", self.random)
+        x, y, _ = self.within.outputs
+        up = nodes.vector("CROSS_PRODUCT", across, direction)
+        start = nodes.vector("MULTIPLY_ADD", up, y, nodes.vector("MULTIPLY_ADD", across, x, origin))
+        # A ray that comes back to the portal does so from below, and ends there.
+        has_ray, is_back = self.ray_readers[0].outputs["Alpha"], nodes.add("NewGeometry").outputs["Backfacing"]
+        is_open = nodes.math("GREATER_THAN", has_ray, is_back)
+        nodes.add("OutputMaterial", nodes.value("BsdfRayPortal", is_open, start, direction))
+        square = bpy.data.meshes.new("Portal")
+        square.from_pydata([(-1, -1, 0), (3, -1, 0), (-1, 3, 0)], [], [(0, 1, 2)])
+        square.materials.append(material)
+        self.square = add_object(scene.collection, "Portal", square)
+
+    def follow(self, places: Array | None) -> None:
+        """Have the samples take these places in their bundles, or Cycles' own random ones."""
+        if places is not None:
+            self.pattern.image = _data_image(np.hstack([places, np.ones_like(places)])[None])
+        self.nodes.feed(self.within.inputs[0], self.random if places is None else self.pattern.outputs["Color"])
+
+
+def _data_image(texels: Array) -> bpy.types.Image:
+    image = bpy.data.images.new("Rays", *texels.shape[1::-1], alpha=True, float_buffer=True, is_data=True)
+    image.pixels.foreach_set(np.asarray(texels, np.float32).ravel())  # pyright: ignore[reportArgumentType]
+    return image
 
 
 def render_passes(scene: bpy.types.Scene) -> dict[str, Array]:

@@ -42,6 +42,13 @@ def write_multilayer_exr(settings: bpy.types.ImageFormatSettings) -> None:
     settings.exr_codec = "NONE"
 
 
+def use_samples(cycles: Any, first: int, count: int) -> None:
+    """Render this stretch of Cycles' sequence."""
+    cycles.sample_offset, cycles.samples = first, count
+    if VERSION >= (4, 4, 0):
+        cycles.use_sample_subset, cycles.sample_subset_length, cycles.samples = first > 0, count, first + count
+
+
 def import_fbx(path: Path) -> Any:
     if VERSION >= (4, 5, 0):
         return bpy.ops.wm.fbx_import(filepath=str(path))

@@ -10,6 +10,7 @@ from ..core.channels import Channel
 from ..core.occupancy import Occupancy
 from ..core.padding import grown
 from ..core.rays import Hits
+from ..core.sample_pattern import split_pattern
 from ..core.sphere import Sphere
 from ..core.views import Views
 from .capture import Capture
@@ -43,19 +44,18 @@ class ViewCapture:
         self.occupancy = Occupancy(model.triangles(), sphere)
 
     def pictures(self, views: Views, samples: int) -> Pictures:
-        """Box-filtered. A quick pass finds the outlines, and a second one gives them all the samples."""
+        """Box-filtered. A quick pass finds the outlines, and a second one gives them the rest of the samples."""
         shot = np.nonzero(self.occupancy.of(views))
-        quick = quick_samples(samples)
+        quick, rest = split_pattern(samples, quick_samples(samples))
         hits = self.capture.shoot(views.rays(*shot), quick)
-        if samples > quick:
+        if len(rest):
             coverage = np.zeros(views.shape, np.float32)
             coverage[shot] = hits.coverage
             # The quick pass can miss a sliver, so the neighbours of an outline count as part of it.
             is_outline = grown(coverage > 0, diagonal=False) & grown(coverage < 0.999, diagonal=False)
             again = np.flatnonzero(is_outline[shot])
-            refined = self.capture.shoot(views.rays(*(index[again] for index in shot)), samples)
-            # Stratified samples' variance falls as their count to the power 1.5.
-            _merge(hits, again, refined, samples**1.5 / (samples**1.5 + quick**1.5))
+            refined = self.capture.shoot(views.rays(*(index[again] for index in shot)), rest)
+            _merge(hits, again, refined, len(rest) / samples)
         return _pictures(views, shot, hits)
 
     def pinpoints(self, views: Views) -> Pictures:

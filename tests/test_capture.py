@@ -11,6 +11,7 @@ from bakehouse.core.errors import InputError
 from bakehouse.core.occupancy import Occupancy
 from bakehouse.core.placement import Origin, Placement
 from bakehouse.core.rays import Rays
+from bakehouse.core.sample_pattern import even_pattern
 from bakehouse.core.sphere import Sphere
 from bakehouse.core.texture import from_srgb
 from bakehouse.core.views import Views, spread_directions
@@ -65,6 +66,18 @@ def test_rays_hit_what_analysis_says():
             both = hit & (hits.coverage > 0)
             for channel, expected in ((Channel.COLOR, color), (Channel.NORMAL, normal), (Channel.POSITION, point)):
                 assert abs(hits.values[channel] - expected)[both].mean() < 0.005
+
+
+@pytest.mark.parametrize("samples", [3, 16])
+def test_a_pattern_counts_each_of_its_places_once(samples):
+    """Bundles of width 1 slide over a cube's edge, and each step of 1/samples must gain exactly one sample."""
+    cube()
+    edge = model().points()[:, 0].max()
+    origins = np.array([(edge + 0.5 - step / samples, -5, 0) for step in range(samples + 1)])
+    with scratch_data():
+        rays = Rays(origins, origins * 0 + (0, 1, 0), origins * 0 + (1, 0, 0))
+        hits = Capture(model(), []).shoot(rays, even_pattern(samples))
+    assert hits.coverage * samples == pytest.approx(range(samples + 1), abs=1e-3)
 
 
 @pytest.mark.parametrize("seed", range(4))

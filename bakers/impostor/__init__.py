@@ -16,7 +16,7 @@ def _load() -> Steps:
 BAKER = Baker(
     "impostor",
     Settings,
-    version=1,
+    version=2,
     load=_load,
     group=Group.DISTANCE,
     purpose="One card in place of a far model",
