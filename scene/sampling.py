@@ -67,10 +67,20 @@ def sample_motion(
             sampler = _Sampler(source, picked, copy.originals, len(frames), whole)
             simulations.play(copy, picked, sampler.collect, frames)
     else:
-        shown = unhidden(objects)
+        shown = unhidden(objects) if whole else dict(_quickly_subdivided(*each) for each in unhidden(objects).items())
         sampler = _Sampler(source, list(shown), shown, len(frames), whole)
         evaluate_for_render(source, list(shown), sampler.collect, frames)
     return sampler.motion(placement, timing)
+
+
+def _quickly_subdivided(shown: Any, own: bpy.types.Object) -> tuple[bpy.types.Object, bpy.types.Object]:
+    """Smoothing the UVs is half the work of a last Subdivision modifier, and moves no vertex. A copy skips it."""
+    last = shown.modifiers[-1] if shown.modifiers else None
+    if not last or last.type != "SUBSURF" or shown.is_instancer:
+        return shown, own
+    copy = shown.copy() if shown == own else shown
+    copy.modifiers[-1].uv_smooth = "NONE"
+    return copy, own
 
 
 @dataclass

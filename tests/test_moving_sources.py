@@ -1,6 +1,6 @@
 """Sources that move: what is sampled, what its digest covers, and that the user's file stays as it was."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import bpy
 import numpy as np
@@ -103,6 +103,18 @@ def test_armatures_shape_keys_and_changing_faces():
     assert skinned.shape(2).triangles is skinned.shape(9).triangles and not skinned.is_rigid
     assert [len(growing.triangles(index)) for index in (10, 0, 4, -1)] == [132, 12, 60, 132]
     assert smoothed.is_rigid and len(smoothed.triangles(0)) == 48
+
+
+def test_a_subdivided_body_is_sampled_through_a_copy_to_the_same_shapes(monkeypatch):
+    body, bone = skinned_cube()
+    keyed(bone, "location", {1: (0, 0, 0), 11: (1, 2, 0)})
+    body.modifiers.new("Smooth", "SUBSURF")
+    keyed(body.modifiers["Smooth"], "render_levels", {1: 2, 11: 1})
+    before, (whole,) = all_data(), loaded()[0].main.bodies
+    monkeypatch.setitem(BAKERS, "probe", replace(BAKERS["probe"], passes_through=False))
+    (quick,) = loaded()[0].main.bodies
+    assert quick.name == whole.name and all(np.array_equal(quick.points(at), whole.points(at)) for at in (0, 4, 10))
+    assert body.modifiers["Smooth"].uv_smooth != "NONE" and all_data() == before
 
 
 def test_instances_and_keyed_visibility():
