@@ -197,6 +197,8 @@ class Baker:
     """What `--origin auto` stands for."""
     frames: Callable[[Any], Span | None] = lambda _settings: None
     """From the settings: the frames at which to sample what moves. With None, that is a Model like any other."""
+    admit: Callable[[Any, int, Target], object] | None = None
+    """From the settings and the count of those frames: refuses what will not fit, before any of them is sampled."""
     lit: Callable[[Any], Lit] | None = None
     """From the settings: what it reads of the scene's light, which its Model then has in `lightings`."""
     group: Group = Group.DISTANCE

@@ -104,6 +104,8 @@ class Loader:
             if self.timing is None:
                 fps = fps_of(scene)
                 self.timing = Timing(self.span.within(own_frames(scene, is_imported), fps), fps, self.span.per_frame)
+                if self.baker.admit:
+                    self.baker.admit(self.job.settings, len(self.timing.frames), common.target)
             objects = objects if self.span.bodies else list(filter(has_marker, objects))
             return sample_motion(scene, objects, placement, self.timing, self.baker.passes_through)
         needs_materials = self.baker.reads == Reads.LOOKS
