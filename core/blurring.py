@@ -3,7 +3,7 @@
 import numpy as np
 
 from .arrays import Array
-from .height_grid import between_texels
+from .height_grid import resampled
 from .noise import blurred_tile
 
 
@@ -19,7 +19,7 @@ def blurred(values: Array, deviation: float, is_exact: bool = False) -> Array:
     if step == 1:
         return smooth[rim : rim + values.shape[0], rim : rim + values.shape[1]]
     rows, columns = ((np.arange(side) + 0.5) / step - 0.5 + rim for side in values.shape)
-    return between_texels(smooth, rows[:, None], columns[None])
+    return resampled(smooth, rows, columns)
 
 
 def _shrunk(values: Array, step: int) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .mesh import Mesh, halved
+from .mesh import Mesh, grid_quads, halved
 from .panoramas import direction_at
 
 
@@ -11,8 +11,7 @@ def sphere_mesh(
 ) -> Mesh:
     """About the origin, from the zenith down to `lowest` degrees over the horizon. Its UVs are Blender's panorama's."""
     u, v = np.meshgrid(np.linspace(0, 1, segments + 1), np.linspace(0, (90 - lowest) / 180, rings + 1))
-    first = np.arange(u.size).reshape(u.shape)[:-1, :-1].reshape(-1, 1)
-    corners = halved(first + np.array([0, segments + 1, segments + 2, 1]))[:, :: 1 if inward else -1]
+    corners = halved(grid_quads(rings, segments))[:, :: 1 if inward else -1]
     # The seam and each pole are one vertex to the mesh, and several to its UVs.
     ring, segment = np.divmod(corners, segments + 1)
     is_pole = (ring == 0) | ((ring == rings) & (lowest <= -90))

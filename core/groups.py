@@ -67,6 +67,16 @@ def connected(count: int, first: Array, second: Array) -> Array:
     return (np.cumsum(roots == np.arange(count)) - 1)[roots]
 
 
+def regions(masks: Array) -> Array:
+    """A label from 1 for each patch of pixels that share sides, and 0 elsewhere. Pictures may be stacked."""
+    starts = masks.copy()
+    starts[..., 1:] &= ~masks[..., :-1]
+    run = np.cumsum(starts).reshape(masks.shape) * masks
+    lower, upper = np.s_[..., 1:, :], np.s_[..., :-1, :]
+    joins = masks[lower] & masks[upper] & (starts[lower] | starts[upper])
+    return connected(int(run.max()) + 1, run[lower][joins], run[upper][joins])[run]
+
+
 def members(labels: Array, count: int) -> list[Array]:
     """Each group's items, in order."""
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels, minlength=count)))[:count]

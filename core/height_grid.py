@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, blocks
 from .baked import Length, Point
 from .errors import InputError
 from .mesh import area_vectors
@@ -20,6 +20,7 @@ BLOCK = 4
 """Engines compress textures in blocks of this many texels."""
 UPRIGHT = 1e-6
 """A wall that leans by less covers nothing. Its plane would give any height to a texel's centre that it touches."""
+READS_AT_ONCE = 1 << 15
 
 
 @dataclass(frozen=True)
@@ -94,12 +95,37 @@ def slopes_of(heights: Array, texel: float) -> Array:
 
 def between_texels(values: Array, rows: Array, columns: Array) -> Array:
     """Bilinear reads of (rows, columns), which stop at the edges."""
-    height, width = values.shape
-    y, x = np.clip(rows, 0, height - 1), np.clip(columns, 0, width - 1)
-    top, left = np.minimum(y.astype(np.intp), height - 2), np.minimum(x.astype(np.intp), width - 2)
-    first, down, across = top * width + left, (y - top).astype(np.float32), (x - left).astype(np.float32)
-    upper, lower = (values.take(at) * (1 - across) + values.take(at + 1) * across for at in (first, first + width))
+    down, across = np.broadcast_arrays(rows, columns)
+    flat, ys, xs = values.ravel(), down.ravel(), across.ravel()
+    found = np.empty(len(ys), np.result_type(values, np.float32))
+    for some in blocks(len(ys), READS_AT_ONCE):
+        found[some] = _bilinear(flat, values.shape, ys[some], xs[some])
+    return found.reshape(down.shape)
+
+
+def resampled(values: Array, rows: Array, columns: Array) -> Array:
+    """The same where each of some rows crosses each of some columns, which is several times quicker."""
+    (top, down), (left, across) = _steps(rows, values.shape[0]), _steps(columns, values.shape[1])
+    wide = values.take(left, axis=1) * (1 - across) + values.take(left + 1, axis=1) * across
+    upper, found = wide[top], wide[top + 1]
+    found -= upper
+    found *= down[:, None]
+    found += upper
+    return found
+
+
+def _bilinear(flat: Array, shape: tuple[int, ...], rows: Array, columns: Array) -> Array:
+    (top, down), (left, across) = _steps(rows, shape[0]), _steps(columns, shape[1])
+    first, rest = top * shape[1] + left, 1 - across
+    upper, lower = (flat.take(at) * rest + flat.take(at + 1) * across for at in (first, first + shape[1]))
     return upper + (lower - upper) * down
+
+
+def _steps(places: Array, count: int) -> tuple[Array, Array]:
+    """The texel before each place, and the share of the way to the next."""
+    inside = np.clip(places, 0, count - 1)
+    before = np.minimum(np.floor(inside), count - 2)
+    return before.astype(np.intp), (inside - before).astype(np.float32, copy=False)
 
 
 def without_walls(triangles: Array) -> Array:

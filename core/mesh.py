@@ -126,6 +126,12 @@ def corner_angles(corners: Array) -> Array:
     return np.arccos(np.clip(-np.einsum("tij,tij->ti", onward, onward[:, [2, 0, 1]]), -1, 1))
 
 
+def grid_quads(rows: int, columns: int) -> Array:
+    """The corners of so many cells, whose vertices are counted along rows. Each quad goes to the next row first."""
+    first = np.arange(rows)[:, None] * (columns + 1) + np.arange(columns)
+    return first.reshape(-1, 1) + np.array([0, columns + 1, columns + 2, 1])
+
+
 def halved(quads: Array) -> Array:
     """Two triangles for each."""
     return quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)

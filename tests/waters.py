@@ -8,7 +8,7 @@ from bakehouse.bakers import baker_of
 from bakehouse.bakers.common.running import resting_inputs
 from bakehouse.core.arrays import normalized
 from bakehouse.core.baked import blender_matrix, target_matrix
-from bakehouse.core.mesh import Mesh, halved
+from bakehouse.core.mesh import Mesh, grid_quads, halved
 from bakehouse.pipeline.storage import read_files
 from bakehouse.scene import meshes
 from bakehouse.shading.backends.arrays import evaluate
@@ -21,8 +21,7 @@ CENTER, RADIUS, SLOPE = np.array([7.0, -4.0]), 20.0, 1 / 12
 def land(heights, side=100.0, cells=24, name="Land"):
     """`heights` takes X and Y."""
     x, y = (np.indices((cells + 1,) * 2).reshape(2, -1) / cells - 0.5) * side
-    first = np.arange(len(x)).reshape(cells + 1, -1)[:-1, :-1].reshape(-1, 1)
-    triangles = halved(first + np.array([0, cells + 1, cells + 2, 1]))
+    triangles = halved(grid_quads(cells, cells))
     return linked(name, meshes.to_blender(Mesh(np.column_stack([x, y, heights(x, y)]), triangles), name))
 
 

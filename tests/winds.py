@@ -9,7 +9,7 @@ from bakehouse import api
 from bakehouse.bakers import baker_of
 from bakehouse.bakers.common.running import Running
 from bakehouse.bakers.common.winds.storing import WindFile
-from bakehouse.core.mesh import halved
+from bakehouse.core.mesh import grid_quads, halved
 from bakehouse.pipeline.storage import read_files
 
 FIELD = {"size": 32, "frames": 16, "leaves": 12}
@@ -20,9 +20,8 @@ ALONG_X = (0, np.pi / 2, 0)
 def ground(height, side=32.0, count=32, name="Ground", **properties):
     """A grid about the origin, with `height(x, y)`."""
     x, y = (np.indices((count + 1, count + 1)).reshape(2, -1) / count - 0.5) * side
-    first = np.arange(len(x)).reshape(count + 1, -1)[:-1, :-1].reshape(-1, 1)
     mesh = bpy.data.meshes.new(name)
-    triangles = halved(first + np.array([0, count + 1, count + 2, 1]))
+    triangles = halved(grid_quads(count, count))
     mesh.from_pydata(np.column_stack([x, y, height(x, y) + 0 * x]).tolist(), [], triangles.tolist())
     return linked(name, mesh, **properties)
 

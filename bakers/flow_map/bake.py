@@ -10,7 +10,7 @@ from ...core.blas import one_thread
 from ...core.blurring import blurred
 from ...core.domes import sphere_mesh
 from ...core.height_grid import between_texels
-from ...core.mesh import Mesh, halved
+from ...core.mesh import Mesh, grid_quads, halved
 from ...core.noise import tiling_noise
 from ...core.padding import grown
 from ...core.progress import Progress
@@ -79,8 +79,7 @@ def _sheet(stage: Stage) -> Mesh:
         step = max(area.rows, area.columns)
     rows, columns = (np.append(np.arange(0, count, step), count) for count in (area.rows, area.columns))
     is_wet = np.logical_or.reduceat(np.logical_or.reduceat(grown(stage.depth > 0), rows[:-1]), columns[:-1], axis=1)
-    first = np.arange(len(rows) * len(columns)).reshape(len(rows), -1)[:-1, :-1][is_wet]
-    used, triangles = np.unique(halved(first[:, None] + [0, len(columns), len(columns) + 1, 1]), return_inverse=True)
+    used, triangles = np.unique(halved(grid_quads(*is_wet.shape)[is_wet.ravel()]), return_inverse=True)
     at = rows[used // len(columns)] - 0.5, columns[used % len(columns)] - 0.5
     positions, triangles = (
         np.column_stack([*area.places(*at), between_texels(stage.level, *at)]),

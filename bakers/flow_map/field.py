@@ -8,7 +8,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.blurring import blurred
 from ...core.distance import signed_distances
-from ...core.height_grid import between_texels, slopes_of
+from ...core.height_grid import resampled, slopes_of
 from ..common.winds.pressure import Pressure
 from ..common.winds.staggered import at_centers, extended, lower, on_faces, outflow, upper
 from .settings import Settings
@@ -66,7 +66,7 @@ def _round_solids(drawn: Array, solid: Array) -> Array:
     lost = np.minimum(was / np.maximum(now, 1e-9) - 1, 1)
     parted *= 1 + lost * eased(lost * 5 - 0.25)
     rows, columns = ((np.arange(side) + 0.5) / step - 0.5 for side in solid.shape)
-    return between_texels(parted, rows[:, None], columns) if step > 1 else parted
+    return resampled(parted, rows, columns) if step > 1 else parted
 
 
 def _parted(drawn: Array, is_open: Array) -> Array:

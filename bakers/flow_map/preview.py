@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array, normalized
-from ...core.height_grid import between_texels
+from ...core.height_grid import resampled
 from ...core.images import write_image
 from ...core.noise import tiling_noise
 from ...core.settings import Unit
@@ -104,7 +104,7 @@ def _chart(stored: Stored) -> Array:
     flow, mask = velocities(stored), to_floats(stored.baked.textures["mask"].pixels)
     zoom = CHART / max(flow.shape)
     rows, columns = ((np.arange(max(round(side * zoom), 2)) + 0.5) / zoom - 0.5 for side in flow.shape)
-    flow, foam, depth = (between_texels(each, rows[:, None], columns) for each in (flow, mask[..., 0], mask[..., 2]))
+    flow, foam, depth = (resampled(each, rows, columns) for each in (flow, mask[..., 0], mask[..., 2]))
     speeds = abs(flow) / max(float(abs(flow).max()), 1e-9)
     lines = streaked(tiling_noise(flow.shape, 4, np.random.default_rng(0)), flow / np.maximum(abs(flow), 1e-9), 64)
     tints = np.dstack([np.interp(speeds, np.linspace(0, 1, len(SPEED_TINTS)), each) for each in SPEED_TINTS.T])

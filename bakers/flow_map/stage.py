@@ -10,6 +10,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.curves import Curves, Pieces
 from ...core.errors import InputError
+from ...core.groups import regions
 from ...core.height_grid import Area, area_round, heights_over, without_holes
 from ...core.padding import grown
 from ...scene.model import Model
@@ -19,7 +20,7 @@ from .dome import dome_area, flat_pieces, flat_triangles
 from .lines import points_along, texels_under
 from .settings import Settings, Shape
 from .steering import Guides, Steering, steered
-from .waterline import FILM, regions, solid_texels
+from .waterline import FILM, solid_texels
 
 USUAL_EXTENT, AUTO_WIDTH = 32.0, 0.25
 NO_PIECES = Pieces(np.zeros((0, 2, 3)), np.zeros(0), np.zeros(0, np.intp))
@@ -82,7 +83,7 @@ def _plane(sources: Sources, settings: Settings) -> Stage:
 
 def _where_curves_reach(depth: Array, guides: Guides, area: Area) -> Array:
     """A valley beside a river on a hillside is lower than the water, and still dry."""
-    labels = regions(depth < -FILM)
+    labels = regions(~(depth < -FILM))
     reached = labels[texels_under(points_along(guides.pieces.ends, area)[1], area)]
     return np.where(np.isin(labels, reached), depth, np.fmin(depth, -1))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.groups import connected
+from ...core.groups import regions
 from ...core.height_grid import Area, between_texels, without_walls
 from ...core.mesh import area_vectors
 from ...core.raster import fragments
@@ -46,12 +46,3 @@ def solid_texels(triangles: Iterable[Array], level: Array, area: Area) -> Array:
     labels = regions(~walls).ravel()
     is_solid = np.bincount(labels, tops != 0) >= ROOFED * np.bincount(labels)
     return walls | is_solid[labels].reshape(level.shape)
-
-
-def regions(mask: Array) -> Array:
-    """A label for each texel, shared by those that are alike and joined by their sides."""
-    starts = np.ones(mask.shape, bool)
-    starts[:, 1:] = mask[:, 1:] != mask[:, :-1]
-    run = np.cumsum(starts).reshape(mask.shape) - 1
-    joins = (mask[1:] == mask[:-1]) & (starts[1:] | starts[:-1])
-    return connected(int(run[-1, -1]) + 1, run[1:][joins], run[:-1][joins])[run]

@@ -7,7 +7,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.distance import edge_texels, nearest_texels
 from ...core.errors import InputError
-from ...core.groups import connected
+from ...core.groups import regions
 from ...core.height_grid import Area, heights_over, slopes_of
 from ...core.padding import grown
 from ...scene.model import Model
@@ -71,9 +71,6 @@ def _wading(terrain: Model, area: Area, level: float, depths: Array, nearest: tu
 
 def _open_water(is_sea: Array) -> Array:
     """What reaches the map's border. A terrain that holds only lakes keeps them all."""
-    starts = is_sea & ~np.pad(is_sea, ((0, 0), (1, 0)))[:, :-1]
-    runs = np.cumsum(starts).reshape(is_sea.shape) - 1
-    joins = is_sea[1:] & is_sea[:-1] & (starts[1:] | starts[:-1])
-    bodies = np.where(is_sea, connected(int(starts.sum()), runs[1:][joins], runs[:-1][joins])[runs], -1)
+    bodies = regions(is_sea)
     outer = np.concatenate([bodies[0], bodies[-1], bodies[:, 0], bodies[:, -1]])
-    return np.isin(bodies, outer[outer >= 0]) if outer.max() >= 0 else is_sea
+    return np.isin(bodies, outer[outer > 0]) if outer.any() else is_sea

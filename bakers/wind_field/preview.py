@@ -8,7 +8,7 @@ import numpy as np
 from ...core.apng import write_animation
 from ...core.arrays import Array
 from ...core.baked import blender_matrix
-from ...core.mesh import halved
+from ...core.mesh import grid_quads, halved
 from ...scene.controls import Dial, add_holder
 from ...shading.driven import Driven
 from ...shading.library.baked_air import in_baked_air
@@ -58,9 +58,7 @@ def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
 
 def _ground(field: Field) -> Array:
     shares = np.indices((GROUND_SIDE + 1,) * 2).reshape(2, -1).T / GROUND_SIDE
-    first = np.arange(len(shares)).reshape(GROUND_SIDE + 1, -1)[:-1, :-1].reshape(-1, 1)
-    quads = first + np.array([0, GROUND_SIDE + 1, GROUND_SIDE + 2, 1])
-    return field.on_ground(shares * field.layout.extent)[halved(quads)]
+    return field.on_ground(shares * field.layout.extent)[halved(grid_quads(GROUND_SIDE, GROUND_SIDE))]
 
 
 class _Meadow:

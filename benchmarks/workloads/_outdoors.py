@@ -8,7 +8,7 @@ import numpy as np
 
 from bakehouse.core.arrays import Array
 from bakehouse.core.domes import sphere_mesh
-from bakehouse.core.mesh import Mesh, halved
+from bakehouse.core.mesh import Mesh, grid_quads, halved
 from bakehouse.scene import meshes
 from bakehouse.scene.scratch import add_object
 
@@ -25,8 +25,7 @@ def add_terrain(heights: Heights, side: float, triangles: int) -> None:
     """A square about the origin, named Terrain."""
     cells = round((triangles / 2) ** 0.5)
     x, y = (np.indices((cells + 1,) * 2).reshape(2, -1) / cells - 0.5) * side
-    first = np.arange(len(x)).reshape(cells + 1, -1)[:-1, :-1].reshape(-1, 1)
-    ground = Mesh(np.column_stack([x, y, heights(x, y)]), halved(first + np.array([0, cells + 1, cells + 2, 1])))
+    ground = Mesh(np.column_stack([x, y, heights(x, y)]), halved(grid_quads(cells, cells)))
     add("Terrain", meshes.to_blender(ground, "Terrain"))
 
 

@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from ....core.arrays import Array, normalized
+from ....core.groups import regions
 from ....core.mesh import area_vectors
 from ....core.padding import grown
 from ....core.raster import projection, silhouettes
 from ....core.sphere import smallest_sphere
 from ....core.views import Views, axes_toward
-from .pictures import enclosed, regions
+from .pictures import enclosed
 from .texels import Points
 
 SIDE, MOST_VIEWS = 128, 16

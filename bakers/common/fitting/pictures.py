@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.groups import connected
+from ....core.groups import regions
 from ....core.mesh import area_vectors
 from ....core.raster import fragments
 from ....core.views import Views
@@ -46,11 +46,3 @@ def enclosed(masks: Array, views: Views) -> Array:
     empty[is_level, -1] = False
     labels = regions(empty)
     return (labels != labels[:, :1, :1])[:, 1:-1, 1:-1] & ~is_ground[..., None]
-
-
-def regions(masks: Array) -> Array:
-    """A label from 1 for each patch of pixels in a stack of pictures, and 0 elsewhere."""
-    starts = masks & ~np.pad(masks, ((0, 0), (0, 0), (1, 0)))[..., :-1]
-    run = np.cumsum(starts).reshape(masks.shape) * masks
-    joins = masks[:, 1:] & masks[:, :-1] & (starts[:, 1:] | starts[:, :-1])
-    return connected(int(run.max()) + 1, run[:, 1:][joins], run[:, :-1][joins])[run]

@@ -12,12 +12,12 @@ import numpy as np
 
 from ....core.arrays import Array, distinct_rows, normalized
 from ....core.errors import InputError
-from ....core.groups import group_means
+from ....core.groups import group_means, regions
 from ....core.mesh import area_vectors
 from ....core.raster import pixel_points, projection
 from ....core.views import Views
 from .frame import natural_axes
-from .pictures import SIDES, Sides, both_sides, enclosed, regions
+from .pictures import SIDES, Sides, both_sides, enclosed
 
 LINES = normalized(
     np.array(sorted((line for line in product((1.0, 0.0, -1.0), repeat=3) if line > (0, 0, 0)), key=np.count_nonzero))

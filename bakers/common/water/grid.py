@@ -6,7 +6,7 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.baked import Length, Point
-from ....core.mesh import Mesh, halved
+from ....core.mesh import Mesh, grid_quads, halved
 from ....shading.functions import shader
 from ....shading.language import (
     Float,
@@ -44,8 +44,7 @@ FAR_PLANE = 0.93
 def grid_mesh(cells: int, corner: Array, extent: Array) -> Mesh:
     """As it is stored, it is a rectangle from a corner's X, Y and Z. Its far rows come first, for blending."""
     down, across = np.indices((cells + 1,) * 2).reshape(2, -1) / cells
-    first = np.arange(len(down)).reshape(cells + 1, -1)[:-1, :-1].reshape(-1, 1)
-    triangles = halved(first + np.array([0, cells + 1, cells + 2, 1]))
+    triangles = halved(grid_quads(cells, cells))
     uvs = np.column_stack([across, 1 - down]).astype(np.float32)
     normals = np.tile(np.float32([0, 0, 1]), (len(triangles), 3, 1))
     positions = np.column_stack([uvs * extent, np.zeros(len(uvs))]) + corner
