@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Array, normalized
+from .arrays import Array, dots, normalized
 
 
 def placed(place: Array | tuple[float, ...], turn: float = 0.0, scale: float | tuple[float, ...] = 1.0) -> Array:
@@ -30,4 +30,6 @@ def placed_normals(normals: Array, linear: Array) -> Array:
     # The cofactors are the inverse transpose, and exist for a flattened object too.
     cofactors = np.cross(np.roll(linear, -1, axis=1), np.roll(linear, -2, axis=1))
     cofactors *= np.where(np.linalg.det(linear) < 0, -1, 1)[:, None, None]
-    return normalized(normals @ cofactors.transpose(0, 2, 1)).astype(np.float32)
+    turned = normalized(normals @ cofactors.transpose(0, 2, 1)).astype(np.float32)
+    turned[dots(turned, turned) < 0.5] = (0, 0, 1)  # A face with no area may have none, and a file must.
+    return turned
