@@ -13,7 +13,7 @@ from build import node_material
 from bakehouse import api
 from bakehouse.bakers.common.characters.hulls import outline_directions
 from bakehouse.bakers.toon_mesh import preview
-from bakehouse.bakers.toon_mesh.gaps import hull_pixels
+from bakehouse.bakers.toon_mesh.gaps import Hull
 from bakehouse.core.arrays import normalized
 from bakehouse.core.deforming import bent_pose, deformed
 from bakehouse.core.errors import InputError
@@ -24,7 +24,7 @@ from bakehouse.core.vertex_data import unpacked
 from bakehouse.core.views import Views, spread_directions
 from bakehouse.pipeline.show import show_bake
 from bakehouse.pipeline.storage import read_files
-from bakehouse.scene import meshes
+from bakehouse.scene import meshes, versions
 from bakehouse.shading.backends.arrays import evaluate
 from bakehouse.shading.library.outline import outline_vertex
 
@@ -106,7 +106,7 @@ def open_pixels(mesh, directions):
     for view in (views[at : at + 1] for at in range(6)):
         body = silhouettes(mesh.positions[mesh.triangles], view)[0]
         beside = np.any([np.roll(body, step, axis) for step in (-1, 1) for axis in (0, 1)], axis=0) & ~body
-        count += int((beside & ~hull_pixels(mesh, directions, view, 8)).sum())
+        count += int((beside & ~Hull(mesh, directions).pixels(view, 8)).sum())
     return count
 
 
@@ -118,6 +118,28 @@ def test_a_posed_hard_edged_mesh_has_no_gap_and_its_own_normals_leave_many(tmp_p
     assert open_pixels(posed, outline_directions(baked.stored, posed)) == 0
     assert open_pixels(posed, posed.normals) > 300
     assert baked.data["gradient"] == pytest.approx(baked.points[:, 2] / 2.6, abs=1e-5) and not baked.failures()
+
+
+def test_without_outline_tangents_the_sides_of_a_hard_edge_that_bends_overlap(tmp_path):
+    rigs.figure()
+    baked = Baked(tmp_path, target="unity")
+    normals = baked.mesh.normals.reshape(-1, 3)
+    is_side = (abs(normals[:, 2]) < 0.1) & (baked.points[:, 2] < 1.9) & (baked.points[:, 2] > 0.1)
+    degrees = np.degrees(np.arccos(np.sum(normals * baked.directions, axis=1)))
+    is_blended = abs(baked.points[:, 2] - 1) < 0.4
+    assert degrees[is_side & (baked.points[:, 2] > 1.4)] == pytest.approx(45, abs=0.1)
+    assert degrees[is_side & is_blended] == pytest.approx(48.2, abs=0.5) and not baked.failures()
+
+
+def test_a_face_with_no_area_and_no_normal_gets_a_whole_frame(tmp_path):
+    data = bpy.data.meshes.new("Sliver")
+    data.from_pydata([(0, 0, 0), (1, 0, 0), (0, 1, 1), (0, 0, 0), (0, 0, 0)], [], [(0, 1, 2), (0, 3, 4)])
+    versions.set_normals(data, np.repeat([(0, -0.6, 0.8), (0, 0, 0)], 3, axis=0))
+    build.linked("Sliver", data)
+    baked = Baked(tmp_path)
+    for vectors in (baked.mesh.normals, baked.mesh.tangents[..., :3]):
+        assert np.linalg.norm(vectors, axis=-1) == pytest.approx(1)
+    assert not baked.failures()
 
 
 def test_outline_tangents_hold_a_hard_edge_shut_in_any_pose(tmp_path):

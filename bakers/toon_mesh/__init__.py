@@ -15,7 +15,7 @@ def _load() -> Steps:
 BAKER = Baker(
     "toon-mesh",
     Settings,
-    version=1,
+    version=2,
     load=_load,
     passes_through=True,
     at_rest=True,

@@ -7,13 +7,15 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.baked import Baked, Length
 from ...core.mesh import Mesh
+from ...core.targets import Target
+from ...core.vertex_data import first_free_uv
 from ...scene.materials import used_nodes
 from ...scene.model import Model
 from ...scene.skinned import skinned
 from ...shading.library.outline import CONTROLS, PICTURE_ROWS
 from ..common.characters.outline_settings import OutlineSettings
 from ..declaration import Run
-from .normals import distorted_corners, frames_of, in_tangent_space, outline_normals
+from .normals import frames_of, in_tangent_space, outline_normals, sealed
 from .places import places_of
 from .widths import outline_widths
 
@@ -22,17 +24,16 @@ MASK_LAYER = "Outline"
 
 def bake(model: Model, settings: OutlineSettings, run: Run) -> Baked:
     whole = skinned(model)
+    first_free_uv(whole.mesh, 2, run.target)
     mesh, places = whole.mesh, places_of(whole.mesh)
-    run.progress.step(0.3, 0.6, "Smoothing normals")
-    frames, directions = frames_of(mesh), outline_normals(places)[places.triangles]
-    normals = in_tangent_space(directions, mesh.corner_normals(), frames)
-    run.progress.step(0.6, 1.0, "Thinning the line")
+    run.progress.step(0.3, 0.6, "Thinning the line")
     widths, locks = outline_widths(model, whole, places, settings)
-    # Unity and Unreal may square tangents to their normals as they import. Eyes have no line, and need theirs.
-    if settings.outline_tangents and run.target.conventions.mesh_suffix == ".glb":
-        chosen = distorted_corners(mesh, places, directions) & (widths[places.triangles] > 0)
-        chosen[_normal_mapped(mesh, model.engine)] = False
-        frames[chosen, :3], normals[chosen] = directions[chosen], (1, 0, 0)
+    run.progress.step(0.6, 1.0, "Smoothing normals")
+    frames, smooth = frames_of(mesh), outline_normals(places)[places.triangles]
+    may_seal = sealing_tangents(mesh, model, settings, run.target)
+    directions, is_tangent = sealed(mesh, places, smooth, widths[places.triangles] > 0, may_seal)
+    normals = in_tangent_space(directions, mesh.corner_normals(), frames)
+    frames[is_tangent, :3], normals[is_tangent] = directions[is_tangent], (1, 0, 0)
     colors, moved = _with_mask(mesh, widths[places.triangles])
     skin, height = mesh.skin and mesh.skin.for_file(run.target), height_of(mesh)
     mesh = replace(mesh, colors=colors, has_tangents=True, tangents=frames, skin=skin, reach=reach_of(height, settings))
@@ -67,10 +68,12 @@ def gradient_of(mesh: Mesh) -> Array:
     return ((heights - heights.min()) / max(np.ptp(heights), 1e-6 * height_of(mesh))).astype(np.float32)[mesh.triangles]
 
 
-def _normal_mapped(mesh: Mesh, engine: str) -> Array:
-    """By triangle."""
-    has_map = [each and any(node.type == "NORMAL_MAP" for node in used_nodes(each, engine)) for each in mesh.materials]
-    return np.isin(mesh.slots, np.flatnonzero(has_map)) if has_map else np.zeros(len(mesh.triangles), bool)
+def sealing_tangents(mesh: Mesh, model: Model, settings: OutlineSettings, target: Target) -> Array:
+    """The triangles whose tangents may be given up for the outline. FBX importers may square them to the normals."""
+    if not (settings.outline_tangents and target.conventions.mesh_suffix == ".glb"):
+        return np.zeros(len(mesh.triangles), bool)
+    nodes = (used_nodes(each, model.engine) if each else () for each in mesh.materials)
+    return np.array([all(node.type != "NORMAL_MAP" for node in each) for each in nodes])[mesh.slots]
 
 
 def _with_mask(mesh: Mesh, widths: Array) -> tuple[dict[str, Array], dict[str, Array]]:

@@ -14,14 +14,15 @@ from ...core.vertex_data import unpacked
 from ...scene.model import Model
 from ...scene.skinned import skinned
 from ..common.characters.hulls import outline_directions
-from ..common.corner_rows import stray_layer
+from ..common.characters.kept_data import without_mask
+from ..common.corner_rows import corner_rows, stray_layer
 from ..common.kept_mesh import mesh_is_kept
 from ..common.kept_skin import BEND, skin_is_kept
 from ..common.recorded import margins_are, values_are
 from ..stored import Stored
-from .bake import gradient_of, height_of, reach_of
+from .bake import gradient_of, height_of, reach_of, sealing_tangents
 from .gaps import gaps_in
-from .normals import outline_normals
+from .normals import outline_normals, sealed
 from .places import places_of
 from .widths import outline_widths
 
@@ -34,7 +35,7 @@ def check(stored: Stored, model: Model) -> Iterator[Finding]:
     source, data = whole.mesh, unpacked(mesh, stored.baked.channels, stored.target)
     lacking = [name for name in CHANNELS if name not in data] + ["tangents"] * (mesh.tangents is None)
     yield Finding("channels", not lacking, f"the mesh has no {lacking[0]}" if lacking else "the mesh has them all")
-    yield (kept := mesh_is_kept(_opaque(source), _opaque(mesh)))
+    yield (kept := mesh_is_kept(without_mask(source), without_mask(mesh)))
     if lacking or not kept.passed:
         return
     yield (skin := skin_is_kept(source, mesh, stored.target))
@@ -44,7 +45,8 @@ def check(stored: Stored, model: Model) -> Iterator[Finding]:
     smooth = outline_normals(places)[places.triangles]
     lengths = np.linalg.norm(data["outline_normal"], axis=-1, keepdims=True)
     widths = outline_widths(model, whole, places, stored.settings)[0][places.triangles]
-    yield _agree("normals", "normals", mesh, outline_directions(stored, mesh) * lengths, source, smooth)
+    wanted = sealed(source, places, smooth, widths > 0, sealing_tangents(source, model, stored.settings, stored.target))
+    yield _agree("normals", "normals", mesh, outline_directions(stored, mesh) * lengths, source, wanted.directions)
     yield _agree("mask", "colours", mesh, data["outline_mask"], source, widths)
     yield _agree("gradient", "values", mesh, data["gradient"], source, gradient_of(source))
     if source.colors:
@@ -53,23 +55,12 @@ def check(stored: Stored, model: Model) -> Iterator[Finding]:
     if skin.passed:
         pose, unmorphed = source.skin and bent_pose(source.skin, BEND), source.skin and replace(source.skin, morphs=())
         posed = deformed(replace(mesh, skin=mesh.skin and replace(mesh.skin, morphs=())), pose)
-        sealed = deformed(replace(source, normals=smooth, skin=unmorphed), pose)
-        gaps = gaps_in(posed, outline_directions(stored, posed), sealed)
+        welded = deformed(replace(source, normals=smooth, skin=unmorphed), pose)
+        gaps = gaps_in(posed, outline_directions(stored, posed), welded)
         yield at_most("gaps", "posed, the outline's open share is", gaps.open / max(gaps.whole, 1), MOST_OPEN)
-
-
-def _opaque(mesh: Mesh) -> Mesh:
-    """Without the alpha that the mask takes."""
-    first = list(mesh.colors.items())[:1]
-    return replace(mesh, colors=mesh.colors | {name: each[..., :3] for name, each in first})
 
 
 def _agree(name: str, layer: str, mesh: Mesh, found: Array, source: Mesh, wanted: Array) -> Finding:
     """`layer` says how finely, as `stray_layer` reads a name."""
-
-    def rows(each: Mesh, values: Array) -> dict[str, Array]:
-        positions = each.positions[each.triangles].reshape(-1, 3)
-        return {"positions": positions, layer: values.reshape(len(positions), -1)}
-
-    is_right = not stray_layer(rows(mesh, found), rows(source, wanted))
+    is_right = not stray_layer(corner_rows(mesh, {layer: found}), corner_rows(source, {layer: wanted}))
     return Finding(name, is_right, f"the corners {'hold' if is_right else 'do not hold'} what the source gives")

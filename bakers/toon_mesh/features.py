@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...core.arrays import Array, normalized
+from ...core.arrays import Array, dots, normalized
 from ...core.edges import following, twins_of
 from ...core.groups import connected, group_max, group_min
 from ...core.mesh import area_vectors
@@ -38,8 +38,8 @@ def _holes_and_creases(points: Array, triangles: Array) -> Array:
     twins, starts = twins_of(triangles), triangles.ravel()
     ends, normals = starts[following(np.arange(len(starts)))], normalized(area_vectors(points[triangles]))
     own, across = np.repeat(normals, 3, axis=0), normals[twins // 3]
-    is_hollow = np.einsum("ij,ij->i", np.cross(own, across), points[ends] - points[starts]) < 0
-    is_crease = (twins >= 0) & is_hollow & (np.einsum("ij,ij->i", own, across) < CREASE)
+    is_hollow = dots(np.cross(own, across), points[ends] - points[starts]) < 0
+    is_crease = (twins >= 0) & is_hollow & (dots(own, across) < CREASE)
     border = starts[twins < 0]
     loops = connected(len(points), border, ends[twins < 0])[border]
     widths = [group_max(loops, each, len(points)) - group_min(loops, each, len(points)) for each in points[border].T]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...core.arrays import Array, distinct_rows
+from ...core.arrays import Array, distinct_rows, eased
 from ..common.point_grid import PointGrid
 
 FINEST = 1e-4
@@ -37,4 +37,4 @@ def fading(reach: float, sites: Array, site_parts: Array, points: Array, point_p
         few = one_a_cell(sites, site_parts, reach / 5)
         for _, point, distance in pairs_within(reach, sites[few], site_parts[few], points, point_parts):
             np.minimum.at(shares, point, distance / reach)
-    return shares * shares * (3 - 2 * shares)
+    return eased(shares)

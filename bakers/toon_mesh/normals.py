@@ -3,9 +3,11 @@
 Faces count by their angle at the place (Thürmer and Wüthrich, 1998), so their triangulation does not matter.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from ...core.arrays import Array, dots, normalized
+from ...core.arrays import Array, distinct_rows, dots, normalized
 from ...core.groups import group_sums
 from ...core.mesh import Mesh, area_vectors, corner_angles, edge_vectors
 from ...core.tangents import tangents
@@ -15,6 +17,15 @@ from .places import Places
 CANCELLED = 0.05
 """Where less than this share of its faces' normals is left in their sum, a place is on a plate with two sides."""
 SQUARE, PARALLEL = 1e-3, 0.9999
+OVERLAP = 0.12
+"""How far the hull reaches over a hard edge that bends, as a share of its width. Sheared frames part it by less."""
+
+
+class Sealed(NamedTuple):
+    directions: Array
+    """At each corner."""
+    is_tangent: Array
+    """The corners whose tangent is to be that direction."""
 
 
 def outline_normals(places: Places) -> Array:
@@ -33,12 +44,16 @@ def _outwards(places: Places, chosen: Array) -> Array:
     """Within a plate, away from its faces. Amid them that is nowhere, and a trace of one side's normal decides."""
     triangles = places.triangles[chosen]
     corners = places.points[triangles]
-    onward = normalized(edge_vectors(corners))
-    away = normalized(onward[:, [2, 0, 1]] - onward) * np.sin(corner_angles(corners) / 2)[..., None]
-    away *= area_vectors(corners).any(axis=1)[:, None, None]
     sides = np.tile([0.0, 0.0, 1e-6], (len(places.points), 1))
     sides[triangles] += 1e-3 * normalized(area_vectors(corners))[:, None]
-    return group_sums(triangles.ravel(), away.reshape(-1, 3), len(places.points)) + sides
+    return group_sums(triangles.ravel(), _away(corners).reshape(-1, 3), len(places.points)) + sides
+
+
+def _away(corners: Array) -> Array:
+    """At each corner, out of its triangle and within its plane. A fan's sum does not depend on how it is cut."""
+    onward = normalized(edge_vectors(corners))
+    away = normalized(onward[:, [2, 0, 1]] - onward) * np.sin(corner_angles(corners) / 2)[..., None]
+    return away * area_vectors(corners).any(axis=1)[:, None, None]
 
 
 def frames_of(mesh: Mesh) -> Array:
@@ -58,7 +73,29 @@ def in_tangent_space(directions: Array, normals: Array, frames: Array) -> Array:
     return np.stack([dots(directions, axis) for axis in axes], axis=-1)
 
 
-def distorted_corners(mesh: Mesh, places: Places, directions: Array) -> Array:
+def sealed(mesh: Mesh, places: Places, smooth: Array, has_line: Array, may_seal: Array) -> Sealed:
+    """Keeps the hull shut where a pose would crack it. `may_seal` has the triangles that can give up their tangents.
+
+    A tangent that is the outline normal itself is skinned alike on both sides of an edge. Elsewhere the sides overlap.
+    """
+    is_distorted = _distorted_corners(mesh, places, smooth) & has_line
+    is_tangent = is_distorted & may_seal[:, None]
+    chosen, directions = is_distorted & ~is_tangent, smooth.copy()
+    if chosen.any():
+        directions[chosen] = normalized(smooth[chosen] + _overlaps(mesh, places, smooth, chosen))
+    return Sealed(directions, is_tangent)
+
+
+def _overlaps(mesh: Mesh, places: Places, smooth: Array, chosen: Array) -> Array:
+    """For the chosen corners. Those that share a place and a normal move as one, and more at a sharper edge."""
+    normals, is_touched = mesh.corner_normals()[chosen], chosen.any(axis=1)
+    away = _away(places.points[places.triangles[is_touched]])[chosen[is_touched]]
+    first, fans = distinct_rows(np.column_stack([places.triangles[chosen], np.rint(normals * 1024)]).astype(np.int32))
+    sines = np.linalg.norm(np.cross(normals, smooth[chosen]), axis=1, keepdims=True)
+    return OVERLAP * sines * normalized(group_sums(fans, away, len(first)))[fans]
+
+
+def _distorted_corners(mesh: Mesh, places: Places, directions: Array) -> Array:
     """Those at hard edges that several bones or a morph move. Their frames shear, each in its own way."""
     if not (skin := mesh.skin):
         return np.zeros(mesh.triangles.shape, bool)
