@@ -50,11 +50,12 @@ def extract_at_rest(
     rests, posed, places = _evaluated_bones(source, skeleton, copies)
     is_anchored = placement.origin == Origin.AUTO and len(places) == 1
     model = replace(model, parts=parts, origin=places[0] if is_anchored else model.origin)
-    bindings, lost = [], 0.0
+    bindings, lost = list[Binding](), 0.0
     for part, owner in zip(parts, owners, strict=True):
         joints, weights, dropped = _influences(part, owner, skeleton)
         keys = () if part.is_instance else read_keys(source, copies[owner], part.mesh, owner.name)
-        bindings, lost = [*bindings, Binding(joints, weights, keys)], max(lost, dropped)
+        bindings.append(Binding(joints, weights, keys))
+        lost = max(lost, dropped)
     still = np.tile(np.eye(4), (len(skeleton.names) - len(rests), 1, 1))
     before, after = (np.concatenate([np.linalg.inv(model.place()) @ each, still]) for each in (rests, posed))
     bones = tuple(skeleton.names), np.array(skeleton.parents, int), unscaled(before), after @ np.linalg.inv(before)

@@ -1,5 +1,7 @@
 """A model at rest as one mesh, with its bones, weights and morph targets."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -27,8 +29,27 @@ class _Change(NamedTuple):
     normals: Array
 
 
+_shared: dict[int, Merged] = {}
+"""By the identity of a model that is inside `skinned_once`."""
+
+
+@contextmanager
+def skinned_once(model: Model) -> Iterator[Merged]:
+    """Within this, `skinned` gives the same mesh again, so that the steps of one bake or check share it."""
+    if id(model) in _shared:
+        yield _shared[id(model)]
+        return
+    _shared[id(model)] = skinned(model)
+    try:
+        yield _shared[id(model)]
+    finally:
+        del _shared[id(model)]
+
+
 def skinned(model: Model) -> Merged:
     """As `merged`. Where the model has a rig, the mesh has a skin."""
+    if id(model) in _shared:
+        return _shared[id(model)]
     whole = merged(model)
     if not (rig := model.rig):
         return whole

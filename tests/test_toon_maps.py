@@ -301,3 +301,14 @@ def test_wrong_names_and_too_many_materials_are_refused(tmp_path):
     data.polygons.foreach_set("material_index", np.arange(len(data.polygons), dtype=np.int32) % 129)
     with pytest.raises(api.InputError, match=r"129 parts.*Join some"):
         dolls.baked("toon-maps", tmp_path)
+
+
+def test_a_lock_that_passes_by_the_heads_middle_does_not_bend_the_ring(tmp_path):
+    """By direction, its two triangles lie over much of the rest."""
+    made = dolls.doll()
+    card("Tuft", (-0.25, 0.25), -0.02, (0.98, 1.2), made["Hair"].data.materials[0])
+    maps = maps_of(tmp_path)
+    offsets, is_lit = maps.positions - HEAD, maps.read("highlight")[:, 0] > 0.3
+    on_scalp = offsets[is_lit & (np.linalg.norm(offsets, axis=1) > 0.3)]
+    elevations = np.degrees(np.arcsin(on_scalp[:, 2] / np.linalg.norm(on_scalp, axis=1)))
+    assert len(elevations) > 10 and abs(elevations - 30).max() < 15

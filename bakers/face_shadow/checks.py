@@ -12,7 +12,7 @@ from ...core.arrays import Array
 from ...core.findings import Finding, at_least, at_most
 from ...core.texture import deep_type, full_scale, to_floats
 from ...core.vertex_data import unpacked
-from ..common.corner_rows import stray_layer
+from ..common.corner_rows import corner_rows, stray_layer
 from ..common.recorded import is_near, only_colors_are_srgb, values_are
 from ..declaration import Sources
 from ..stored import Stored
@@ -117,10 +117,5 @@ def _against_mesh(stored: Stored, layout: Layout) -> Iterator[Finding]:
         return
     yield skin_is_kept(source, mesh, stored.target)
     found, wanted = unpacked(mesh, stored.baked.channels, stored.target), face_data(layout)
-    rows = [
-        {name: each.reshape(own.triangles.size, -1) for name, each in data.items()}
-        for own, values in ((mesh, found), (source, wanted))
-        for data in [{"positions": own.positions[own.triangles], **values}]
-    ]
-    is_right = found.keys() == wanted.keys() and not stray_layer(rows[0], rows[1])
+    is_right = found.keys() == wanted.keys() and not stray_layer(corner_rows(mesh, found), corner_rows(source, wanted))
     yield Finding("channels", is_right, f"the corners {'hold' if is_right else 'do not hold'} the face's UVs and share")

@@ -52,7 +52,7 @@ def show(stored: Stored, sources: Sources, bearing: float, collection: bpy.types
     if follower:
         follower.add(f"{stored.name} preview", mesh)
     else:
-        add_object(collection, f"{stored.name} preview", _in_blender(mesh, stored.name), pose)
+        add_object(collection, f"{stored.name} preview", meshes.worn(mesh, stored.name), pose)
 
 
 def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
@@ -66,7 +66,7 @@ def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
     scene = studio.scene
     sun = next(each for each in scene.objects if each.type == "LIGHT")
     scene.frame_current, scene.frame_end = 1, round(8 * scene.render.fps / scene.render.fps_base)
-    studio.add_mesh(stored.name, _in_blender(_shaded(stored, sitter, sun, scene, {}), stored.name), np.eye(4))
+    studio.add_mesh(stored.name, meshes.worn(_shaded(stored, sitter, sun, scene, {}), stored.name), np.eye(4))
     studio.aim(tuple(sitter.center + sitter.frame[1] * 8 * sitter.span), tuple(sitter.center), sitter.span)
     write_image(paths[2], studio.render(2 * SIDE, 2 * SIDE)[..., :3])
     studio.save(paths[3])
@@ -97,10 +97,3 @@ def _shaded(
         arrange(nodes.tree)
         copies.append(copy)
     return replace(mesh, materials=tuple(copies))
-
-
-def _in_blender(mesh: Mesh, name: str) -> bpy.types.Mesh:
-    made = meshes.to_blender(mesh, name)
-    for each in mesh.materials:
-        made.materials.append(each)
-    return made

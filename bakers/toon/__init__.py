@@ -23,7 +23,7 @@ FACE = Input(
 BAKER = Baker(
     "toon",
     Settings,
-    version=1,
+    version=2,
     load=_load,
     passes_through=True,
     at_rest=True,

@@ -9,8 +9,10 @@ from ...core.baked import Baked, Length, blender_matrix, picked_data
 from ...core.mesh import Mesh
 from ...core.targets import Target
 from ...core.texture import Sampling, Texture
-from ...scene.merge import merged
+from ...core.vertex_data import first_free_uv
+from ...scene.merge import Merged
 from ...scene.model import Model
+from ...scene.skinned import skinned_once
 from .. import baker_of
 from ..common.characters.heading import head_bone
 from ..common.characters.probing import Prober
@@ -21,17 +23,26 @@ from .fringe import fringe_mesh, fringe_triangles
 from .front import NO_FRONT, front_of, head_of
 from .settings import Fringe, Settings
 
+UV_CHANNELS = 5
+"""The least that its vertex data takes."""
+
 
 def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
+    with skinned_once(sources.main) as whole:
+        first_free_uv(whole.mesh, UV_CHANNELS, run.target)
+        return _joined(sources, whole, settings, run)
+
+
+def _joined(sources: Sources, whole: Merged, settings: Settings, run: Run) -> Baked:
     def part(start: float, end: float) -> Run:
         return replace(run, progress=run.progress.step(start, end))
 
     model = sources.main
-    roles = roles_of(merged(model), model, settings)
-    hull = baker_of("toon-mesh").load().bake(model, settings, part(0.0, 0.15))
+    roles = roles_of(whole, model, settings)
+    face = face_of(sources, whole.mesh, roles, settings, part(0.0, 0.25))
+    maps = baker_of("toon-maps").load().bake(sources, settings, part(0.25, 0.75))
+    hull = baker_of("toon-mesh").load().bake(model, settings, part(0.75, 0.9))
     mesh = hull.meshes["mesh"]
-    face = face_of(sources, mesh, roles, settings, part(0.15, 0.4))
-    maps = baker_of("toon-maps").load().bake(sources, settings, part(0.4, 0.9))
     run.progress.step(0.9, 1.0, "Drawing the head")
     head = head_data(model, mesh, roles, head_axes(face.shader, settings, run.target), settings)
     parts = (maps, face, head, hull)  # Pairs come first, so that each is one UV channel.

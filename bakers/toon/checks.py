@@ -11,12 +11,13 @@ from ...core.findings import Finding, at_most
 from ...core.mesh import Mesh
 from ...core.progress import Progress
 from ...core.texture import to_floats
-from ...scene.skinned import skinned
+from ...scene.merge import Merged
+from ...scene.skinned import skinned_once
 from .. import baker_of
 from ..common.characters.heading import head_bone
 from ..common.characters.kept_data import data_is_kept
 from ..common.characters.roles import Role, roles_of
-from ..common.corner_rows import stray_layer
+from ..common.corner_rows import corner_rows, stray_layer
 from ..common.recorded import values_are
 from ..declaration import Run, Sources
 from ..stored import Stored
@@ -25,8 +26,12 @@ from .face import KIND, baked_face, coded, face_of, face_settings, uvs_of
 
 
 def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
+    with skinned_once(sources.main) as whole:
+        yield from _findings(stored, sources, whole)
+
+
+def _findings(stored: Stored, sources: Sources, whole: Merged) -> Iterator[Finding]:
     model, run = sources.main, Run(stored.seed, stored.target, Progress())
-    whole = skinned(model)
     roles, settings = roles_of(whole, model, stored.settings), face_settings(stored.settings)
     is_own = (roles == Role.FACE).any() and "face_shadow" not in sources.named
     small = baked_face(model, replace(settings, size=32), run) if is_own else None
@@ -72,9 +77,6 @@ def _head(stored: Stored, sources: Sources, source: Mesh, roles: Array, face: Ba
 def _fringe(stored: Stored, head: Baked) -> Finding:
     is_right = "fringe" in head.meshes and "fringe" in stored.baked.meshes
     if is_right:
-        found, wanted = (
-            {"positions": each.positions[each.triangles].reshape(-1, 3)}
-            for each in (stored.mesh_in_blender("fringe"), head.meshes["fringe"])
-        )
-        is_right = not stray_layer(found, wanted)
+        found, wanted = stored.mesh_in_blender("fringe"), head.meshes["fringe"]
+        is_right = not stray_layer(corner_rows(found, {}), corner_rows(wanted, {}))
     return Finding("fringe", is_right, f"its mesh {'lies' if is_right else 'does not lie'} just over the face")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.arrays import Array, normalized
+from ...core.arrays import Array, dots, normalized
 from ...core.mesh import Mesh, area_vectors, edge_vectors
 from ...shading.library.toon_head import LONGEST_SHADOW
 from ..common.characters.roles import Role
@@ -27,7 +27,7 @@ def fringe_mesh(head: Head, triangles: Array, distance: float) -> Mesh:
     smooth = replace(part, normals=None)
     normals, lifts = smooth.corner_normals(), np.zeros_like(part.positions)
     # As it slides, the middles of its facets pass over the corners of the face's, which stand this much higher.
-    bulges = np.abs(np.einsum("tij,tij->ti", edge_vectors(part.positions[part.triangles]), normals)).max(axis=1) / 3
+    bulges = np.abs(dots(edge_vectors(part.positions[part.triangles]), normals)).max(axis=1) / 3
     lifts[part.triangles] = normals * (LIFT * head.views.sphere.radius + np.quantile(bulges, 0.75))
     skin = mesh.skin and replace(
         mesh.skin,

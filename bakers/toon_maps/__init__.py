@@ -17,7 +17,7 @@ def _load() -> Steps:
 BAKER = Baker(
     "toon-maps",
     Settings,
-    version=1,
+    version=2,
     load=_load,
     passes_through=True,
     at_rest=True,

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.baked import Baked, plain
 from ...core.texture import Content, Sampling, Texture
-from ...core.vertex_data import Coordinates
+from ...core.vertex_data import Coordinates, first_free_uv
 from ...scene.materials import exported_name, toon_ramp
 from ...scene.skinned import skinned
 from ..common.characters.looks import looks_of
@@ -19,7 +19,7 @@ from .highlight import scalp_of
 from .layout import map_uvs
 from .matcap import largest_metal, matcap_pixels, matcap_source
 from .painting import painted
-from .parts import Piece, pieces_of
+from .parts import Piece, pieces_of, require_few_pieces
 from .ramps import ramp_pixels
 
 
@@ -27,6 +27,8 @@ def bake(sources: Sources, settings: MapSettings, run: Run) -> Baked:
     model = sources.main
     whole = skinned(model)
     mesh, roles = whole.mesh, roles_of(whole, model, settings)
+    require_few_pieces(mesh, roles)
+    first_free_uv(mesh, 1, run.target)
     run.progress.step(0.1, 0.3, "Finding parts")
     prober = Prober(model)
     pieces = pieces_of(mesh, roles, looks_of(mesh), prober, settings.colors, run.seed)

@@ -3,7 +3,6 @@ and asks the source what is there.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -19,12 +18,13 @@ from ...core.progress import Progress
 from ...core.texture import to_floats, to_srgb
 from ...core.vertex_data import unpacked
 from ...scene.materials import exported_name
-from ...scene.skinned import skinned
+from ...scene.merge import Merged
+from ...scene.skinned import skinned_once
 from ...scene.wearing import wearing
 from ...shading.backends.arrays import evaluate
 from ...shading.library.toon import baked_finish, in_maps, line_color, ramp_row, toon_albedo
 from ...shading.material import constants
-from ..common.characters.kept_data import data_is_kept
+from ..common.characters.kept_data import data_is_kept, without_mask
 from ..common.characters.looks import looks_of
 from ..common.characters.probing import Prober, scattered, triangle_areas
 from ..common.characters.roles import Role, roles_of
@@ -51,6 +51,11 @@ class Legend(NamedTuple):
 
 
 def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
+    with skinned_once(sources.main) as whole:
+        yield from _findings(stored, sources, whole)
+
+
+def _findings(stored: Stored, sources: Sources, whole: Merged) -> Iterator[Finding]:
     yield only_colors_are_srgb(stored, "ramp", "matcap", "outline_color", "base_color")
     model, wanted = sources.main, bake(sources, stored.settings, Run(stored.seed, stored.target, Progress()))
     legend, (names, roles, colors) = _legend(stored.baked), _legend(wanted)
@@ -60,22 +65,16 @@ def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
     for role, texture in wanted.textures.items():
         yield _like(role, stored.baked.textures[role].pixels, texture.pixels)
     source, mesh = wanted.meshes["mesh"], stored.mesh_in_blender("mesh")
-    yield (kept := mesh_is_kept(_opaque(source), _opaque(mesh)))
+    yield (kept := mesh_is_kept(without_mask(source), without_mask(mesh)))
     if not kept.passed:
         return
     yield data_is_kept("layout", stored, wanted)
-    whole = skinned(model)
     yield skin_is_kept(whole.mesh, mesh, stored.target)
     if is_same:
         rounding = 2e-7 * float(np.abs(mesh.positions).max())  # A file holds single floats.
         survey = Survey(stored, wearing(mesh, source), Prober(model, rounding), legend)
         yield from (survey.parts(), survey.colors(), survey.finish(), survey.outline())
         yield survey.highlight(scalp_of(source, roles_of(whole, model, stored.settings)))
-
-
-def _opaque(mesh: Mesh) -> Mesh:
-    """In a whole toon bake, the outline's mask takes the colours' alpha."""
-    return replace(mesh, colors={name: each[..., :3] for name, each in mesh.colors.items()})
 
 
 def _legend(baked: Baked) -> Legend:
@@ -138,9 +137,8 @@ class Survey:
         for look, own in zip(looks_of(self.mesh), members(self.slots, len(self.mesh.materials)), strict=True):
             if len(own):
                 given = look.inputs(Points(self.mesh, self.points.triangle[own], self.points.shares[own]))
-                found[own] = evaluate(toon_albedo, self.inputs | given | {"map_uv": self.inputs["map_uv"][own]})[
-                    "color"
-                ]
+                given["map_uv"] = self.inputs["map_uv"][own]
+                found[own] = evaluate(toon_albedo, self.inputs | given)["color"]
         error = self._by_material(found, self.probed.color)
         return at_most("colours", "a material's albedo differs from the source's by", error, 0.12)
 
@@ -160,11 +158,8 @@ class Survey:
         """By bands of elevation, which a coarse map still gets right."""
         uv = evaluate(in_maps, self.inputs)["result"]
         found = self.inputs["highlight_map"].sample(*uv.T, np.zeros(1))[:, 0]
-        wanted, bands, is_hair = (
-            np.zeros(len(found)),
-            np.zeros(len(found), int),
-            self.legend.roles[self.rows()] == Role.HAIR,
-        )
+        wanted, bands = np.zeros(len(found)), np.zeros(len(found), int)
+        is_hair = self.legend.roles[self.rows()] == Role.HAIR
         if scalp:
             wanted = shine(self.points.positions, scalp, self.stored.settings, self.stored.seed) * is_hair
             bands = np.where(is_hair, (scalp.angles(self.points.positions)[1] + 100) // 10, 0).astype(int)

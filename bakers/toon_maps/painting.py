@@ -1,9 +1,12 @@
 """The maps that lie in the layout: what the character shows at each texel, carried on into the gaps."""
 
+import math
+
 import numpy as np
 
 from ...core.arrays import Array
 from ...core.distance import nearest_texels
+from ...core.groups import members
 from ...core.mesh import Mesh
 from ...core.mips import MipChain
 from ...core.texture import TABLE, Content, Sampling, Texture, to_bytes, to_srgb
@@ -14,8 +17,8 @@ from ..common.characters.probing import Probed, Prober
 from ..common.characters.roles import Role
 from .colors import outline_colors
 from .highlight import Scalp, shine
-from .layout import owners_of, points_at
-from .parts import Piece, id_bytes
+from .parts import Piece, id_bytes, piece_labels
+from .texels import owners_of, points_at
 
 FLAT = Sampling(mipmaps=False)
 """Mips would mix parts that only the layout has put side by side."""
@@ -29,22 +32,38 @@ def painted(
     mesh: Mesh, uv: Array, pieces: list[Piece], scalp: Scalp | None, prober: Prober, settings: MapSettings, seed: int
 ) -> dict[str, Texture]:
     size, ids = settings.size, id_bytes(sum(len(each.colors) for each in pieces))
-    owners, labels = owners_of(uv, size), np.full(len(uv) + 1, -1, np.int16)
-    for index, piece in enumerate(pieces):
-        labels[piece.triangles] = index
-    values, at_texels = np.zeros((size * size, 8), np.uint8), labels[owners]
-    for index, piece in enumerate(pieces):
-        texels = np.flatnonzero(at_texels == index)
+    owners, values = owners_of(uv, size), np.zeros((size * size, 8), np.uint8)
+    places = _texels_of(pieces, owners)
+    for piece, texels, probed in zip(pieces, places, _probed(mesh, uv, pieces, owners, places, prober), strict=True):
         if not len(texels):
             continue
-        points = points_at(mesh, uv, owners[texels], texels, size)
-        probed = piece.probed.picked(np.zeros(1, int)) if piece.is_plain else _seen(piece, prober.at(points))
         values[texels, COLOR], values[texels, FINISH] = to_bytes(to_srgb(probed.color)), to_bytes(probed.finish)
         values[texels, PART], values[texels, IS_BAKED] = ids[piece.ids(probed.color)], 255 * _needs_baking(piece)
         if scalp and piece.role == Role.HAIR:
+            points = points_at(mesh, uv, owners[texels], texels, size)
             values[texels, SHINE] = to_bytes(shine(points.positions, scalp, settings, seed))
     rows, columns = nearest_texels((owners >= 0).reshape(size, size))
     return _textures(values.take(rows * size + columns, axis=0), settings)
+
+
+def _texels_of(pieces: list[Piece], owners: Array) -> list[Array]:
+    """Each piece's, as flat indices."""
+    labels = np.append(piece_labels(pieces), len(pieces)).astype(np.uint8)
+    return members(labels[owners], len(pieces))
+
+
+def _probed(
+    mesh: Mesh, uv: Array, pieces: list[Piece], owners: Array, places: list[Array], prober: Prober
+) -> list[Probed]:
+    """At each piece's texels, or once for a plain one. A render has a fixed cost, so all pieces share one."""
+    found = [each.probed.picked(np.zeros(1, int)) for each in pieces]
+    varied = [index for index, each in enumerate(pieces) if not each.is_plain and len(places[index])]
+    if varied:
+        texels, ends = np.concatenate([places[each] for each in varied]), np.cumsum([len(places[at]) for at in varied])
+        whole = prober.at(points_at(mesh, uv, owners[texels], texels, math.isqrt(len(owners))))
+        for index, end in zip(varied, ends.tolist(), strict=True):
+            found[index] = _seen(pieces[index], whole.picked(slice(end - len(places[index]), end)))
+    return found
 
 
 def _seen(piece: Piece, probed: Probed) -> Probed:

@@ -1,6 +1,7 @@
 """A character's parts: one for each material and role, and more where one material has several colours."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -44,11 +45,11 @@ class Piece:
     first: int
     """The ID of the first of those."""
 
-    @property
+    @cached_property
     def reads_image(self) -> bool:
         return any(node.type == "TEX_IMAGE" for node in used_nodes(self.material, "EEVEE"))
 
-    @property
+    @cached_property
     def is_plain(self) -> bool:
         values = np.hstack([self.probed.color, self.probed.finish])
         return not self.reads_image and bool(np.ptp(values, axis=0).max() < 0.004)
@@ -57,13 +58,21 @@ class Piece:
         return self.first + nearest_tones(tones(colors), tones(self.colors))
 
 
-def pieces_of(mesh: Mesh, roles: Array, looks: list[Look], prober: Prober, most: int, seed: int) -> list[Piece]:
-    assert mesh.slots is not None
-    keys, labels = np.unique(mesh.slots * len(Role) + roles, return_inverse=True)
-    if len(keys) > MOST_PARTS:
+def require_few_pieces(mesh: Mesh, roles: Array) -> None:
+    if (count := len(np.unique(_keys(mesh, roles)))) > MOST_PARTS:
         raise InputError(
-            f"Its materials make {len(keys)} parts, and a ramp has at most {MOST_PARTS} rows. Join some materials."
+            f"Its materials make {count} parts, and a ramp has at most {MOST_PARTS} rows. Join some materials."
         )
+
+
+def _keys(mesh: Mesh, roles: Array) -> Array:
+    """Each triangle's material and role, as one number."""
+    assert mesh.slots is not None
+    return mesh.slots * len(Role) + roles
+
+
+def pieces_of(mesh: Mesh, roles: Array, looks: list[Look], prober: Prober, most: int, seed: int) -> list[Piece]:
+    keys, labels = np.unique(_keys(mesh, roles), return_inverse=True)
     sets, areas = members(labels, len(keys)), np.bincount(labels, triangle_areas(mesh))
     counts = np.maximum(PROBES * areas / max(areas.sum(), 1e-30), LEAST_PROBES).astype(int)
     points = scattered(mesh, sets, counts, seed)
@@ -82,6 +91,14 @@ def pieces_of(mesh: Mesh, roles: Array, looks: list[Look], prober: Prober, most:
     return pieces
 
 
+def piece_labels(pieces: list[Piece]) -> Array:
+    """Each triangle's piece."""
+    labels = np.empty(sum(len(each.triangles) for each in pieces), np.intp)
+    for index, piece in enumerate(pieces):
+        labels[piece.triangles] = index
+    return labels
+
+
 def _is_constant(material: Any) -> bool:
     """Whether it reads no texture, attribute or geometry."""
     sources = (each for each in used_nodes(material, "EEVEE") if each.type.startswith("TEX_") or not each.inputs)
@@ -95,8 +112,10 @@ def _even(probed: Probed) -> Probed:
 
 
 def is_tiled(mesh: Mesh, triangles: Array, look: Look) -> bool:
-    uv = next(iter(mesh.uvs.values()), np.zeros((len(mesh.triangles), 1, 2)))[triangles].reshape(-1, 2)
-    return bool(max(np.ptp(each, axis=0).max() for each in (uv, uv @ look.mapping[:2])) > MOST_TILES)
+    if not mesh.uvs:
+        return False
+    uv = np.ascontiguousarray(next(iter(mesh.uvs.values()))[triangles].reshape(-1, 2).T)
+    return bool(max(np.ptp(each, axis=1).max() for each in (uv, look.mapping[:2].T @ uv)) > MOST_TILES)
 
 
 def nearest_tones(found: Array, centers: Array) -> Array:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, eased
 from ...core.texture import to_bytes, to_srgb
 from ...scene.materials import toon_ramp
 from ..common.characters.map_settings import MapSettings
@@ -28,13 +28,8 @@ def ramp_pixels(materials: list[Any], colors: Array, settings: MapSettings) -> A
 def _derived(color: Array, settings: MapSettings) -> Array:
     facing, half = (ACROSS * 2 - 1)[:, None], settings.shadow_softness / 2 + 1 / WIDTH
     shade = shadow_tints(color, settings.shadow_depth)
-    shaded = shade + (1 - shade) * BOUNCE * _eased((-facing - 0.35) / 0.6)
-    lit = _eased((facing + half) / (2 * half))
-    band = (1 - _eased(abs(facing - half / 2) / (3 * half))) * 0.55
+    shaded = shade + (1 - shade) * BOUNCE * eased((-facing - 0.35) / 0.6)
+    lit = eased((facing + half) / (2 * half))
+    band = (1 - eased(abs(facing - half / 2) / (3 * half))) * 0.55
     plain = shaded + (1 - shaded) * lit
     return np.maximum(plain * (1 + (edge_tints(color) - 1) * band * lit), shaded)
-
-
-def _eased(share: Array) -> Array:
-    share = share.clip(0, 1)
-    return share * share * (3 - 2 * share)

@@ -81,11 +81,8 @@ class _Stand:
             "lens": lambda nodes: (_own(nodes, LENS), 0.0),
             **posed_head(stored, model),
         }
-        self.layers = []
-        for name, mesh in layers_of(stored, material, model, values).items():
-            self.layers.append(data := meshes.to_blender(as_posed(mesh, model), name))
-            for each in mesh.materials:
-                data.materials.append(each)
+        layers = layers_of(stored, material, model, values)
+        self.layers = [meshes.worn(as_posed(mesh, model), name) for name, mesh in layers.items()]
 
     def bounds(self, points: Array) -> tuple[Array, Array]:
         """The middle and the half sizes, as the camera sees them."""

@@ -26,7 +26,7 @@ class Probed(NamedTuple):
     is_there: Array
     """Elsewhere the surface is cut out, and the rest means nothing."""
 
-    def picked(self, which: Array) -> "Probed":
+    def picked(self, which: Array | slice) -> "Probed":
         return Probed(*(each[which] for each in self))
 
 
@@ -58,15 +58,31 @@ def triangle_areas(mesh: Mesh) -> Array:
 
 
 def scattered(mesh: Mesh, triangles: list[Array], counts: Array, seed: int) -> Points:
-    """So many points on each set of triangles, evenly by area."""
-    random, areas = np.random.default_rng(seed), triangle_areas(mesh) + 1e-30
+    """So many points on each set of triangles, evenly by area.
+
+    They are the same points if faces are reordered, doubled or mirrored, or else a smooth texture's parts would change.
+    """
+    random, areas, keys = np.random.default_rng(seed), triangle_areas(mesh) + 1e-30, _corner_keys(mesh)
+    ordered = [some[np.argsort(keys[some].sum(axis=1))] for some in triangles]
     chosen = np.concatenate(
-        [
-            random.choice(some, count, p=areas[some] / areas[some].sum())
-            for some, count in zip(triangles, counts, strict=True)
-        ]
+        [some[_evenly(areas[some], count, random)] for some, count in zip(ordered, counts, strict=True)]
     )
-    return Points(mesh, chosen, random.dirichlet((1, 1, 1), len(chosen)).astype(np.float32))
+    shares = random.dirichlet((1, 1, 1), len(chosen)).astype(np.float32)
+    return Points(mesh, chosen, np.take_along_axis(shares, keys[chosen].argsort().argsort(), axis=1))
+
+
+def _corner_keys(mesh: Mesh) -> Array:
+    """A number for each corner, from its UV, its height and its distance from the upright axis."""
+    x, y, z = (each - (each.min() + each.max()) / 2 for each in mesh.positions.T)
+    places: Array = z + 0.31 * np.hypot(x, y)
+    keys: Array = (places / max(float(np.ptp(places)), 1e-30))[mesh.triangles]
+    return keys + next(iter(mesh.uvs.values())) @ np.array([1.618, 2.414]) if mesh.uvs else keys
+
+
+def _evenly(areas: Array, count: int, random: np.random.Generator) -> Array:
+    """Indices, one in each of so many equal shares of the area."""
+    sums: Array = np.cumsum(areas)
+    return np.searchsorted(sums, (np.arange(count) + random.random(count)) / count * sums[-1]).clip(0, len(areas) - 1)
 
 
 def middles(mesh: Mesh, triangles: Array) -> Points:
