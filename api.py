@@ -25,6 +25,7 @@ from .pipeline.job import NO_SOURCE, Source, input_at, make_job, source_at
 from .pipeline.record import Bake, File, read_bake
 from .pipeline.staging import finish_moves
 from .pipeline.worker import Worker
+from .pipeline.writing import system_errors
 
 if TYPE_CHECKING:
     from bpy.types import Collection, Image, Material, Object
@@ -47,6 +48,7 @@ PathLike = str | os.PathLike[str]
 Outcome = TypeVar("Outcome")
 
 
+@system_errors()
 def bake(
     kind: str,
     source: Object
@@ -91,12 +93,14 @@ def bake(
     return run_job(job, folder, Progress(progress))[0]
 
 
+@system_errors()
 def load(folder: PathLike) -> Bake:
     """Read the bake.json in a folder."""
     finish_moves(Path(folder))
     return read_bake(Path(folder).absolute())
 
 
+@system_errors()
 def check(baked: Bake | PathLike) -> Report:
     """Hold a bake's files against its source. If that is the open file, its present state counts."""
     found = load(baked.folder if isinstance(baked, Bake) else baked)
@@ -110,6 +114,7 @@ def check(baked: Bake | PathLike) -> Report:
     return check_bake(found) if is_here else _in_background(partial(tasks.check_task, found))
 
 
+@system_errors()
 def preview(baked: Bake | PathLike, out: PathLike) -> list[Path]:
     """Render a bake beside its source with EEVEE, into pictures and a .blend."""
     found = load(baked.folder if isinstance(baked, Bake) else baked)

@@ -46,7 +46,7 @@ def parse(words: list[str]) -> argparse.Namespace:
         own = verbs.add_parser(name, help=summaries[name], description=summaries[name], allow_abbrev=False)
         if name == verb:
             _add_flags(own, verb)
-    parser.set_defaults(jobs=0, scheduler="", time_limit=0.0)
+    parser.set_defaults(jobs=0, scheduler="", time_limit=0.0, write_ids=False)
     parsed = parser.parse_args(words)
     parsed.settings, parsed.inputs = (
         {key.removeprefix(prefix): value for key, value in vars(parsed).items() if key.startswith(prefix)}
@@ -69,6 +69,7 @@ def _for_bake(parser: argparse.ArgumentParser) -> None:
     _add_only(parser)
     _add_batch(parser)
     parser.add_argument("--force", action="store_true", help="Bake jobs that are up to date too")
+    _add_write_ids(parser)
     _add_check(parser)
 
 
@@ -91,6 +92,7 @@ def _for_openjd(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("recipe", type=Path, metavar="RECIPE", help="A .toml recipe")
     parser.add_argument("--template", type=Path, metavar="FILE", help="Where to write (default: RECIPE.openjd.json)")
     _add_out(parser)
+    _add_write_ids(parser)
     _add_check(parser)
 
 
@@ -104,6 +106,11 @@ def _for_preview(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, default=Path("previews"), metavar="DIR", help="Where to write (default: previews)"
     )
+
+
+def _add_write_ids(parser: argparse.ArgumentParser) -> None:
+    text = "Let a recipe's `ids` write a ledger that lies outside the output folder"
+    parser.add_argument("--write-ids", action="store_true", help=text)
 
 
 def _add_only(parser: argparse.ArgumentParser) -> None:

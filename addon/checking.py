@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ..core.errors import BakeError, InputError
+from ..core.errors import BakehouseError, InputError
 from ..core.findings import Report
 from ..pipeline.expanding import Plan
 from ..pipeline.job import RECORD_NAME, Job
@@ -14,6 +14,7 @@ from ..pipeline.pool import Pool
 from ..pipeline.reports.checked import Checked, check_folder, failures_first
 from ..pipeline.reports.for_machines import json_bytes, junit_bytes
 from ..pipeline.reports.page import page_bytes
+from ..pipeline.writing import write_named, write_whole
 from . import terminal
 
 PAGE_NAME = "index.html"
@@ -67,7 +68,7 @@ def _writers(given: Namespace) -> dict[Path, Writer]:
     for flag, path, writer in (each for each in wanted if each[1]):
         if path.is_dir() or path.resolve() in map(Path.resolve, writers):
             raise InputError(f"{path} is a folder, or takes another report. Give {flag} a file of its own.")
-        if path.name == RECORD_NAME:
+        if path.name.lower() == RECORD_NAME:
             raise InputError(f"{path} would be taken for a bake. Give {flag} another name.")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -78,10 +79,11 @@ def _writers(given: Namespace) -> dict[Path, Writer]:
 
 
 def _write(path: Path, content: bytes) -> int:
+    """The page's name is ours, so a link that has it is not followed."""
     try:
-        path.write_bytes(content)
-    except OSError as error:
-        return terminal.print_failure(BakeError(f"{path} cannot be written: {error.strerror}."))
+        (write_whole if path.name == PAGE_NAME else write_named)(path, content)
+    except BakehouseError as error:
+        return terminal.print_failure(error)
     print(f"Wrote {path}")
     return 0
 

@@ -17,9 +17,11 @@ def main(words: list[str] | None = None, inside_blender: bool = False) -> int:
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
         given = parse(sys.argv[1:] if words is None else words)
+        from ..pipeline.writing import system_errors
         from .commands import run_command
 
-        return run_command(given, inside_blender)
+        with system_errors():
+            return run_command(given, inside_blender)
     except BakehouseError as error:
         return terminal.print_failure(error)
     except KeyboardInterrupt:

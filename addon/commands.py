@@ -19,7 +19,8 @@ from ..pipeline.openjd import job_template
 from ..pipeline.pool import Pool, WorkerPool
 from ..pipeline.recipe import read_recipe
 from ..pipeline.record import find_bakes, json_bytes, read_bake
-from ..pipeline.staging import explained, finish_moves
+from ..pipeline.staging import finish_moves, refuse_link
+from ..pipeline.writing import write_named, write_whole
 from . import terminal
 from .baking import bake_all
 from .checking import check_all
@@ -103,30 +104,31 @@ def _cluster(address: str) -> Pool:
 
 
 def _export(given: Namespace, workers: Pool) -> int:
-    plan, path = (
-        read_recipe(given.recipe, given.out, workers),
-        given.template or given.recipe.with_suffix(".openjd.json"),
-    )
+    plan = read_recipe(given.recipe, given.out, workers)
+    path = given.template or given.recipe.with_suffix(".openjd.json")
     for error in plan.unreadable.values():  # A farm would leave its jobs out without a word.
         raise error
     if path.suffix.lower() != ".json":
         raise InputError(f"{path}: a template is JSON. End its name in .json.")
-    template = job_template(given.recipe, plan.entries, path.parent, given.check)
-    with explained(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(json_bytes(template))
+    flags = ["--check"] * given.check + ["--write-ids"] * given.write_ids
+    template = job_template(given.recipe, plan.entries, path.parent, flags)
+    (write_named if given.template else write_whole)(path, json_bytes(template))
     print(f"{path}: {len(plan.entries)} tasks in {len(template['steps'])} steps")
+    if fenced := [each.job for each in plan.entries if not (each.job.may_write_ledger or given.write_ids)]:
+        terminal.print_error(
+            f"{fenced[0].name} will fail if its ledger needs writing, since that lies outside the output folder. "
+            "To allow it, export with --write-ids."
+        )
     return 0
 
 
 def _preview(root: Path, out: Path, workers: Pool) -> int:
     """In a worker, since EEVEE aborts its process where it finds no graphics driver."""
     folders, code = _bakes_in(root), 0
-    places = {
-        folder: out / (folder.relative_to(root) if folder != root else folder.resolve().name) for folder in folders
-    }
+    places = {folder: folder.relative_to(root) if folder != root else Path(folder.resolve().name) for folder in folders}
+    previews = {folder: partial(_previewed, folder, out, place) for folder, place in places.items()}
     with terminal.progress_bar(workers, len(folders), lambda folder: folder.name) as bar:
-        for folder, outcome in workers.each({key: partial(_previewed, key, place) for key, place in places.items()}):
+        for folder, outcome in workers.each(previews):
             bar.advance()
             if isinstance(outcome, Exception):
                 code = max(code, terminal.print_failure(outcome))
@@ -136,5 +138,8 @@ def _preview(root: Path, out: Path, workers: Pool) -> int:
     return code
 
 
-def _previewed(folder: Path, out: Path, progress: Progress) -> list[Path]:
-    return tasks.preview_task(read_bake(folder), out, None, progress)
+def _previewed(folder: Path, out: Path, place: Path, progress: Progress) -> list[Path]:
+    """Into that place below `out`."""
+    for each in (place, *place.parents[:-1]):
+        refuse_link(out / each)
+    return tasks.preview_task(read_bake(folder), out / place, None, progress)

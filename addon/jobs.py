@@ -5,7 +5,7 @@ import itertools
 import json
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +72,8 @@ def job_from(stored: Any) -> Job:
     if not is_held(source) and any(path.suffix.lower() in MODEL_SUFFIXES for path in source.files):
         for name in (name for name, each in inputs.items() if each.is_picked):
             raise Problem(f"The source is {source.label}, so nothing of this file can join it. Import it.", name)
-    return make_job(stored.kind, stored.name, source, values, inputs, path_from(ledger) if ledger else None, budget)
+    job = make_job(stored.kind, stored.name, source, values, inputs, path_from(ledger) if ledger else None, budget)
+    return replace(job, may_write_ledger=group_of(stored).write_ids) if ledger else job
 
 
 def store_job(stored: Any, job: Job) -> None:
@@ -82,7 +83,7 @@ def store_job(stored: Any, job: Job) -> None:
         if each.name in job.inputs:
             set_input(stored, each, job.inputs[each.name])
     if job.ledger:
-        group_of(stored).ids = text_from(job.ledger)
+        group_of(stored).ids, group_of(stored).write_ids = text_from(job.ledger), job.may_write_ledger
     set_values(stored, job.values())
     _set_values(stored, Budget, stored.budget, asdict(job.budget))
 

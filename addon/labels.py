@@ -13,7 +13,7 @@ CATEGORY = "Bakehouse"
 SOURCE = "source"
 """The place of a problem that names no setting."""
 FLAG = re.compile(r"(?<![\w'-])--(no-)?([a-z][a-z0-9-]*)")
-OTHER_PLACES = {"out": "Folder", "name": "Name", "ids": "Ledger"}
+OTHER_PLACES = {"out": "Folder", "name": "Name", "ids": "Ledger", "write_ids": "Write Ledger"}
 
 
 def title(name: str) -> str:

@@ -1,6 +1,7 @@
 """The jobs that a command asks for."""
 
 from argparse import Namespace
+from collections import Counter
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -116,6 +117,8 @@ def declared_jobs(files: list[Path], given: Namespace, pool: Pool) -> Plan:
         if name not in names and not plan.unreadable:
             raise unknown("job", name, names)
     plan.entries = [entry for entry in plan.entries if not only or entry.job.name in only]
+    if given.write_ids:
+        plan.entries = [replace(entry, job=replace(entry.job, may_write_ledger=True)) for entry in plan.entries]
     _require_apart(plan.entries)
     return plan
 
@@ -129,7 +132,8 @@ def _saved_jobs(path: Path, progress: Progress) -> tuple[list[dict[str, Any]], S
     for stored in stored_jobs():
         listed.append({"name": stored.name, "folder": str((output_folder(stored.id_data) / stored.name).resolve())})
         try:
-            listed[-1]["job"] = job_record(job_from(stored), path.parent)
+            job = job_from(stored)
+            listed[-1] |= {"job": job_record(job, path.parent), "may_write_ledger": job.may_write_ledger}
         except InputError as error:
             listed[-1]["problem"] = str(error)
     if not listed:
@@ -145,9 +149,8 @@ def _add_saved(plan: Plan, wanted: list[Any], listed: list[Any], path: Path, giv
         if "problem" in each:
             plan.unreadable[path / each["name"]] = InputError(f"{path}: {each['problem']}")
         else:
-            plan.entries.append(
-                Entry(_moved(recorded_job(each["job"], path.resolve().parent), moved), out, given.time_limit)
-            )
+            job = replace(recorded_job(each["job"], path.resolve().parent), may_write_ledger=each["may_write_ledger"])
+            plan.entries.append(Entry(_moved(job, moved), out, given.time_limit))
 
 
 def _moved(job: Job, folders: dict[Path, Path]) -> Job:
@@ -159,9 +162,9 @@ def _moved(job: Job, folders: dict[Path, Path]) -> Job:
 
 
 def _require_apart(entries: list[Entry]) -> None:
-    for out in (outs := {entry.out: entry.out.resolve() for entry in entries}).values():
+    outs = {out: out.resolve() for out in {entry.out for entry in entries}}
+    for out in set(outs.values()):
         require_distinct(entry.job.name for entry in entries if outs[entry.out] == out)
-    ledgers = [entry.job.ledger for entry in entries if entry.job.ledger]
-    for ledger in ledgers:
-        if ledgers.count(ledger) > 1:
+    for ledger, count in Counter(entry.job.ledger for entry in entries if entry.job.ledger).most_common(1):
+        if count > 1:
             raise InputError(f"Two jobs would share the ledger {ledger}. Give each its own.")

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 import bpy
-from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from ..bakers import BAKERS
 from ..bakers.declaration import Baker, Input, Takes
@@ -125,7 +125,9 @@ def _input_properties(each: Input) -> dict[str, Any]:
 
 def _kind_group(baker: Baker) -> type:
     inputs = {key: made for each in baker.inputs for key, made in _input_properties(each).items()}
-    ledger = {"ids": _path("Ledger", LEDGER_HELP)} if baker.ledger else {}
+    allowed = "Let bakes write the ledger. It is off where an imported recipe named a file outside its output folder"
+    write_ids = BoolProperty(name="Write Ledger", description=allowed, default=True)
+    ledger = {"ids": _path("Ledger", LEDGER_HELP), "write_ids": write_ids} if baker.ledger else {}
     return _group(f"Settings_{group_name(baker.kind)}", properties_of(baker.settings) | inputs | ledger)
 
 

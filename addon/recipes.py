@@ -10,7 +10,7 @@ from ..pipeline.held import is_held
 from ..pipeline.job import Job, Source, folded
 from ..pipeline.recipe import read_recipe
 from ..pipeline.recipe_writing import recipe_text
-from ..pipeline.staging import explained
+from ..pipeline.writing import write_named
 from ..scene.selection import scene_named
 from .jobs import job_from, output_folder, settings_of, store_job, stored_jobs
 from .links import follow_move, text_from
@@ -28,8 +28,7 @@ def export_recipe(scene: Any, path: Path) -> int:
     """Gives how many jobs it wrote. One that has a problem stops it."""
     jobs = [job_from(stored) for stored in settings_of(scene).jobs]
     text = recipe_text(jobs, path.resolve().parent, output_folder(scene))
-    with explained(path):
-        path.write_text(text, "utf-8")
+    write_named(path, text.encode())
     return len(jobs)
 
 

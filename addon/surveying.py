@@ -11,7 +11,7 @@ from ..bakers import BAKERS
 from ..core.errors import InputError
 from ..pipeline.cache import stamps_of
 from ..pipeline.job import RECORD_NAME, folded
-from ..pipeline.looking import output_stamps, source_stamps
+from ..pipeline.job_files import output_stamps, source_stamps
 from ..pipeline.order import writers_read
 from ..pipeline.staging import earlier_bake
 from .activity import ACTIVITY, Status, key_of
@@ -25,7 +25,7 @@ def refresh(stored: Any, names: Counter[str] | None = None) -> Status:
     status = ACTIVITY.statuses.setdefault(key_of(stored), Status())
     status.job = status.problem = folder = None
     try:
-        folder = (output_folder(stored.id_data) / stored.name).resolve()
+        folder = output_folder(stored.id_data).resolve() / stored.name
         if (names or _names())[folded(stored.name)] > 1:
             raise Problem(f"Another bake is called {stored.name!r}, so they would share a folder. Rename one.", "name")
         status.job = job_from(stored)

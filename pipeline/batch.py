@@ -1,23 +1,23 @@
 """Runs many jobs, each after those whose bakes it reads. One that fails stops only those."""
 
+import os
 import time
-import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import partial
 from graphlib import TopologicalSorter
+from pathlib import Path
 
 from ..bakers import baker_of
-from ..core.companions import companions
 from ..core.errors import BakeError
 from ..core.findings import Report
-from ..core.map_names import is_image
 from ..core.progress import Progress
 from . import cache, staging
 from .expanding import Entry
 from .job import RECORD_NAME, Job
+from .job_files import all_source_paths, has_same_bytes, output_stamps
 from .looking import Copy
 from .opening import is_adopted, open_source
 from .order import needs_of
@@ -56,7 +56,7 @@ class Options:
     check: bool = False
     copy: Copy | None = None
     """Of the file that Blender has open, for workers."""
-    batch: str = field(default_factory=lambda: uuid.uuid4().hex)
+    batch: str = field(default_factory=lambda: os.urandom(16).hex())
     """Tells a worker that outlives this batch when the next one begins."""
 
 
@@ -81,6 +81,8 @@ def run_batch(entries: Sequence[Entry], pool: Pool, options: Options) -> Iterato
                 yield settled(index, Result(entry, State.SKIPPED, error=error))
             elif trusts_cache and cache.recall(*_question(entry)):
                 yield settled(index, Result(entry, State.CURRENT))
+            elif trusts_cache and (found := _unchanged(entry)):
+                yield settled(index, _result(entry, found))
             else:
                 pool.submit(
                     index, partial(run_entry, replace(entry, out=entry.out.absolute()), options), entry.time_limit
@@ -103,6 +105,20 @@ def _question(entry: Entry) -> tuple[str, str]:
     return str(entry.folder.absolute()), repr((entry.job, baker_of(entry.job.kind).version, WRITER_VERSION))
 
 
+def _unchanged(entry: Entry) -> Result | None:
+    """With no cache, as in a fresh checkout, hashes can show that a job is up to date. None where they cannot."""
+    job, folder = entry.job, entry.folder.absolute()
+    record = cache.stamps_of([folder / RECORD_NAME])
+    bake = None if job.ledger else staging.earlier_bake(folder)
+    if not bake or not bake.fingerprint or bake.difference(job) or bake.job.budget != job.budget:
+        return None
+    with suppress(OSError):  # The job's own task will name the cause.
+        read, written = _source_stamps(job), _written_stamps(bake) | record
+        if has_same_bytes(bake) and bake.is_intact and cache.are_current(written):
+            return Result(entry, State.CURRENT, bake=bake, stamps=None if read is None else read | written)
+    return None
+
+
 def run_entry(entry: Entry, options: Options, progress: Progress) -> Result:
     """One job's task, from opening its source on."""
     started, job = time.perf_counter(), entry.job
@@ -112,32 +128,24 @@ def run_entry(entry: Entry, options: Options, progress: Progress) -> Result:
     from .run import claiming, run_claimed
 
     with claiming(job, entry.out, progress):
-        others = _other_sources(job)
+        others = _source_stamps(job, job.opened.files if job.opened else ())
         bake, is_new = run_claimed(job, entry.folder, progress, reuse=not options.force)
-        written = [
-            entry.folder / RECORD_NAME,
-            *(file.path for file in bake.files.values()),
-            *filter(None, [job.ledger]),
-        ]
-        stamps = cache.stamps_of(written) | dict.fromkeys(map(str, staging.leftovers(entry.folder)))
+        stamps = _written_stamps(bake)
         seconds, report = time.perf_counter() - started, check_bake(bake) if options.check else None
     stamps = None if opened is None or others is None else opened | others | stamps
     return Result(entry, State.BAKED if is_new else State.CURRENT, seconds, bake, report, stamps=stamps)
 
 
-def _other_sources(job: Job) -> cache.Stamps | None:
-    """The stamps of what a job is about to read besides the open file: images, folders, bakes and further models."""
-    paths, opened = [], job.opened.files if job.opened else ()
-    for path in (path for source, _ in job.sources().values() for path in source.files if path not in opened):
-        if path.is_dir():
-            with suppress(OSError):
-                paths += [path, *path.iterdir()]
-        elif is_image(path.name):
-            paths.append(path)
-        elif path.suffix.lower() in (".glb", ".gltf") and (named := companions(path)) is not None:
-            paths += [path, *named]
-        else:  # Only its importer knows its images.
-            return None
+def _written_stamps(bake: Bake) -> cache.Stamps:
+    """They hold only while no run is at work there, and none has left anything."""
+    ledger = cache.stamps_of(filter(None, [bake.job.ledger]))
+    return output_stamps(bake.folder, bake) | ledger | dict.fromkeys(map(str, staging.leftovers(bake.folder)))
+
+
+def _source_stamps(job: Job, opened: tuple[Path, ...] = ()) -> cache.Stamps | None:
+    """Of what a job is about to read, besides the files that Blender has opened."""
+    if (paths := all_source_paths(job, opened)) is None:
+        return None
     # A bake changes only under its lock, and then takes longer than a tick to change again.
     baked = [path for path in paths if any((each / RECORD_NAME).is_file() for each in (path, path.parent))]
     settled = cache.settled_stamps(set(paths) - set(baked), time.time_ns())

@@ -1,6 +1,7 @@
 """Remembers what was found in some files for as long as their sizes and times stay the same.
 
-Each entry is a small file in the user's cache folder. Any of them may be deleted, damaged or unwritable at any time.
+Each entry is a small file in the user's cache folder. Any of them may be deleted, damaged or unwritable at any time:
+its first line is a hash of the question and the rest.
 """
 
 import hashlib
@@ -48,10 +49,11 @@ def are_current(stamps: Stamps) -> bool:
 
 def recall(subject: str, question: str) -> Any:
     """What `remember` was last told of a subject, if it answered the same question and still holds. Else None."""
-    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-        entry = json.loads(_place(subject).read_bytes())
-        if entry["question"] == _hashed(question) and are_current(entry["stamps"]):
-            return entry["answer"]
+    with suppress(OSError, ValueError):
+        seal, _, text = _place(subject).read_bytes().decode().partition("\n")
+        if seal == _hashed(question + text):
+            answer, stamps = json.loads(text)
+            return answer if are_current(stamps) else None
     return None
 
 
@@ -59,7 +61,8 @@ def remember(subject: str, question: str, answer: Any, stamps: Stamps | None) ->
     if stamps is not None:
         with suppress(OSError):
             _place(subject).parent.mkdir(parents=True, exist_ok=True)
-            _place(subject).write_text(json.dumps({"question": _hashed(question), "answer": answer, "stamps": stamps}))
+            text = json.dumps([answer, stamps])
+            _place(subject).write_bytes(f"{_hashed(question + text)}\n{text}".encode())
 
 
 def _stamp(path: str) -> list[int] | None:
@@ -76,4 +79,4 @@ def _hashed(text: str) -> str:
 
 
 def _place(subject: str) -> Path:
-    return cache_folder() / f"{_hashed(subject)}.json"
+    return cache_folder() / _hashed(subject)

@@ -13,7 +13,9 @@ from ..core.findings import Finding, Report
 from . import ledger
 from .blender import require_blender
 from .derived import derived_findings
+from .guards import guarded
 from .job import Job
+from .job_files import has_same_bytes
 from .record import Bake
 from .sources import digest_of, loaded_source
 from .spending import budget_findings
@@ -47,10 +49,11 @@ def check_bake(
         try:
             if bake.job.needs_blender:
                 require_blender()
-            stored = usable_files(bake)
-            open_source()
-            source = held.enter_context(loaded_source(bake.job))
-            _add_measures(findings, bake, stored, source, declared)
+            with guarded(bake.job, bake):
+                stored = usable_files(bake)
+                open_source()
+                source = held.enter_context(loaded_source(bake.job))
+                _add_measures(findings, bake, stored, source, declared)
         except InputError as error:
             findings.append(Finding("inputs", False, str(error)))
         if stored:
@@ -71,7 +74,8 @@ def usable_files(bake: Bake) -> Stored:
 
 def _add_measures(findings: list[Finding], bake: Bake, stored: Stored, source: Any, declared: Job | None) -> None:
     """One by one, so that those before an error are kept."""
-    is_current = digest_of(bake.job, source, bake.files) == bake.digest
+    # Another Blender may import the same bytes a little differently, and `bake` would not take that for a change.
+    is_current = digest_of(bake.job, source, bake.files) == bake.digest or has_same_bytes(bake)
     if bake.job.sources():
         change = "is as it was baked" if is_current else "has changed, so the bake is stale. Bake again"
         findings.append(Finding("source", is_current, f"{bake.job.label} {change}"))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..core.errors import InputError
 from ..core.targets import Target
-from .staging import explained
+from .writing import explained, write_whole
 
 FOLDER = Path(__file__).parents[1] / "engine_scripts"
 SCRIPTS = {Target.GLTF: "bakehouse.js", Target.UNITY: "BakehouseImporter.cs", Target.UNREAL: "bakehouse_import.py"}
@@ -19,6 +19,5 @@ def copy_script(target: Target, folder: Path) -> Path:
     with explained(folder):
         if path.exists() and MARK not in path.read_bytes()[:100]:
             raise InputError(f"{path} is in the way, and Bakehouse did not write it. Move it, or choose another --out.")
-        folder.mkdir(parents=True, exist_ok=True)
-        path.write_bytes((FOLDER / path.name).read_bytes())
+    write_whole(path, (FOLDER / path.name).read_bytes())
     return path

@@ -12,7 +12,8 @@ from ..bakers import baker_of
 from ..core.errors import InputError
 from ..core.progress import Progress
 from . import cache
-from .job import NO_SOURCE, NOT_IN_NAMES, Job, Source
+from .file_names import usable
+from .job import NO_SOURCE, Job, Source
 from .opening import is_adopted, open_files
 from .pool import Pool
 
@@ -79,7 +80,7 @@ def by_object(sources: Sequence[Source], pool: Pool, plan: Plan, time_limit: flo
 def part_name(template: str, kind: str, path: Path, stem: str) -> str:
     """`stem` is the file's, the folder's or the object's name. Whatever else is in braces stays as it is."""
     words = {"stem": stem, "file": path.stem, "folder": path.parent.name, "kind": kind}
-    return PLACEHOLDER.sub(lambda match: NOT_IN_NAMES.sub("_", words[match[1]]), template).lstrip(". ")
+    return PLACEHOLDER.sub(lambda match: usable(words[match[1]]), template).lstrip(". ")
 
 
 def stem_of_part(source: Source, each: Each) -> str:

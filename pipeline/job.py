@@ -17,13 +17,13 @@ from ..core.placement import Origin
 from ..core.settings import describe, parse_settings, setting, unknown
 from ..core.targets import Target
 from .budget import Budget
+from .file_names import name_rule, usable
 
 MODEL_SUFFIXES = (".blend", ".glb", ".gltf", ".fbx", ".obj", ".usd", ".usda", ".usdc", ".usdz")
 RECORD_NAME = "bake.json"
 LEDGER_HELP = "Also keep the ledger of IDs in this JSON file, for version control. It comes before the bake's own"
 LONGEST_NAME = 160
 """In UTF-8 bytes. A file's name may have 255, and takes a role and a suffix too."""
-NOT_IN_NAMES = re.compile(r"[/\\\x00-\x1f\x7f\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -90,14 +90,14 @@ class Job:
     """Absolute. Where the kind's ledger is kept, besides the bake's own folder."""
     budget: Budget = field(default=Budget(), compare=False)
     """It changes no file, so jobs that differ only in it are equal."""
+    may_write_ledger: bool = field(default=True, compare=False, repr=False)
+    """False where only a file, and not the user, has said that the ledger lies outside the output."""
 
     def __post_init__(self) -> None:
         """The name becomes a folder, and the start of each file's name."""
         name = self.name
-        if NOT_IN_NAMES.search(name) or not name or name.startswith(".") or name != name.strip().rstrip("."):
-            raise InputError(
-                f"{name!r} cannot name a bake. Use a name with no slash, and with no dot or space at either end."
-            )
+        if rule := name_rule(name):
+            raise InputError(f"{name!r} cannot name a bake. {rule}")
         if len(name.encode()) > LONGEST_NAME:
             raise InputError(f"The name {name[:40]!r}… is too long. Use at most {LONGEST_NAME} bytes.")
 
@@ -203,7 +203,7 @@ def stem_of_source(source: Source) -> str:
 
 
 def default_name(stem: str, kind: str) -> str:
-    return f"{NOT_IN_NAMES.sub('_', stem).lstrip('. ')}_{kind}"
+    return f"{usable(stem).lstrip('. ')}_{kind}"
 
 
 def folded(name: str) -> str:

@@ -1,6 +1,5 @@
 """A document that each bake hands on to the next, such as the IDs that game code holds."""
 
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +7,10 @@ from ..bakers import baker_of
 from ..core.errors import InputError
 from ..core.file_hash import file_hash
 from .job import Job
-from .record import json_bytes
-from .staging import STAGE, earlier_bake, explained
-from .storage import document_path, read_document
+from .record import json_bytes, read_document
+from .staging import earlier_bake
+from .storage import document_path
+from .writing import explained, try_writing, write_whole
 
 
 def read_ledger(job: Job, folder: Path) -> Any:
@@ -26,21 +26,27 @@ def read_ledger(job: Job, folder: Path) -> Any:
         return None
     own = document_path(folder, job.name, role)
     if job.ledger and job.ledger.exists():
-        kept = read_document(job.ledger)
+        kept = _read(job.ledger)
         is_intact = listed and own.exists() and file_hash(own) == listed.sha256
-        if is_intact and 0 < _next_id(kept) < _next_id(read_document(own)):
+        if is_intact and 0 < _next_id(kept) < _next_id(_read(own)):
             raise InputError(
                 f"{own} has given out IDs that {job.ledger} lacks. Copy it over that file, or delete the bake's folder."
             )
         return kept
     if listed and not own.exists():
         raise InputError(f"The ledger {own} is missing. Restore it, or delete the bake's folder to give new IDs.")
-    return read_document(own) if own.exists() else None
+    return _read(own) if own.exists() else None
 
 
-def _next_id(document: Any) -> int:
+def _read(path: Path) -> dict[str, Any]:
+    if not isinstance(document := read_document(path), dict):
+        raise InputError(f"{path} is no ledger of IDs. Restore it, or name another file.")
+    return document
+
+
+def _next_id(document: dict[str, Any]) -> int:
     """0 where it has none."""
-    found = isinstance(document, dict) and document.get("next_id")
+    found = document.get("next_id")
     return found if isinstance(found, int) else 0
 
 
@@ -49,10 +55,27 @@ def require_writable(job: Job, folder: Path) -> None:
         return
     if job.ledger.parent == folder.resolve():
         raise InputError(f"{job.ledger} is in the bake's own folder, which keeps a ledger anyway. Leave --ids out.")
+    if not job.may_write_ledger:
+        if not job.ledger.exists():
+            raise _not_allowed(job.ledger)
+        return
     if not job.ledger.parent.is_dir():
         raise InputError(f"{job.ledger.parent}: there is no such folder for --ids. Make it, or mend the path.")
     with explained(job.ledger):
-        tempfile.TemporaryFile(dir=job.ledger.parent).close()
+        try_writing(job.ledger.parent)
+
+
+def require_allowed(job: Job, document: Any) -> None:
+    """Only a finished bake tells whether its ledger changes. Call this before any of it is written."""
+    if job.ledger and not (job.may_write_ledger or is_kept(job, document)):
+        raise _not_allowed(job.ledger)
+
+
+def _not_allowed(ledger: Path) -> InputError:
+    return InputError(
+        f"The ledger {ledger} needs writing, and a recipe cannot write outside its output folder. "
+        "Allow that with --write-ids. Nothing was written."
+    )
 
 
 def is_kept(job: Job, document: Any) -> bool:
@@ -62,11 +85,5 @@ def is_kept(job: Job, document: Any) -> bool:
 
 def keep_ledger(job: Job, document: Any) -> None:
     """Whole or not at all. A file that would not change is left alone, since version control may have locked it."""
-    if job.ledger and not is_kept(job, document):
-        part = job.ledger.with_name(f".{job.ledger.name}{STAGE}")
-        with explained(job.ledger):
-            try:
-                part.write_bytes(json_bytes(document))
-                part.replace(job.ledger)
-            finally:
-                part.unlink(missing_ok=True)
+    if job.ledger and job.may_write_ledger and not is_kept(job, document):
+        write_whole(job.ledger, json_bytes(document))

@@ -33,7 +33,9 @@ def locked(path: Path, waiting: Callable[[], object] = lambda: None) -> Iterator
 def _acquired(path: Path) -> int | None:
     try:
         descriptor = _opened(path)
-    except (FileNotFoundError, FileExistsError):  # Another holder may just have removed the empty folder.
+    except (FileNotFoundError, FileExistsError, PermissionError):
+        # Another holder may just have removed the empty folder, or on Windows be deleting the file.
+        time.sleep(RETRY_SECONDS)
         descriptor = _opened(path)
     with suppress(FileNotFoundError):
         # The last holder may have deleted the file since we opened it.

@@ -9,7 +9,8 @@ from ..core.errors import InputError
 from ..core.findings import Report
 from ..core.progress import Progress
 from .cache import Stamps, stamps_of
-from .job import RECORD_NAME, Job
+from .job import Job
+from .job_files import output_stamps, source_stamps
 from .opening import open_source
 from .record import Bake
 from .staging import earlier_bake
@@ -41,15 +42,6 @@ class Seen:
     altered: tuple[str, ...] = ()
     linked: tuple[Path, ...] = ()
     """The files that its sources' own files name, which the stamps cover too."""
-
-
-def source_stamps(job: Job, open_file: Path) -> Stamps:
-    paths = {path for source, _ in job.sources().values() for path in source.files if path != open_file}
-    return stamps_of(each for path in paths for each in (path.glob("[!.]*") if path.is_dir() else [path]))
-
-
-def output_stamps(folder: Path, bake: Bake | None) -> Stamps:
-    return stamps_of([folder / RECORD_NAME, *(file.path for file in (bake.files.values() if bake else ()))])
 
 
 def look_task(job: Job, folder: Path, copy: Copy, progress: Progress) -> Seen:

@@ -1,13 +1,13 @@
 """Keeps a source open from one job to the next, in a process of our own. Bakes and checks leave it as it was."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..core.companions import companions
 from ..core.errors import InputError
 from .blender import require_blender
-from .cache import Stamps, are_current, settled_stamps
+from .cache import Stamps, are_current, settled_stamps, stamps_of
 from .job import Job
 
 
@@ -19,6 +19,8 @@ class _Open:
     batch: str = ""
     """Where it is not, they stay open only for the batch that opened them."""
     is_adopted: bool = False
+    before: Stamps = field(default_factory=dict)
+    """Of these files and their companions, just before they were opened."""
 
 
 _OPEN = _Open()
@@ -45,13 +47,19 @@ def open_files(files: tuple[Path, ...], batch: str = "") -> Stamps | None:
     from ..scene.linked_files import linked_files
 
     forget_open()
-    since = time.time_ns()
+    since, named = time.time_ns(), [companions(path) if path.is_file() else None for path in files]
+    _OPEN.before = stamps_of([*files, *(path for group in named for path in group or ())])
     open_sources(files)
-    groups = [list(files), linked_files(), *map(companions, files)]
+    groups = [list(files), linked_files(), *named]
     _OPEN.files, _OPEN.batch = files, batch
     if None not in groups:
         _OPEN.read = settled_stamps((path for group in groups for path in group or ()), since)
     return _OPEN.read
+
+
+def stamps_as_read(paths: list[Path]) -> Stamps:
+    """Of files that are about to be read, or that Blender has read already."""
+    return {path: _OPEN.before.get(path, stamp) for path, stamp in stamps_of(paths).items()}
 
 
 def adopt_open(path: Path) -> None:
@@ -66,4 +74,4 @@ def is_adopted() -> bool:
 
 def forget_open() -> None:
     """Call this when the open file has been changed or replaced."""
-    _OPEN.files, _OPEN.read, _OPEN.is_adopted = None, None, False
+    _OPEN.files, _OPEN.read, _OPEN.is_adopted, _OPEN.before = None, None, False, {}

@@ -13,13 +13,14 @@ MOST_TASKS = 1024
 """In one step, by the specification."""
 
 
-def job_template(recipe: Path, entries: Sequence[Entry], folder: Path, check: bool) -> dict[str, Any]:
-    """For a template in `folder`. The entries are the recipe's, so they share one output folder."""
+def job_template(recipe: Path, entries: Sequence[Entry], folder: Path, flags: Sequence[str]) -> dict[str, Any]:
+    """For a template in `folder`. The entries are the recipe's, so they share one output folder. Each task's
+    command ends in the `flags`."""
     for entry in entries:
         if "{{" in entry.job.name or "}}" in entry.job.name:
             raise InputError(f"A farm would take the braces in {entry.job.name!r} for a parameter. Rename that job.")
     words = ["bake", "{{Param.Project}}/{{Param.Recipe}}", "--out", "{{Param.Out}}", "--only={{Task.Param.Job}}"]
-    action = {"command": "{{Param.Bakehouse}}", "args": words + ["--check"] * check}
+    action = {"command": "{{Param.Bakehouse}}", "args": [*words, *flags]}
     return {
         "specificationVersion": SPECIFICATION,
         "name": "Bakehouse: {{Param.Recipe}}",

@@ -12,6 +12,8 @@ from .job import RECORD_NAME, is_file_name
 from .record import relative_path
 
 WILDCARD = re.compile(r"[*?\[]")
+ANY_DEPTH_AGAIN = re.compile(r"(?<![^/])\*\*/+(?=\*\*(?:/|$))")
+"""`**/**/` finds what `**/` does, but searches each folder many times."""
 LETTER_OR_SET = re.compile(r"\[!?\]?[^\]]*\]|[^\W\d_]")
 
 
@@ -36,7 +38,7 @@ def matches(pattern: str, folder: Path, out: Path) -> list[Path]:
     """
     # The folders of an absolute path may not be ours to list.
     fixed = pattern[: WILDCARD.split(pattern)[0].rfind("/") + 1] if Path(pattern).anchor else ""
-    blind = fixed + LETTER_OR_SET.sub(_any_case, pattern[len(fixed) :])
+    blind = fixed + LETTER_OR_SET.sub(_any_case, ANY_DEPTH_AGAIN.sub("", pattern[len(fixed) :]))
     names = glob.glob(blind, root_dir=folder, recursive=True)  # noqa: PTH207 - Path's takes hidden files.
     found = [Path(os.path.normpath(folder / name)) for name in names]
     wants_folders = pattern.endswith("/")

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from ..core.errors import BakeError, BakehouseError
 from ..core.progress import Listener, Progress
 from .worker import Worker
+from .writing import system_errors
 
 Task = Callable[[Progress], Any]
 Key = TypeVar("Key", bound=Hashable)
@@ -66,6 +67,8 @@ class Pool:
     def __init__(self) -> None:
         self.watcher: Watcher | None = None
         self.pending = 0
+        self.is_started = False
+        """Whether any worker has been started."""
         self._queued: deque[tuple[Any, Task]] = deque()
 
     def submit(self, key: Hashable, task: Task, time_limit: float = 0.0) -> None:
@@ -77,7 +80,8 @@ class Pool:
         key, task = self._queued.popleft()
         self.pending -= 1
         try:
-            return key, task(Progress(lambda share, label: self._tell({key: (share, label)})))
+            with system_errors():
+                return key, task(Progress(lambda share, label: self._tell({key: (share, label)})))
         except BakehouseError as error:
             return key, error
         except Exception:
@@ -103,7 +107,6 @@ class WorkerPool(Pool):
 
     def __init__(self, size: int) -> None:
         super().__init__()
-        self.is_started = False
         self._threads, self._workers = ThreadPoolExecutor(size), Workers()
         self._ended: SimpleQueue[tuple[Any, Future[Any]]] = SimpleQueue()
         self._running: dict[Any, tuple[float, str]] = {}

@@ -38,6 +38,8 @@ PICKS = ("collection", "scene", "material", "image")
 SOURCE_KEYS = ("source", "from", "objects", *PICKS)
 JOB_KEYS = ("kind", "name", "each", "exclude", *SOURCE_KEYS)
 TOGETHER = "together"
+DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^".\n]*+"|'[^'.\n]*+')[ \t]*+){40}""")
+"""TOML's reader takes time and memory by the square of a key's parts."""
 Table = dict[str, Any]
 
 
@@ -68,10 +70,13 @@ def read_recipe(path: Path, out: Path | None = None, pool: Pool | None = None, t
 
 def _parsed(path: Path) -> Table:
     try:
-        if path.stat().st_size > LARGEST_RECIPE:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_RECIPE + 1)
+        if len(data) > LARGEST_RECIPE:
             raise InputError(f"A recipe may have {LARGEST_RECIPE >> 20} MB. Use patterns, or split it.")
-        data = path.read_bytes()
         text = data.decode(json.detect_encoding(data))  # Notepad and PowerShell write marks and UTF-16.
+        if DEEP_KEY.search(text):
+            raise RecursionError("a key has too many parts")
         return tomllib.loads(text)
     except OSError as error:
         raise InputError(f"It cannot be read: {error.strerror}.") from error
@@ -109,6 +114,8 @@ class _Reader:
             named = (each for each in baker_of(kind).inputs if _key(each.name) in table)
             inputs = {each.name: self._input(table, _key(each.name), source, each.bake_of) for each in named}
             job = make_job(kind, name, main_source(kind, source, inputs), values, inputs, ledger, budget)
+            if job.ledger and not job.ledger.is_relative_to(self.resolved_out):
+                job = replace(job, may_write_ledger=False)
             self._require_new(job)
             self.plan.entries.append(Entry(job, self.out, time_limit))
 
@@ -284,3 +291,5 @@ def _within(place: str) -> Iterator[None]:
     except InputError as error:
         message = re.sub(r"(?<!\S)--([a-z][-a-z]*)", lambda match: f"`{_key(match[1])}`", str(error))
         raise InputError(f"{place}: {message}") from error
+    except (OSError, ValueError, RuntimeError) as error:  # Such as a path that is too long, or a loop of links.
+        raise InputError(f"{place}: It holds a path or a value that cannot be used: {error!s:.300}.") from error

@@ -1,8 +1,11 @@
 """bake.json: what was baked, from what, and into which files."""
 
+import hashlib
 import json
+import math
 import os
-from dataclasses import dataclass, field
+import stat
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +13,15 @@ from ..bakers import baker_of
 from ..core.errors import InputError
 from ..core.file_hash import file_hash
 from .budget import parse_budget
-from .job import NO_SOURCE, NOT_IN_NAMES, RECORD_NAME, Job, Source, make_job
+from .file_names import name_rule
+from .job import NO_SOURCE, RECORD_NAME, Job, Source, folded, make_job
 
 FORMAT = 1
 WRITER_VERSION = 4
 """Raise it when the files of every kind change, so that older bakes are made again."""
+LARGEST_JSON = 256 << 20
+"""A ledger of the most pieces has a tenth of that."""
+SEALED = ("kind", "name", "target", "settings", "origin", "files", "shader", "channels", "metrics")
 PICKS = ("scene", "collection", "material", "image", "role")
 
 
@@ -28,7 +35,7 @@ class File:
     def is_intact(self) -> bool:
         """An engine's editor saves some files again unasked, so those need only be there."""
         is_free = self.import_settings.get("engine_rewrites") is True
-        return self.path.is_file() and (is_free or file_hash(self.path) == self.sha256)
+        return os.path.isfile(self.path) and (is_free or file_hash(self.path) == self.sha256)  # noqa: PTH113 - Path's can raise.
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,14 @@ class Bake:
     channels: dict[str, list[str]]
     metrics: dict[str, float]
     writer_version: int = WRITER_VERSION
+    fingerprint: str = ""
+    """Of the bytes of its sources, where those alone decide the digest."""
+    is_sealed: bool = True
+    """What its record says of it is known to be as it was written. Older releases wrote no seal."""
+
+    @property
+    def is_intact(self) -> bool:
+        return self.is_sealed and not self.altered_files()
 
     def difference(self, job: Job) -> str:
         """Why this is not what a job would make today, whatever its source holds. Empty if it is."""
@@ -91,6 +106,7 @@ def job_record(job: Job, folder: Path, digest: str = "") -> dict[str, Any]:
 
 
 def recorded_job(record: Any, folder: Path) -> Job:
+    """No path in a record grants a write."""
     entries: dict[str, list[Any]] = {}
     for entry in record["sources"]:
         entries.setdefault(entry.get("input", ""), []).append(entry)
@@ -98,7 +114,8 @@ def recorded_job(record: Any, folder: Path) -> Job:
     source, values = inputs.pop("", NO_SOURCE), {**record["settings"], "target": record["target"]}
     ledger = _absolute(record["ids"], folder) if "ids" in record else None
     budget = parse_budget(record["kind"], record.get("budget", {}))
-    return make_job(record["kind"], record["name"], source, values, inputs, ledger, budget)
+    job = make_job(record["kind"], _typed(record["name"], str), source, values, inputs, ledger, budget)
+    return replace(job, may_write_ledger=False)
 
 
 def record_bytes(bake: Bake) -> bytes:
@@ -107,6 +124,7 @@ def record_bytes(bake: Bake) -> bytes:
         **job_record(bake.job, bake.folder, bake.digest),
         "baker_version": bake.baker_version,
         "writer_version": bake.writer_version,
+        **({"fingerprint": bake.fingerprint} if bake.fingerprint else {}),
         "origin": bake.origin,
         "files": {
             role: {"path": file.path.name, "sha256": file.sha256, "import": file.import_settings}
@@ -116,21 +134,44 @@ def record_bytes(bake: Bake) -> bytes:
         "channels": bake.channels,
         "metrics": bake.metrics,
     }
-    return json_bytes(record)
+    return json_bytes(record | {"seal": seal_of(record)})
+
+
+def seal_of(record: Any) -> str:
+    """Shows an edit, and is no signature. The layout of the text does not count, nor do sources or a budget."""
+    return hashlib.sha256(json.dumps([record[key] for key in SEALED], sort_keys=True).encode()).hexdigest()[:16]
+
+
+def read_document(path: Path) -> Any:
+    """Any JSON file of a bake, or a ledger."""
+    try:
+        if (status := path.stat()).st_size > LARGEST_JSON or not stat.S_ISREG(status.st_mode):
+            raise InputError(f"{path} cannot be read: it is not a file of at most {LARGEST_JSON >> 20} MB.")
+        return json.loads(path.read_bytes(), parse_float=_finite, parse_constant=_finite)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path} is not whole JSON ({error}). Restore the damaged file, or finish merging it."
+        ) from error
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text:.40} is not a number")
+    return number
 
 
 def read_bake(folder: Path) -> Bake:
     path = folder / RECORD_NAME
+    record = read_document(path)
     try:
-        record = json.loads(path.read_bytes())
         if record["format"] != FORMAT:
             raise InputError(f"it has format {record['format']!r}, and this Bakehouse reads {FORMAT}. Update Bakehouse")
         return _bake(folder, record)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
     except InputError as error:
         raise InputError(f"{path} cannot be used: {str(error).rstrip('.')}.") from error
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, RuntimeError) as error:
         raise InputError(f"{path} is damaged ({type(error).__name__}: {error}). Restore it, or bake again.") from error
 
 
@@ -152,14 +193,33 @@ def find_bakes(root: Path) -> list[Path]:
 
 
 def _bake(folder: Path, record: Any) -> Bake:
+    json.dumps(record, ensure_ascii=False).encode()  # JSON can spell half a character, which no message could hold.
     job, digest = recorded_job(record, folder), next((each["digest"] for each in record["sources"]), "")
     files = {
-        role: File(folder / _own_name(each["path"]), each["sha256"], dict(each["import"]))
+        role: File(folder / _own_name(each["path"]), _typed(each["sha256"], str), _typed(each["import"], dict))
         for role, each in record["files"].items()
     }
-    shader, channels, metrics = (dict(record[key]) for key in ("shader", "channels", "metrics"))
-    origin, writer = record["origin"], record.get("writer_version", 1)
-    return Bake(folder, job, record["baker_version"], digest, origin, files, shader, channels, metrics, writer)
+    x, y, z = (_typed(each, int, float) for each in record["origin"])
+    return Bake(
+        folder,
+        job,
+        _typed(record["baker_version"], int),
+        _typed(digest, str),
+        [x, y, z],
+        files,
+        _typed(record["shader"], dict),
+        _typed(record["channels"], dict),
+        _typed(record["metrics"], dict),
+        _typed(record.get("writer_version", 1), int),
+        _typed(record.get("fingerprint", ""), str),
+        record.get("seal") == seal_of(record),
+    )
+
+
+def _typed(value: Any, *kinds: type) -> Any:
+    if type(value) not in kinds:
+        raise TypeError(f"{value!r:.40} is out of place")
+    return value
 
 
 def _source(folder: Path, entries: list[Any]) -> Source:
@@ -171,15 +231,19 @@ def _source(folder: Path, entries: list[Any]) -> Source:
 
 def _own_name(name: str) -> str:
     """A later bake deletes what this one lists, so a record must not be able to point out of its folder."""
-    if NOT_IN_NAMES.search(name) or name != Path(name).name or name in ("", ".."):
-        raise InputError(f"the file {name!r} is not in the bake's own folder")
+    if name_rule(name) or folded(name) == RECORD_NAME:
+        raise InputError(f"the file {name!r:.300} is not in the bake's own folder")
     return name
 
 
 def _absolute(path: str, folder: Path) -> Path:
+    if "\0" in path:
+        raise ValueError(f"{path!r} is no path")
     return Path(os.path.normpath(folder.resolve() / path))
 
 
 def relative_path(path: Path, folder: Path) -> str:
-    # No relative path leads to another Windows drive.
-    return Path(os.path.relpath(path, folder.resolve()) if path.drive == folder.resolve().drive else path).as_posix()
+    try:
+        return Path(os.path.relpath(path, folder.resolve())).as_posix()
+    except ValueError:  # No relative path leads to another Windows drive.
+        return path.as_posix()

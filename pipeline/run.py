@@ -12,10 +12,15 @@ from ..core.baked import for_target, plain
 from ..core.errors import InputError
 from ..core.progress import Progress
 from . import ledger, staging
-from .job import Job
-from .record import RECORD_NAME, Bake, read_bake, record_bytes
+from .cache import stamps_of
+from .guards import guarded
+from .job import RECORD_NAME, Job
+from .job_files import fingerprint, plain_files
+from .opening import stamps_as_read
+from .record import Bake, read_bake, read_document, record_bytes
 from .sources import digest_of, loaded_source, naming, origin_of
-from .storage import read_document, write_files
+from .storage import write_files
+from .writing import system_errors
 
 
 def run_job(job: Job, out: Path, progress: Progress, reuse: bool = False) -> tuple[Bake, bool]:
@@ -23,7 +28,7 @@ def run_job(job: Job, out: Path, progress: Progress, reuse: bool = False) -> tup
 
     With `reuse`, an earlier bake of the same job and content is kept, if its files are intact.
     """
-    with claiming(job, out, progress):
+    with system_errors(), claiming(job, out, progress):
         return run_claimed(job, out / job.name, progress, reuse)
 
 
@@ -53,13 +58,13 @@ def _holds_source(folder: Path, job: Job) -> bool:
 
 def run_claimed(job: Job, folder: Path, progress: Progress, reuse: bool) -> tuple[Bake, bool]:
     baker, target = baker_of(job.kind), job.common.target
-    handed_on = ledger.read_ledger(job, folder)
+    handed_on, as_read = ledger.read_ledger(job, folder), stamps_as_read(plain_files(job) or [])
     progress.step(0.0, 0.05, "Reading the source")
-    with loaded_source(job) as source:
+    with guarded(job), loaded_source(job) as source:
         digest = digest_of(job, source)
         earlier = staging.earlier_bake(folder) if reuse else None
         is_same = earlier and not earlier.difference(job) and _has_same_source(earlier, job, source, digest)
-        if earlier and is_same and not earlier.altered_files() and _has_kept_ledger(earlier):
+        if earlier and is_same and earlier.is_intact and _has_kept_ledger(earlier):
             return _with_budget(earlier, job), False
         steps = baker.load()
         with naming(job.label):
@@ -71,8 +76,12 @@ def run_claimed(job: Job, folder: Path, progress: Progress, reuse: bool) -> tupl
         metrics = {name: plain(value) for name, value in baked.metrics.items()}
         origin = plain(origin_of(source))
         bake = Bake(folder, job, baker.version, digest, origin, {}, baked.shader, baked.channels, metrics)
+        of_bytes = fingerprint(job, digest)
+        if as_read == stamps_of(plain_files(job) or []):  # Or a source was saved again meanwhile.
+            bake = replace(bake, fingerprint=of_bytes)
+        ledger.require_allowed(job, kept := baked.documents.get(baker.ledger))
         # The ledger goes first: after a kill, IDs that no bake holds yet do no harm, but IDs that it lacks would.
-        with staging.staged(folder, lambda: ledger.keep_ledger(job, baked.documents.get(baker.ledger))) as stage:
+        with staging.staged(folder, lambda: ledger.keep_ledger(job, kept)) as stage:
             files = write_files(stage, job.name, baked, steps.material(job.settings, baked), target)
             (stage / RECORD_NAME).write_bytes(record_bytes(replace(bake, files=files)))
     progress.report(1.0)
@@ -100,4 +109,4 @@ def _with_budget(bake: Bake, job: Job) -> Bake:
 
 def _has_kept_ledger(bake: Bake) -> bool:
     role = baker_of(bake.job.kind).ledger
-    return not role or ledger.is_kept(bake.job, read_document(bake.files[role].path))
+    return not role or (role in bake.files and ledger.is_kept(bake.job, read_document(bake.files[role].path)))

@@ -18,9 +18,9 @@ from ..scene.previews import new_collection, new_preview
 from ..scene.selection import scene_named
 from ..shading.artist_groups import feature_group, features_of, own_images, runtime_group
 from .held import is_open
-from .job import NO_SOURCE, Job
+from .job import NO_SOURCE, RECORD_NAME, Job
 from .models import Loader
-from .record import RECORD_NAME, read_bake
+from .record import read_bake
 from .sources import load_source, naming
 from .staging import finish_moves
 from .storage import read_files

@@ -6,33 +6,55 @@ at a time does any of this to a bake. A staged file that bake.json does not list
 rewrite: it moves in only where there is none.
 """
 
-import errno
-import json
 import os
 import shutil
-import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ..core.errors import BakeError, BakehouseError, InputError
 from ..core.file_hash import file_hash
-from .job import require_distinct
+from . import file_names
+from .job import RECORD_NAME, folded, require_distinct
 from .lock import locked
-from .record import RECORD_NAME, Bake, read_bake
+from .record import Bake, read_bake, read_document
+from .writing import explained, is_link, move, try_writing
 
 LOCK, STAGE, COMMITTED = ".bakehouse-lock", ".bakehouse-stage", ".bakehouse-ready"
+UNFINISHED = "The new bake is whole, and the next command will finish moving it in."
 
 
 @contextmanager
 def claimed(folder: Path, waiting: Callable[[], object] = lambda: None) -> Iterator[None]:
     """Keep other runs off a bake's folder, and clear up after one that was killed."""
     with ExitStack() as held:
-        with explained(folder):
-            held.enter_context(locked(_beside(folder, LOCK), waiting))
-            shutil.rmtree(_beside(folder, STAGE), ignore_errors=True)
+        with explained(folder, _unharmed(folder)):
+            refuse_link(folder)
+            held.enter_context(_cleared(folder, waiting))
+        with explained(folder, UNFINISHED):
             _finish_move(folder)
         yield
+
+
+@contextmanager
+def _cleared(folder: Path, waiting: Callable[[], object] = lambda: None) -> Iterator[None]:
+    """Holds the lock, with no stage left. A link under one of our names would lead a write out of the output."""
+    lock, stage, ready = leftovers(folder)
+    if lock.is_symlink():
+        lock.unlink(missing_ok=True)
+    with locked(lock, waiting):
+        for path in (stage, ready):
+            if os.path.lexists(path) and (is_link(path) or not path.is_dir()):
+                path.unlink()
+        shutil.rmtree(stage, ignore_errors=True)
+        yield
+
+
+def refuse_link(folder: Path) -> None:
+    if is_link(folder):
+        raise InputError(
+            f"{folder} is a link, which could lead out of the output folder. Remove it, or aim --out at its place."
+        )
 
 
 def leftovers(folder: Path) -> list[Path]:
@@ -42,41 +64,82 @@ def leftovers(folder: Path) -> list[Path]:
 
 def prepare(folder: Path) -> None:
     """Find out before a long bake whether it could be written."""
-    with explained(folder):
-        nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    with explained(folder, _unharmed(folder)):
+        refuse_link(folder)
+        nearest = next((path for path in (folder, *folder.absolute().parents) if path.exists()), None)
+        if not nearest:
+            raise InputError(f"{folder} is on a drive that is not there. Choose another --out.")
         if not nearest.is_dir():
             raise InputError(f"{nearest} is a file, so it cannot hold a bake. Choose another --out or --name.")
         if nearest == folder:  # Taking the lock tries the folder above.
-            tempfile.TemporaryFile(dir=folder).close()
+            try_writing(folder)
         with suppress(FileNotFoundError):
+            lower = folder.name.lower()
             for other in os.listdir(folder.parent):  # noqa: PTH208 - There may be thousands.
-                if other != folder.name and other.lower() == folder.name.lower():
+                if other.lower() == lower and other != folder.name:
                     require_distinct([other, folder.name])
 
 
 @contextmanager
 def staged(folder: Path, before_commit: Callable[[], object] = lambda: None) -> Iterator[Path]:
     """A folder to write into. If the block ends well, its files replace those of the bake, which must be `claimed`."""
-    with explained(folder):
-        stage = _beside(folder, STAGE)
-        stage.mkdir()
-        try:
-            yield stage
-            _refuse_overwriting(stage, folder)
-            before_commit()
-            stage.rename(_beside(folder, COMMITTED))
-        finally:
-            shutil.rmtree(stage, ignore_errors=True)
+    with explained(folder, _unharmed(folder)), _stage(folder) as stage:
+        yield stage
+        _refuse_overwriting(stage, folder)
+        _require_replaceable(folder / name for name in (RECORD_NAME, *_earlier_files(folder)))
+        before_commit()
+        move(stage, _beside(folder, COMMITTED))
+    with explained(folder, UNFINISHED):
         _finish_move(folder)
 
 
+@contextmanager
+def staged_preview(folder: Path, name: str) -> Iterator[Path]:
+    """The same for the preview of the job of that name. Its files have no record, and each is whole on its own."""
+    unharmed = "Any earlier preview is as it was."
+    with explained(folder, unharmed), _cleared(folder / name), _stage(folder / name) as stage:
+        yield stage
+        names = sorted(path.name for path in stage.iterdir())
+        for taken in _earlier_files(folder).keys() & names:
+            raise InputError(f"{folder / taken} is a file of a bake, which this would replace. Choose another --out.")
+        _require_replaceable(folder / each for each in names)
+        for each in names:
+            move(stage / each, folder / each)
+
+
+@contextmanager
+def _stage(folder: Path) -> Iterator[Path]:
+    (stage := _beside(folder, STAGE)).mkdir()
+    try:
+        yield stage
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
+
+
+def _unharmed(folder: Path) -> str:
+    return "The earlier bake is as it was." * os.path.lexists(folder / RECORD_NAME)
+
+
+def _require_replaceable(paths: Iterable[Path]) -> None:
+    """Windows replaces no file that is read-only or open. To learn that in mid-move would leave two half bakes."""
+    for path in paths if file_names.IS_WINDOWS else ():
+        with explained(path, "Nothing was replaced."), suppress(FileNotFoundError):
+            path.open("r+b").close()
+
+
+def finish_move(folder: Path) -> None:
+    """Complete an interrupted move into a bake's folder."""
+    if os.path.lexists(_beside(folder, COMMITTED)):
+        with claimed(folder):
+            pass
+
+
 def finish_moves(root: Path) -> None:
-    """Complete every interrupted move at or below a folder."""
-    folders = [path.with_name(path.name[1:].removesuffix(COMMITTED)) for path in root.rglob(f".*{COMMITTED}")]
-    for folder in (root.resolve(), *folders):
-        if _beside(folder, COMMITTED).is_dir():
-            with claimed(folder):
-                pass
+    """The same for every bake at or below a folder that the user named."""
+    finish_move(root.resolve())
+    for path in list(root.rglob(f".*{COMMITTED}")):
+        if not file_names.name_rule(name := path.name[1:].removesuffix(COMMITTED)):
+            finish_move(path.with_name(name))
 
 
 def clear_up(folder: Path) -> None:
@@ -86,7 +149,7 @@ def clear_up(folder: Path) -> None:
         raise BakeError(f"Another run is writing {folder}.")
 
     with suppress(BakehouseError):
-        if any(path.exists() for path in leftovers(folder)):
+        if any(map(os.path.lexists, leftovers(folder))):
             with claimed(folder, give_up):
                 pass
 
@@ -115,48 +178,35 @@ def _refuse_overwriting(stage: Path, folder: Path) -> None:
         ours = set() if _is_foreign(folder / RECORD_NAME) else {path.name for path in stage.iterdir()}
     for name in (RECORD_NAME, *_earlier_files(stage)):
         old = folder / name
-        if old.is_dir() or (old.exists() and name not in ours and file_hash(old) != file_hash(stage / name)):
+        if old.exists() and not (old.is_file() and (name in ours or file_hash(old) == file_hash(stage / name))):
             raise InputError(f"{old} is in the way, and no earlier bake wrote it. Move it, or choose another --name.")
 
 
 def _is_foreign(record: Path) -> bool:
-    with suppress(ValueError, TypeError):
-        return "format" not in json.loads(record.read_bytes())
+    with suppress(InputError, TypeError):
+        return "format" not in read_document(record)
     return False
 
 
 def _finish_move(folder: Path) -> None:
-    """Safe to interrupt and to run again at any point."""
+    """Safe to interrupt and to run again at any point. What has no usable record is thrown away."""
     ready = _beside(folder, COMMITTED)
     if not ready.is_dir():
         return
-    if (ready / RECORD_NAME).exists():
+    if bake := earlier_bake(ready):
         folder.mkdir(exist_ok=True)
-        kept = [file.path.name for file in read_bake(ready).files.values()]
+        kept = {folded(file.path.name): file.path.name for file in bake.files.values()}
         # Sidecars go first, so that an engine which watches the folder imports each file rightly at once.
-        for sidecar in sorted(path for path in ready.iterdir() if path.name not in (RECORD_NAME, *kept)):
-            if (folder / sidecar.name).exists():
-                sidecar.unlink()
-            else:
-                sidecar.replace(folder / sidecar.name)
-        for name in kept:
+        for sidecar in sorted(path for path in ready.iterdir() if path.name not in (RECORD_NAME, *kept.values())):
+            if not (folder / sidecar.name).exists():
+                move(sidecar, folder / sidecar.name)
+        for name in kept.values():
             if (ready / name).exists():
-                (ready / name).replace(folder / name)
+                move(ready / name, folder / name)
         for name, written in _earlier_files(folder).items():
-            # One that the user has since edited is theirs.
-            if name not in kept and (folder / name).is_file() and file_hash(folder / name) == written:
-                (folder / name).unlink()
-        (ready / RECORD_NAME).replace(folder / RECORD_NAME)
-    ready.rmdir()
-
-
-@contextmanager
-def explained(folder: Path) -> Iterator[None]:
-    """Turn a failure to write in a folder into a message."""
-    try:
-        yield
-    except OSError as error:
-        if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
-            raise InputError(f"{folder} cannot be written: it is read-only. Choose another --out.") from error
-        cause = "the disk is full" if error.errno in (errno.ENOSPC, errno.EDQUOT) else error.strerror or error
-        raise BakeError(f"{folder} cannot be written: {cause}.") from error
+            old, new = folder / name, folder / kept.get(folded(name), RECORD_NAME)
+            # Where case is ignored, a new file can answer to an old name. One that the user has edited is theirs.
+            if old.is_file() and not (new.exists() and old.samefile(new)) and file_hash(old) == written:
+                old.unlink()
+        move(ready / RECORD_NAME, folder / RECORD_NAME)
+    shutil.rmtree(ready)

@@ -1,6 +1,5 @@
 """A baker's results as a target's files, and those files read back."""
 
-import json
 import math
 import struct
 import zlib
@@ -26,6 +25,7 @@ from ..scene.console import quiet
 from ..shading.engines import shader_files
 from ..shading.language import Sampler
 from ..shading.material import LIVE_INPUTS, Material, constants, role_of
+from .file_names import usable
 from .godot_project import add_godot_files, importable_name
 from .import_settings import (
     SOURCE_MAP,
@@ -36,7 +36,7 @@ from .import_settings import (
     texture_from,
     texture_settings,
 )
-from .record import RECORD_NAME, Bake, File, json_bytes
+from .record import RECORD_NAME, Bake, File, json_bytes, read_document
 
 
 def write_files(folder: Path, name: str, baked: Baked, material: Material, target: Target) -> dict[str, File]:
@@ -44,9 +44,8 @@ def write_files(folder: Path, name: str, baked: Baked, material: Material, targe
     conventions, textures = target.conventions, baked.textures
 
     def path_of(role: str, suffix: str) -> Path:
-        return folder / (
-            importable_name(f"{name}_{role}") + suffix if target == Target.GODOT else f"{name}_{role}{suffix}"
-        )
+        file_name = usable(f"{name}_{role}{suffix}")  # A role can be the user's text.
+        return folder / (importable_name(file_name) if target == Target.GODOT else file_name)
 
     paths = {role: path_of(role, suffix_for(each.pixels)) for role, each in baked.textures.items()}
     in_threads(lambda role: write_image(paths[role], textures[role].pixels, textures[role].is_noisy), textures)
@@ -75,15 +74,6 @@ def write_files(folder: Path, name: str, baked: Baked, material: Material, targe
 
 def document_path(folder: Path, name: str, role: str) -> Path:
     return folder / f"{name}_{role}.json"
-
-
-def read_document(path: Path) -> Any:
-    try:
-        return json.loads(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not whole JSON ({error}). Restore it, or finish merging it.") from error
 
 
 def read_files(bake: Bake) -> Stored:

@@ -13,6 +13,7 @@ from .blender import require_blender
 from .job import Job
 from .opening import forget_open, open_source
 from .record import Bake
+from .staging import staged_preview
 
 
 def bake_task(job: Job, out: Path, stand_in: Path | None, progress: Progress, reuse: bool = False) -> Bake:
@@ -35,13 +36,13 @@ def preview_task(bake: Bake, out: Path, stand_in: Path | None, progress: Progres
     open_source(bake.job, stand_in)
     forget_open()  # The preview is built in it.
     from ..shading.studio import require_eevee
+    from .guards import guarded
     from .sources import load_source
-    from .staging import explained
     from .storage import read_files
 
     require_eevee()
     progress.step(0.1, 1.0, "Rendering")
-    stored, source = read_files(bake), load_source(bake.job)
-    with explained(out):
-        out.mkdir(parents=True, exist_ok=True)
-        return baker_of(bake.job.kind).load().preview(stored, source, out)
+    with guarded(bake.job, bake):
+        stored, source = read_files(bake), load_source(bake.job)
+        with staged_preview(out, bake.job.name) as stage:
+            return [out / path.name for path in baker_of(bake.job.kind).load().preview(stored, source, stage)]

@@ -20,6 +20,7 @@ from typing import Any, Generic, TypeVar
 
 from ..core.errors import BakeError, BakehouseError
 from ..core.progress import Progress
+from .writing import lacks_temporary_room, move, no_temporary_room, system_errors
 
 Outcome = TypeVar("Outcome")
 PACKAGE = __name__.rsplit(".", 2)[0]
@@ -32,7 +33,8 @@ class Worker(Generic[Outcome]):
     """Make it, put any files that a task needs in `folder`, start one task after another, and close it when done."""
 
     def __init__(self) -> None:
-        self._temporary = tempfile.TemporaryDirectory(prefix="bakehouse-", ignore_cleanup_errors=True)
+        with system_errors():
+            self._temporary = tempfile.TemporaryDirectory(prefix="bakehouse-", ignore_cleanup_errors=True)
         self.folder = Path(self._temporary.name)
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -67,6 +69,8 @@ class Worker(Generic[Outcome]):
         assert self._process
         if not (self.folder / "outcome").exists():
             code = self._process.returncode
+            if code != KILLED and lacks_temporary_room():
+                raise no_temporary_room()
             last_words = (self.folder / "log").read_text("utf-8", "replace").strip().splitlines()[-1:]
             cause = "It was killed, as happens when memory runs out." if code == KILLED else "".join(last_words)
             raise BakeError(f"The background Blender stopped with code {code}. {cause}".strip())
@@ -79,7 +83,8 @@ class Worker(Generic[Outcome]):
 
     def run(self, task: Callable[[Progress], Outcome], progress: Progress, time_limit: float = 0.0) -> Outcome:
         """Start, and wait for the outcome. A time limit is in seconds, and 0 is none."""
-        self.start(task)
+        with system_errors():
+            self.start(task)
         started = time.monotonic()
         while self.is_running(wait=0.1):
             if 0 < time_limit < time.monotonic() - started:
@@ -124,7 +129,7 @@ def serve(folder: Path) -> None:
     threading.Thread(target=_follow_caller, args=(orders, waiting, folder), daemon=True).start()
     while waiting.acquire():
         (folder / "part").write_bytes(_pickled_outcome(folder))
-        (folder / "part").replace(folder / "outcome")
+        move(folder / "part", folder / "outcome")
 
 
 def _follow_caller(orders: int, waiting: threading.Semaphore, folder: Path) -> None:
@@ -136,11 +141,11 @@ def _follow_caller(orders: int, waiting: threading.Semaphore, folder: Path) -> N
 
 
 def _pickled_outcome(folder: Path) -> bytes:
-    with (folder / "progress").open("a", encoding="utf-8", buffering=1) as reports:
-        try:
+    try:
+        with system_errors(), (folder / "progress").open("a", 1, "utf-8", "replace", "\n") as reports:
             task: Any = pickle.loads((folder / "task").read_bytes())
             return pickle.dumps(task(Progress(lambda share, label: print(share, label, file=reports))))
-        except BakehouseError as error:
-            return pickle.dumps(error)
-        except Exception:
-            return pickle.dumps(RuntimeError(f"In the background Blender:\n{traceback.format_exc()}"))
+    except BakehouseError as error:
+        return pickle.dumps(error)
+    except Exception:
+        return pickle.dumps(RuntimeError(f"In the background Blender:\n{traceback.format_exc()}"))

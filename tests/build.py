@@ -8,6 +8,7 @@ import numpy as np
 
 from bakehouse.core.file_hash import file_hash
 from bakehouse.core.images import read_image, write_image
+from bakehouse.pipeline.record import seal_of
 from bakehouse.scene import versions
 from bakehouse.scene.console import quiet
 from bakehouse.scene.nodes import Nodes
@@ -153,6 +154,7 @@ def mend_hashes(folder):
     def mend(record):
         for file in record["files"].values():
             file["sha256"] = file_hash(folder / file["path"])
+        record["seal"] = seal_of(record)
 
     edit_record(folder, mend)
 

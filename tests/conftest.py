@@ -52,3 +52,12 @@ def enabled(empty_file):
     yield
     bakehouse.unregister()
     assert not hasattr(bpy.types.Scene, "bakehouse") and not hasattr(bpy.types, "BAKEHOUSE_PT_bakes")
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """The command starts no workers, which saves their start and lets a test's patches reach its tasks."""
+    from bakehouse.addon import commands
+    from bakehouse.pipeline.pool import Pool
+
+    monkeypatch.setattr(commands, "WorkerPool", lambda size: Pool())

@@ -48,6 +48,7 @@ class Settings(JobPanel):
         column.prop(settings_of(context.scene), "folder")
         _draw_problem(column, job, problems, "out")
         _draw_problem(column, job, problems, "ids")
+        _draw_problem(column, job, problems, "write_ids")
         if baker.has_parts:
             column = layout.column(align=True)
             column.operator("bakehouse.show_parts", icon="OUTLINER_DATA_ARMATURE")
@@ -71,6 +72,8 @@ class More(JobPanel):
                 _draw_path(column, *path_place(group_of(job), each), each.name)
         if BAKERS[job.kind].ledger:
             column.prop(group_of(job), "ids")
+            if group_of(job).ids:
+                column.prop(group_of(job), "write_ids")
 
 
 class Limits(JobPanel):

@@ -60,7 +60,7 @@ def check_folder(folder: Path, declared: Job | None, with_pictures: bool, progre
     started = time.perf_counter()
     progress.step(0.0, 1.0, "Checking")
     if declared:
-        staging.finish_moves(folder)
+        staging.finish_move(folder)
         if not (folder / RECORD_NAME).exists():
             missing = Finding("job", False, f"it has no {RECORD_NAME}, so its bake is missing. Bake it")
             return replace(Checked.of(folder, declared), findings=(missing,))

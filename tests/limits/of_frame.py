@@ -85,3 +85,22 @@ def time_limit():
 @refused("`vertices`", "out of range")
 def budget():
     return "bake", recipe(Path(), '[[job]]\nkind = "impostor"\nsource = "a.glb"\nbudget.vertices = 2147483648')
+
+
+@refused("too many parts")
+def recipe_key_of_many_parts():
+    return "bake", recipe(Path(), "a" + ".a" * 200_000 + " = 1")
+
+
+@refused("matches no model")
+def pattern_of_many_depths():
+    Path(*"abcdefghijklmnopqrst").mkdir(parents=True)
+    return "bake", recipe(Path(), CONES.replace("maps/", "**/" * 20 + "none"))
+
+
+@refused("at most 256 MB")
+def record_size():
+    Path("large").mkdir()
+    with Path("large/bake.json").open("wb") as file:
+        file.truncate(8 << 30)
+    return "check", "large"
