@@ -1,4 +1,4 @@
-"""Trails: time and memory of the whole command, and how near the maps are to a ball's shape and to a spring.
+"""Trails: each cover at 512² against the floor of 10 s, and how near the maps are to a ball's shape and to a spring.
 
 `python -m benchmarks.trail`. With BAKEHOUSE_ASSETS, also a skinned walker.
 """
@@ -17,14 +17,15 @@ from bakehouse.core.flipbook import Flipbook
 from bakehouse.core.images import read_image
 from bakehouse.scene.console import quiet
 from benchmarks.running import bakehouse_costs, print_table
-from sample_blends.make_tracks import RADIUS, add_ball, add_ground, add_walker, dunes, footfall
+from sample_blends.make_tracks import RADIUS, STRIDE_FRAMES, add_ball, add_ground, add_walker, dunes, footfall
 
+FRAMES = 250
 SQUARE = ("--area", -3.5, -3.5, 3.5, 3.5, "--size", 512)
 
 
-def circle(radius: float, turns: float, start: float = 0.0) -> Any:
+def circle(radius: float, turns: float) -> Any:
     def way(share: float) -> tuple[float, float]:
-        angle = start + 2 * np.pi * turns * share
+        angle = 2 * np.pi * turns * share
         return radius * np.cos(angle), radius * np.sin(angle)
 
     return way
@@ -41,22 +42,20 @@ def saved(path: Path) -> Path:
     return path
 
 
-def level(path: Path, frames: int, balls: int = 1) -> Path:
-    """The sample's walker and balls go round at about 1 m/s."""
-    empty_scene(frames)
+def level(path: Path) -> Path:
+    """The sample's walker and ball go round at about 1 m/s."""
+    empty_scene(FRAMES)
     add_ground()
-    add_walker(circle(1.5, frames / 250), dunes, frames)
-    for index in range(balls):
-        radius = 2.8 - 2.3 * index / balls
-        add_ball(circle(radius, -frames / 125 / radius, 2.4 * index), dunes, frames)
+    add_walker(circle(1.5, 1), dunes, FRAMES)
+    add_ball(circle(2.8, -2 / 2.8), dunes, FRAMES)
     return saved(path)
 
 
-def skinned_level(path: Path, assets: Path, levels: int, frames: int = 250) -> Path:
-    """Godette, with her root and her feet's IK targets keyed."""
+def add_godette(assets: Path, frames: int, turns: float, levels: int = 0) -> list[Vector]:
+    """Opens her file, and keys her root and her feet to walk round over dunes. Gives the X and Y of two footfalls."""
     with quiet():
         bpy.ops.wm.open_mainfile(filepath=str(assets / "props" / "godette.blend"), use_scripts=False)
-    objects, way = bpy.data.objects, circle(2.0, 0.7)
+    objects, way = bpy.data.objects, circle(2.0, turns)
     rig: Any = objects["Armature"]
     bpy.data.batch_remove([objects["base"], *bpy.data.actions])
     bpy.context.scene.frame_start, bpy.context.scene.frame_end, rig.scale = 1, frames, (0.4,) * 3
@@ -75,14 +74,11 @@ def skinned_level(path: Path, assets: Path, levels: int, frames: int = 250) -> P
             bone.keyframe_insert("location", frame=frame + 1)
     bpy.data.batch_remove([each for each in objects if each.type == "LIGHT"])
     add_ground()
-    return saved(path)
+    return [footfall(way, dunes, STRIDE_FRAMES // 3, side, frames)[0].xy for side in (1, -1)]
 
 
-def timed(source: Path, *flags: object) -> dict[str, float]:
-    out = source.parent / "baked"
-    costs = bakehouse_costs("trail", source, "--out", out, "--name", "trail", *flags)
-    files = sum(each.stat().st_size for each in (out / "trail").iterdir())
-    return costs | {"Files, MB": files / 1e6}
+def timed(source: Path, cover: str) -> dict[str, float]:
+    return bakehouse_costs("trail", source, "--out", source.parent / "baked", "--cover", cover, *SQUARE)
 
 
 def baked_cells(folder: Path, **settings: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -117,20 +113,13 @@ def accuracy(folder: Path) -> dict[str, dict[str, float]]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        usual, crowd = level(folder / "usual.blend", 250), level(folder / "crowd.blend", 250, balls=10)
-        rows = {f"{cover}, 250 frames": timed(usual, "--cover", cover, *SQUARE) for cover in ("grass", "snow", "sand")}
-        rows["grass, by default"] = timed(usual)
-        rows["snow, for unity"] = timed(usual, "--cover", "snow", "--target", "unity", *SQUARE)
-        rows["sand, ten balls"] = timed(crowd, "--cover", "sand", *SQUARE)
+        usual = level(folder / "usual.blend")
+        rows = {cover: timed(usual, cover) for cover in ("grass", "snow", "sand")}
         assets = os.environ.get("BAKEHOUSE_ASSETS", "")
         for name, levels in (("snow, skinned", 0), ("the same, subdivided twice", 2)) if assets else ():
-            rows[name] = timed(
-                skinned_level(folder / "skinned.blend", Path(assets), levels), "--cover", "snow", *SQUARE
-            )
-        rows["sand, 1,024 frames"] = timed(
-            level(folder / "long.blend", 1024), "--cover", "sand", "--target", "godot", *SQUARE
-        )
-        print_table("512²", rows)
+            add_godette(Path(assets), FRAMES, 0.7, levels)
+            rows[name] = timed(saved(folder / "skinned.blend"), "snow")
+        print_table(f"512², {FRAMES} frames", rows)
         print_table("Error", accuracy(folder))
 
 

@@ -7,8 +7,8 @@ from build import cube, linked, save, snapshot
 from waters import CENTER, RADIUS, SHORE, SLOPE, Played, cove, failed, land, round_island
 
 from bakehouse import api
+from bakehouse.bakers.common.sounding import Sounder
 from bakehouse.bakers.shore import bake as baking
-from bakehouse.bakers.shore.checks import Ground
 from bakehouse.bakers.shore.coast import Coast, coast_of
 from bakehouse.bakers.shore.profile import COLUMNS, PLUNGES, ROWS, wave_profile
 from bakehouse.bakers.shore.waves import LOOP
@@ -96,7 +96,7 @@ def test_no_triangle_rises_over_the_land_from_any_camera(tmp_path):
     bake = shore(tmp_path, terrain, grid=40, size=160, wave_height=1.0)
     played, random, highest = Played(bake), np.random.default_rng(2), 0.0
     with loaded_source(bake.job) as model:
-        ground = Ground(model)
+        ground = Sounder(model.triangles())
     for time in random.uniform(0, 40, 10):
         eye = np.append(random.uniform(-40, 40, 2), random.uniform(1, 25))
         camera = played.camera(eye, np.append(random.uniform(-20, 20, 2), 0) - eye)[0]
@@ -215,8 +215,8 @@ def test_the_check_finds_a_fault_that_a_new_bake_would_share(tmp_path, monkeypat
 def test_the_check_finds_a_terrain_that_was_read_wrongly(tmp_path, monkeypatch):
     from bakehouse.bakers.shore import floor
 
-    right = floor.heights_over
-    monkeypatch.setattr(floor, "heights_over", lambda *given: right(*given) * 1.2)
+    right = floor._tops_and_bottoms
+    monkeypatch.setattr(floor, "_tops_and_bottoms", lambda *given: np.multiply(right(*given), 1.2))
     assert failed(shore(tmp_path, round_island())) == ["depths"]
 
 
@@ -231,3 +231,15 @@ def test_the_command_and_the_sidebar_bake_it(enabled, run, tmp_path):
     assert bpy.ops.bakehouse.bake() == bpy.ops.bakehouse.check() == bpy.ops.bakehouse.preview() == {"FINISHED"}
     assert {"surge", "clarity"} < set(scene.objects["Controls"].keys())
     assert run("shore", path, "--objects", "Island", "--size", 48, "--grid", 8, "--check")[0] == 0
+
+
+def test_rays_find_the_highest_surface_among_only_the_triangles_near_them():
+    """Each triangle is level and lies over the ones before it."""
+    random = np.random.default_rng(0)
+    corners = random.uniform(0, 50, (300, 1, 2)) + random.uniform(0.1, 9, (300, 1, 1)) * [(0, 0), (1, 0), (0, 1)]
+    points = random.uniform(-5, 60, (500, 2))
+    offsets, sides = points[:, None] - corners[:, 0], corners[:, 1, 0] - corners[:, 0, 0]
+    wanted = np.where((offsets.min(axis=2) > 0) & (offsets.sum(axis=2) < sides), np.arange(300), -1).max(axis=1)
+    sounder = Sounder([np.dstack([corners + 1e5, np.arange(300).repeat(3).reshape(-1, 3)])])
+    np.testing.assert_allclose(np.nan_to_num(sounder.heights(points + 1e5), nan=-1), wanted, atol=0.01)
+    assert np.isnan(sounder.heights(np.zeros((1, 2)))).all()

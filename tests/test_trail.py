@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from build import ROOT, cube, edit_map, empty, glowing, snapshot
 from moving import frames, keyed, rigid, skinned_cube
-from trails import RADIUS, UPHILL, Baked, block, rolling_ball, slope, uphill
+from trails import RADIUS, UPHILL, Baked, block, rolling_ball, slope, uphill, walking_godette
 
 from bakehouse import api
 from bakehouse.bakers.trail import running
@@ -278,3 +278,23 @@ def test_an_island_in_a_wide_sea_is_the_terrain_and_its_shading_counts(tmp_path)
     assert api.check(bake).passed
     island.shade_smooth()
     assert [each.name for each in api.check(bake).findings if not each.passed] == ["source"]
+
+
+@pytest.mark.parametrize("origin", ["bottom", "center"])
+def test_another_origin_keeps_the_terrain_under_the_feet(tmp_path, origin):
+    ground, feet = uphill()
+    ground.location.x = -0.25
+    world, moved = (Baked(tmp_path, [feet], terrain=ground, cover="snow", origin=each) for each in ("world", origin))
+    assert any(moved.bake.origin) and np.abs(moved.cells.astype(int) - world.cells).max() <= 1
+    np.testing.assert_allclose(moved.corner + moved.bake.origin[:2], world.corner, atol=1e-4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("cover", "target"), [("grass", "gltf"), ("snow", "godot"), ("sand", "unity"), ("grass", "unreal")]
+)
+def test_a_real_character_leaves_prints_where_she_stood(assets, monkeypatch, tmp_path, cover, target):
+    stood = walking_godette(assets, monkeypatch, frames=30, turns=0.08)
+    baked = Baked(tmp_path, cover=cover, target=target, size=96)
+    is_marked = (baked.cells[..., 2] if cover == "grass" else baked.cells[..., 0]).max(axis=(0, 1)) > 127
+    assert all(is_marked[baked.at(*place)] for place in stood) and is_marked.mean() < 0.7 and not baked.failed()

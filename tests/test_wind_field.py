@@ -287,3 +287,9 @@ def test_a_wrong_border_or_size_fails(tmp_path):
     assert list(failed(bake)) == ["borders"]
     edit_map(bake, "field", lambda pixels: pixels[:-1])
     assert "not the RGB flipbook" in failed(bake)["inputs"]
+
+
+def test_another_origin_keeps_the_empties_over_their_terrain(tmp_path):
+    given = {"source": [empty("Tornado", location=(6, -4, 0))], "terrain": ground(hill, location=(3, 1, 2))}
+    world, moved = (Blown(bake_field(tmp_path, origin=each, **given)).frames for each in ("world", "center"))
+    np.testing.assert_allclose(moved, world, atol=0.05)

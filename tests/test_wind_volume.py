@@ -4,7 +4,9 @@ import bpy
 import numpy as np
 import pytest
 from build import cube, edit_map, empty, linked, save, snapshot
+from mathutils import Matrix
 from moving import frames, keyed, skinned_cube
+from trails import walking_godette
 from winds import Blown, bake_volume, box, failed, fan, force, ground
 
 from bakehouse import api
@@ -280,3 +282,27 @@ def test_air_goes_through_a_real_walls_window_and_not_through_a_closed_one(asset
         return Blown(bake).at([(0, 0.9, 2)])[0, 1]
 
     assert behind("open") > 1 and abs(behind("closed")) < 0.2
+
+
+def test_another_origin_keeps_the_obstacles_where_they_are(tmp_path):
+    given = {"source": [fan()], "obstacles": cube(location=(-2, 1, 2), size=3), "bounds": box()}
+    world, moved = (Blown(bake_volume(tmp_path, origin=each, **given)).frames for each in ("world", "center"))
+    np.testing.assert_allclose(moved, world, atol=0.05)
+
+
+def test_an_unapplied_rotation_does_not_move_the_volume(tmp_path):
+    ball = keyed(cube(size=4), "location", {1: (0, 0, 3), 6: (14, 0, 3)})
+    applied = Blown(bake_volume(tmp_path, [ball])).layout
+    ball.data.transform(Matrix.Rotation(-0.7, 4, "Z"))
+    ball.rotation_euler.z = 0.7
+    assert Blown(bake_volume(tmp_path, [ball])).layout.extent == pytest.approx(applied.extent)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("target", ["gltf", "godot", "unity", "unreal"])
+def test_a_real_character_drags_air_the_way_she_walks(assets, monkeypatch, tmp_path, target):
+    walking_godette(assets, monkeypatch, frames=12, turns=0.03)
+    bake = bake_volume(tmp_path, list(bpy.context.scene.objects), count=12, target=target, extent=4.0)
+    air = Blown(bake).frames[-1].reshape(-1, 3)
+    x, y, _ = air[np.argsort(np.linalg.norm(air, axis=1))[-12:]].mean(axis=0)
+    assert y > max(0.2, 2 * abs(x)) and not failed(bake)

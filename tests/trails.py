@@ -2,7 +2,7 @@
 
 import bpy
 import numpy as np
-from build import cube
+from build import ROOT, cube
 from moving import frames, keyed
 
 from bakehouse import api
@@ -43,6 +43,14 @@ def uphill(*_):
     """A track with no symmetry, which ends early enough to spring back or dry."""
     way = {1: (0.5, 0.3, 0.16), 5: (1.2, 0.5, 0.3), 8: (1.4, 1, 0.39), 10: (1.4, 1, 1.5)}
     return [slope(), block(way, count=19)]
+
+
+def walking_godette(assets, monkeypatch, **walk):
+    """The benchmark's real character, who starts at (2, 0) and walks towards +Y."""
+    monkeypatch.syspath_prepend(ROOT)
+    from benchmarks.trail import add_godette
+
+    return add_godette(assets, **walk)
 
 
 class Baked:

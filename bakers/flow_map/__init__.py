@@ -22,7 +22,7 @@ INPUTS = (
 BAKER = Baker(
     "flow-map",
     Settings,
-    version=1,
+    version=2,
     load=_load,
     reads=Reads.SHAPES,
     takes=Takes.MODEL | Takes.CURVES,

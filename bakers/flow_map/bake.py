@@ -6,7 +6,6 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.baked import Baked, Length
-from ...core.blas import one_thread
 from ...core.blurring import blurred
 from ...core.domes import sphere_mesh
 from ...core.height_grid import between_texels
@@ -33,13 +32,11 @@ LANES, LANE_LENGTH = 60, 0.25
 """How many streaks lie across the map, and their length as a share of its side."""
 
 
-@one_thread()
 def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
     run.progress.step(0.0, 0.3, "Following the curves")
     return baked_on(stage_of(sources, settings), settings, run.seed, run.progress.step(0.3, 1.0))
 
 
-@one_thread()
 def baked_on(stage: Stage, settings: Settings, seed: int, progress: Progress) -> Baked:
     progress.step(0.0, 0.7, "Flowing round obstacles")
     field, random = field_of(stage, settings), np.random.default_rng(seed)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, eased
 from ...core.blurring import blurred
 from ...core.distance import signed_distances
 from ...core.height_grid import resampled, slopes_of
@@ -13,7 +13,6 @@ from ..common.winds.pressure import Pressure
 from ..common.winds.staggered import at_centers, extended, lower, on_faces, outflow, upper
 from .settings import Settings
 from .stage import Stage
-from .steering import eased
 from .streamlines import trailed
 
 REACH = 0.2

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, eased
 from ...core.blurring import blurred
 from ...core.curves import Pieces
-from ...core.distance import distances_to_texels, nearest_texels
+from ...core.distance import nearest_texels
 from ...core.groups import group_means
 from ...core.height_grid import Area
 from .lines import points_along, texels_under
@@ -58,11 +58,6 @@ def steered(guides: Guides, wind: complex, area: Area) -> Steering:
     return Steering(((x + 1j * y) * cover + wind * (1 - cover)).astype(np.complex64), level)
 
 
-def eased(share: Array) -> Array:
-    held = np.clip(share, 0, 1)
-    return held * held * (3 - 2 * held)
-
-
 def _spread(texels: Array, values: Array, shape: tuple[int, int]) -> tuple[Array, Array]:
     """Each texel takes the nearest curve's values, more blurred the farther that is. Also gives the distances.
 
@@ -72,10 +67,14 @@ def _spread(texels: Array, values: Array, shape: tuple[int, int]) -> tuple[Array
     index = np.full(shape, -1)
     index.flat[drawn] = np.arange(len(drawn))
     means = group_means(labels, values, np.ones(len(values)), len(drawn)).astype(np.float32)
-    sharp, away = means.T[:, index[nearest_texels(index >= 0)]], distances_to_texels(index >= 0)
+    rows, columns = nearest_texels(index >= 0)
+    down, across = np.indices(shape, np.int32, sparse=True)
+    away = np.sqrt(np.square(rows - down) + np.square(columns - across), dtype=np.float32)
+    sharp = np.ascontiguousarray(means.T).take(index[rows, columns], axis=1)
     rungs = np.log(np.maximum(away * (SMOOTHING / BLUR), 1)) / np.float32(np.log(3))
     spread = np.zeros_like(sharp)
     for rung in range(int(rungs.max()) + 2):
         share = np.maximum(1 - abs(rungs - rung), 0)
-        spread += share * np.array([blurred(each, BLUR * 3**rung) if np.ptp(each) else each for each in sharp])
+        for at, each in enumerate(sharp):
+            spread[at] += share * (blurred(each, BLUR * 3**rung) if np.ptp(means[:, at]) else each)
     return spread, away

@@ -32,8 +32,9 @@ def streaked(values: Array, headings: Array, length: float) -> Array:
 def _upstream(headings: Array, farthest: float) -> Iterator[tuple[float, Array, Array]]:
     """Where each texel's water was, 1, 2, 4 and more steps ago."""
     rows, columns = np.indices(headings.shape, np.float32)
-    way, distance = headings * -FIRST_STEP, FIRST_STEP
-    while distance <= min(farthest, sum(headings.shape)):
+    way, distance, end = headings * -FIRST_STEP, FIRST_STEP, min(farthest, sum(headings.shape))
+    while distance <= end:
         there = rows - way.imag, columns + way.real
         yield distance, *there
-        way, distance = way + between_texels(way, *there), 2 * distance
+        if (distance := 2 * distance) <= end:
+            way += between_texels(way, *there)

@@ -38,8 +38,9 @@ def _origins(offsets: Array, nodes: Array, guesses: Array, texel: float) -> Arra
 def table_document(heights: Array, extent: float, duration: float, target: Target) -> dict[str, Any]:
     """In the target's axes and unit."""
     frames, size = heights.shape[:2]
-    unit, step = target.conventions.units_per_metre, float(abs(heights).max()) / (MIDDLE - 1)
+    unit, step = target.conventions.units_per_metre, float(max(heights.max(), -heights.min())) / (MIDDLE - 1)
     east, north, _ = target_matrix(target) / unit**2 * size / extent
+    stored = b"".join(np.rint(frame / step + MIDDLE).astype(np.uint8).tobytes() for frame in heights)
     return {
         "size": size,
         "frames": frames,
@@ -47,7 +48,7 @@ def table_document(heights: Array, extent: float, duration: float, target: Targe
         "to_column": plain(east),
         "to_row": plain(-north),
         "step": plain(step * unit),
-        "bytes": base64.b64encode(np.rint(heights / step + MIDDLE).astype(np.uint8).tobytes()).decode(),
+        "bytes": base64.b64encode(stored).decode(),
     }
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from mathutils.bvhtree import BVHTree
 
 from ...core.arrays import Array
 from ...core.findings import Finding, at_least, at_most
@@ -12,6 +11,7 @@ from ...core.progress import Progress
 from ...core.texture import to_floats
 from ...scene.model import Model
 from ..common.running import Running
+from ..common.sounding import Sounder
 from ..common.water.comparing import remade_findings
 from ..declaration import Run
 from ..stored import Stored
@@ -22,20 +22,6 @@ from .waves import LOOP, REACH, coast_direction, shore_offset
 PROBES, MOMENTS = 400, 24
 DEPTH_ERROR, LANDED, SHOREWARD = 0.02, 0.85, 0.8
 """In wave heights; and the shares of the ways that must end at a coast, and of the waves that must run to one."""
-
-
-class Ground:
-    def __init__(self, terrain: Model) -> None:
-        corners = np.concatenate(list(terrain.triangles())).reshape(-1, 3)
-        self.center = corners.mean(axis=0)  # The tree holds single floats.
-        triangles = np.arange(len(corners)).reshape(-1, 3).tolist()
-        self.tree = BVHTree.FromPolygons((corners - self.center).tolist(), triangles)
-        self.top = float(corners[:, 2].max() - self.center[2]) + 1
-
-    def heights(self, points: Array) -> Array:
-        """NaN where there is none."""
-        hits = (self.tree.ray_cast((x, y, self.top), (0, 0, -1))[0] for x, y, _ in (points - self.center).tolist())
-        return np.array([np.nan if hit is None else hit.z for hit in hits]) + self.center[2]
 
 
 def coast_channels(stored: Stored) -> Array:
@@ -54,19 +40,17 @@ def check(stored: Stored, terrain: Model) -> Iterator[Finding]:
     yield from findings
     if not findings[0].passed:  # Without the right values, the files cannot be read.
         return
-    settings, area, ground = stored.settings, area_of(terrain, stored.settings), Ground(terrain)
+    settings, area, ground = stored.settings, area_of(terrain, stored.settings), Sounder(terrain.triangles())
     depths, distances, counts, _ = np.moveaxis(coast_channels(stored), -1, 0)
-    running, level = Running(stored, MATERIAL), settings.sea_level
+    running, level, height = Running(stored, MATERIAL), settings.sea_level, settings.wave_height
 
     if not (depths > 0).any():
         yield Finding("depths", False, "the map holds no water")
         return
     points, index = _probes((depths > 0) & (counts <= max(REACH, counts[depths > 0].min())), area, level)
-    errors = abs(np.minimum(level - ground.heights(points), DEEPEST_SEA * settings.wave_height) - depths[index])
+    errors = abs(np.minimum(level - ground.heights(points), DEEPEST_SEA * height) - depths[index])
     usual = float(np.quantile(errors[~np.isnan(errors)], 0.9)) if not np.isnan(errors).all() else 0.0
-    yield at_most(
-        "depths", "nine in ten are within this of the terrain's, in m:", usual, DEPTH_ERROR * settings.wave_height
-    )
+    yield at_most("depths", "nine in ten are within this of the terrain's, in m:", usual, DEPTH_ERROR * height)
 
     ways = running.first_result(coast_direction, {"point": points}) * stored.target.conventions.units_per_metre
     yield _landing(points + ways * distances[index][:, None], ground, area, level)
@@ -74,11 +58,8 @@ def check(stored: Stored, terrain: Model) -> Iterator[Finding]:
     points = _probes((counts > 0.3) & (counts < REACH - 1) & (distances > 3 * area.texel), area, level)[0]
     if len(points):
         yield from _shoreward(running, points, counts, area, settings.wave_period)
-    points = _probes(
-        (abs(distances) < 4 * settings.wave_height + 3 * area.texel) | (abs(depths) < 0.2 * settings.wave_height),
-        area,
-        level,
-    )[0]
+    is_near, is_awash = abs(distances) < 4 * height + 3 * area.texel, abs(depths) < 0.2 * height
+    points = _probes(is_near | is_awash, area, level)[0]
     yield _dry(running, points, ground, area, stored)
 
 
@@ -88,7 +69,7 @@ def _probes(mask: Array, area: Area, level: float) -> tuple[Array, tuple[Array, 
     return np.column_stack([*area.places(rows, columns), np.full(len(rows), level)]), (rows, columns)
 
 
-def _landing(ends: Array, ground: Ground, area: Area, level: float) -> Finding:
+def _landing(ends: Array, ground: Sounder, area: Area, level: float) -> Finding:
     """Round the end of each way, rays must find land and water. Where the terrain ends, either may be missing."""
     ring = np.column_stack([np.indices((5, 5)).reshape(2, -1).T - 2, np.zeros(25)]) * 0.75 * area.texel
     heights = ground.heights((ends[:, None] + ring).reshape(-1, 3)).reshape(len(ends), -1)
@@ -116,7 +97,7 @@ def _shoreward(running: Running, points: Array, counts: Array, area: Area, perio
         yield at_least("shoreward", "the share of the waves that run to the beach is", share, SHOREWARD)
 
 
-def _dry(running: Running, points: Array, ground: Ground, area: Area, stored: Stored) -> Finding:
+def _dry(running: Running, points: Array, ground: Sounder, area: Area, stored: Stored) -> Finding:
     """With the waves at twice their height. What is narrower than two texels is a post in the water, and no land."""
     level, times = (
         stored.settings.sea_level,

@@ -8,8 +8,9 @@ from ...core.arrays import Array
 from ...core.distance import edge_texels, nearest_texels
 from ...core.errors import InputError
 from ...core.groups import regions
-from ...core.height_grid import Area, heights_over, slopes_of
+from ...core.height_grid import Area, slopes_of, without_walls
 from ...core.padding import grown
+from ...core.raster import fragments
 from ...scene.model import Model
 from .settings import Settings
 
@@ -28,14 +29,15 @@ class Floor:
 
 
 def floor_of(terrain: Model, area: Area, settings: Settings) -> Floor:
-    depths = np.float32(settings.sea_level - AWASH) - heights_over(terrain.triangles(), area)
+    highest, lowest = _tops_and_bottoms(terrain, area)
+    depths = np.float32(settings.sea_level - AWASH) - highest
     is_real = ~np.isnan(depths)
     if not is_real.any():
         raise InputError(
             f"Seen from above, it covers none of the maps' texels of {area.texel:.2g} m. Check its scale and that Z "
             "is up, or lower --wave-height."
         )
-    depths = _continued(depths, is_real, terrain, area, settings.sea_level)
+    depths = _continued(depths, lowest, terrain, area, settings.sea_level)
     is_sea = depths > 0
     if is_sea.all() or not is_sea.any():
         low, high = (float(each(terrain.points()[:, 2])) for each in (np.min, np.max))
@@ -47,20 +49,32 @@ def floor_of(terrain: Model, area: Area, settings: Settings) -> Floor:
     return Floor(depths if settings.lakes else np.where(_open_water(is_sea), depths, -abs(depths)), is_real)
 
 
-def _continued(depths: Array, is_real: Array, terrain: Model, area: Area, level: float) -> Array:
+def _tops_and_bottoms(terrain: Model, area: Area) -> tuple[Array, Array]:
+    """The highest and the lowest surface at each texel, or NaN."""
+    highest, lowest = (np.full(area.rows * area.columns, each, np.float32) for each in (-np.inf, np.inf))
+    for batch in map(without_walls, terrain.triangles()):
+        for _, texels, heights in fragments(batch, area.views()):
+            np.maximum.at(highest, texels, heights)
+            np.minimum.at(lowest, texels, heights)
+    is_bare = ~np.isfinite(highest)
+    highest[is_bare] = lowest[is_bare] = np.nan
+    return highest.reshape(area.rows, -1), lowest.reshape(area.rows, -1)
+
+
+def _continued(depths: Array, lowest: Array, terrain: Model, area: Area, level: float) -> Array:
     """Past an edge that is in the water, the sea goes on. Past one that is cut off above it, the land does."""
+    is_real = ~np.isnan(depths)
     rows, columns = nearest_texels(is_real)
     nearest, down, across = depths[rows, columns], *np.indices(depths.shape, np.float32)
     is_wet = depths > 0
     if (edge_texels(is_real) & ~is_wet).any():
-        is_wet |= _wading(terrain, area, level, depths, (rows, columns))
+        is_wet |= _wading(terrain, area, level, depths, lowest[rows, columns])
     deeper = np.maximum(nearest, 0) + np.hypot(rows - down, columns - across) * (DEEPENING * area.texel)
     return np.where(is_wet[rows, columns] & ~is_real, deeper, nearest).astype(np.float32)
 
 
-def _wading(terrain: Model, area: Area, level: float, depths: Array, nearest: tuple[Array, Array]) -> Array:
+def _wading(terrain: Model, area: Area, level: float, depths: Array, lowest: Array) -> Array:
     """Where a rock's wall or underside reaches the water, or the ground falls to it just past its edge."""
-    lowest = -heights_over((each * (1, 1, -1) for each in terrain.triangles()), area)[nearest]
     inward = slopes_of((~np.isnan(depths)).astype(np.float32), 0.5)
     beyond = lowest - 4 * (slopes_of(lowest, 1.0) * inward).sum(axis=0)
     points, has_foot = terrain.points(), np.zeros(lowest.shape, bool)

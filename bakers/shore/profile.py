@@ -6,7 +6,7 @@ outlines, whose points are the same water, so that a lip can overhang.
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, eased
 from ...core.noise import blurred_tile
 
 COLUMNS, ROWS = 256, 64
@@ -79,5 +79,4 @@ def _between(places: Array, values: Array, wanted: Array) -> Array:
 
 
 def _ramp(values: Array, start: float | Array, end: float | Array) -> Array:
-    share = np.clip((values - start) / (end - start), 0, 1)
-    return share * share * (3 - 2 * share)
+    return eased((values - start) / (end - start))

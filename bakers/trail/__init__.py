@@ -1,7 +1,7 @@
 """Trails: what animated objects leave in grass, snow and sand."""
 
 from ...core.placement import Origin
-from ..declaration import Baker, Group, Input, Steps, Suits, Takes
+from ..declaration import Baker, Group, Input, Steps, Suits, Takes, later
 from .settings import Settings
 
 
@@ -24,12 +24,13 @@ TERRAIN = Input(
 BAKER = Baker(
     "trail",
     Settings,
-    version=1,
+    version=2,
     load=_load,
     takes=Takes.MOVING,
     inputs=(TERRAIN,),
     origin=Origin.WORLD,
     frames=Settings.span,
+    admit=later(f"{__name__}.stage", "admit"),
     group=Group.MOTION,
     purpose="Tread grass, or leave tracks in snow or sand",
     suits=Suits.ANIMATED,

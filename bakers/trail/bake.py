@@ -12,13 +12,13 @@ from .blades import grown_blades
 from .running import frames_of, update_values
 from .settings import Settings
 from .sheet import grain_texture, sheet_mesh
-from .stage import Stage, stage_of
+from .stage import TOO_LARGE, Stage, stage_of
 
 
 def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
     stage = stage_of(sources, settings)
     book, grid = stage.book, stage.grid
-    book.require_fit(run.target, "Raise --every, lower --size, or take fewer frames with --start and --end.")
+    book.require_fit(run.target, TOO_LARGE)
     pixels, progress = book.blank(3, np.uint8), run.progress.step(0.0, 0.95, "Treading")
     for frame, cells in enumerate(frames_of(stage)):
         book.put(pixels, frame, cells)

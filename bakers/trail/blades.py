@@ -5,7 +5,8 @@ import numpy as np
 from ...core.arrays import Array, normalized
 from ...core.errors import InputError
 from ...core.mesh import Mesh
-from .stage import NO_GROUND, Stage
+from .stage import Stage
+from .terrain import NO_GROUND
 
 ALONG = np.array([0.0, 0.0, 0.3, 0.3, 0.65, 0.65, 1.0])
 ACROSS = np.array([-0.4, 0.4, -0.5, 0.5, -0.38, 0.38, 0.0])

@@ -21,7 +21,7 @@ from .probes import Passing, corner_of, ground_tree, passing, within
 from .running import frames_of
 from .settings import Cover
 from .sheet import grain_slopes, sheet_mesh
-from .stage import Stage, sinking, stage_of
+from .stage import Stage, stage_of
 from .updates import TENT
 
 PROBES = 100
@@ -75,7 +75,7 @@ def _mesh(stored: Stored, stage: Stage, tree: BVHTree) -> Finding:
     some = slice(None, None, len(mesh.triangles) // PROBES + 1)
     corners = mesh.positions[mesh.triangles[some]]
     if not settings.is_grass:
-        lowered = corners.mean(axis=1) - (0, 0, settings.metres_deep - sinking(settings))
+        lowered = corners.mean(axis=1) - (0, 0, settings.metres_deep - settings.sinking)
         off = _farthest(tree, lowered - corner_of(stage)) / settings.metres_deep
         return at_most("mesh", "the surface's distance from where it belongs, in depths", off, 0.05)
     roots = unpacked(stored.baked.meshes["mesh"], stored.baked.channels, stored.target)["root"][some]

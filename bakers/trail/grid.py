@@ -69,7 +69,7 @@ class Grid:
         tiles = np.zeros((-(-self.rows // TILE), -(-self.columns // TILE)), bool)
         tiles[row // TILE, column // TILE] = True
         for grown in (tiles, tiles.T):
-            for _ in range(-(-reach // TILE)):
+            for _ in range(min(-(-reach // TILE), len(grown))):
                 grown[1:] |= grown[:-1]
                 grown[:-1] |= grown[1:]
         tile_row, tile_column = np.nonzero(tiles)

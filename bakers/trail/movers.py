@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from mathutils import Matrix
 
-from ...core.arrays import Array, blocks
+from ...core.arrays import Array, blocks, dots
 from ...core.motion import Body
+from ..common.boxes import POINTS_AT_ONCE, boxes_of
 
 SUDDEN = 3.0
 """A step that is so many times as long as both of its neighbours is a jump."""
-POINTS_AT_ONCE = 1 << 18
 MOST_POSES = 8192
 
 
@@ -26,7 +26,7 @@ class Swept(NamedTuple):
 class Mover:
     def __init__(self, body: Body, rate: float, per_frame: int, jump_speed: float) -> None:
         self.body, self.rate = body, rate
-        self.boxes = _boxes(body)
+        self.boxes = boxes_of(body)
         """(samples, 2, 3): its least and greatest corner."""
         self.centres = self.boxes.mean(axis=1)
         if body.is_rigid:
@@ -63,7 +63,7 @@ class Mover:
             return
         step = self.centres[sample] - self.centres[sample - 1]
         # Where a wheel touches the ground it stands still, but it is the wheel that treads.
-        is_slower = np.einsum("ij,ij->i", velocities, velocities) < step @ step * self.rate**2
+        is_slower = dots(velocities, velocities) < step @ step * self.rate**2
         velocities[is_slower] = step * self.rate
         shares = _shares(max(float(travels.max()), math.hypot(*step[:2])) / stride)
         for some in blocks(len(shares), max(POINTS_AT_ONCE // len(after), 1)):
@@ -71,9 +71,8 @@ class Mover:
 
     def _before(self, sample: int, after: Array, triangles: Array) -> Array:
         """Where its faces have changed, all that is known of a vertex is how the whole has moved."""
-        if self.body.shape(sample - 1).triangles is triangles and len(before := self.body.points(sample - 1)) == len(
-            after
-        ):
+        before = self.body.points(sample - 1)
+        if self.body.shape(sample - 1).triangles is triangles and len(before) == len(after):
             return before
         return after - (self.centres[sample] - self.centres[sample - 1])
 
@@ -83,21 +82,6 @@ class Mover:
         linear = np.array([last if first == last else first.lerp(last, share) for share in shares.tolist()])
         centres = self.centres[sample - 1] + shares[:, None] * (self.centres[sample] - self.centres[sample - 1])
         return (self.body.shape(0).points - self.middle) @ linear.transpose(0, 2, 1) + centres[:, None]
-
-
-def _boxes(body: Body) -> Array:
-    """Not a number where it has no vertices."""
-    boxes = np.full((len(body.shown), 2, 3), np.nan)
-    if body.is_rigid:
-        points = body.shape(0).points.T
-        for some in blocks(len(boxes), max(POINTS_AT_ONCE // points.shape[1], 1)):
-            placed = body.matrices[some, :3, :3] @ points
-            boxes[some] = np.stack([placed.min(axis=2), placed.max(axis=2)], axis=1) + body.matrices[some, None, :3, 3]
-        return boxes
-    for sample in np.flatnonzero(body.shown).tolist():
-        if (placed := np.ascontiguousarray(body.points(sample).T)).size:
-            boxes[sample] = placed.min(axis=1), placed.max(axis=1)
-    return boxes
 
 
 def _jumps(steps: Array, per_frame: int, longest: float) -> Array:

@@ -21,6 +21,7 @@ from ...shading.eevee import eevee_material
 from ...shading.library import trails
 from ...shading.library.flipbooks import flipbook_frames
 from ...shading.studio import Studio
+from ..common.one_space import in_one_space
 from ..common.plants.rig import at_rest
 from ..declaration import Sources
 from ..stored import Stored
@@ -41,7 +42,7 @@ MAP_SIDE, MAP_FRAMES = 256, 64
 
 def show(stored: Stored, sources: Sources, bearing: float, collection: bpy.types.Collection) -> None:
     """A level's bake belongs where the level is, and not beside it."""
-    model = sources.main.model
+    model = in_one_space(sources).main.model
     cover = _cover(stored, collection, model.scene, _sun_of(model.scene) or TO_SUN[stored.settings.cover], model.scale)
     add_object(collection, stored.name, cover, model.place())
 

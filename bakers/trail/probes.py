@@ -8,7 +8,7 @@ from mathutils.bvhtree import BVHTree
 from ...core.arrays import Array, blocks
 from .movers import Swept
 from .sheet import ground_mesh
-from .stage import Stage, sinking
+from .stage import Stage
 
 PAIRS_AT_ONCE = 1 << 20
 EDGE = 1e-6
@@ -39,7 +39,7 @@ def corner_of(stage: Stage) -> Array:
 def passing(stage: Stage, tree: BVHTree, places: Array) -> Passing:
     top = float(ground_mesh(stage).positions[:, 2].max()) + 1
     hits = [tree.ray_cast((x, y, top), (0, 0, -1))[0] for x, y in (places - corner_of(stage)[:2]).tolist()]
-    floors = np.array([-np.inf if hit is None else hit.z for hit in hits]) - sinking(stage.settings)
+    floors = np.array([-np.inf if hit is None else hit.z for hit in hits]) - stage.settings.sinking
     count, half = stage.kept[-1] + 1, stage.grid.texel / 2
     found = Passing(*(np.full((count, len(places)), each) for each in (np.inf, np.inf, 0.0)))
     for mover, ceilings in zip(stage.movers, stage.ceilings, strict=True):

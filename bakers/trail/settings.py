@@ -145,5 +145,10 @@ class Settings:
     def metres_spread(self) -> float:
         return self.spread or USUAL[self.cover].spread
 
+    @property
+    def sinking(self) -> float:
+        """How far under the terrain the cover ends."""
+        return self.metres_deep * (self.sunk and not self.is_grass)
+
     def span(self) -> Span:
         return Span(self.start, self.end, per_frame=self.substeps, most=20_000)

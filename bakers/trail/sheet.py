@@ -8,7 +8,7 @@ from ...core.arrays import Array
 from ...core.mesh import Mesh, halved
 from ...core.noise import tiling_noise
 from ...core.texture import Sampling, Texture, to_bytes
-from .stage import Stage, sinking
+from .stage import Stage
 
 GRAIN_SIDE = 256
 GRAIN_GAIN = 3.0
@@ -29,7 +29,7 @@ def sheet_mesh(stage: Stage) -> Mesh:
     """It covers all the terrain, so that it has no edge where the map ends."""
     ground = ground_mesh(stage)
     return replace(
-        ground, positions=ground.positions + np.array([0, 0, stage.settings.metres_deep - sinking(stage.settings)])
+        ground, positions=ground.positions + np.array([0, 0, stage.settings.metres_deep - stage.settings.sinking])
     )
 
 

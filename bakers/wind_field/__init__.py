@@ -2,7 +2,7 @@
 
 from ...core.frames import Span
 from ...core.placement import Origin
-from ..declaration import Baker, Error, Group, Input, Steps, Suits, Takes
+from ..declaration import Baker, Error, Group, Input, Reads, Steps, Suits, Takes, later
 from .settings import Settings
 
 
@@ -18,9 +18,10 @@ def _load() -> Steps:
 BAKER = Baker(
     "wind-field",
     Settings,
-    version=1,
+    version=2,
     load=_load,
     takes=Takes.MOVING,
+    reads=Reads.SHAPES,
     inputs=(Input("terrain", "The ground that the wind rises over", Takes.MODEL, suits=Suits.GROUND),),
     needs_source=False,
     origin=Origin.WORLD,
@@ -30,4 +31,5 @@ BAKER = Baker(
     suits=Suits.NOTHING | Suits.GROUND,
     figures=("{mean_speed:.3g} m/s, up to {top_speed:.3g}", "{placed:,} placed"),
     frames=lambda settings: Span(settings.start, seconds=settings.duration, bodies=False),
+    admit=lambda settings, _, target: later(f"{__name__}.field", "fitting_book")(settings, target),
 )

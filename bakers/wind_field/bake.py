@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from ...core.baked import Baked, Point
-from ...core.blas import one_thread
 from ...core.noise import tiling_noise
 from ...core.texture import Sampling, Texture, to_bytes
 from ...shading.library.wind_maps import FINE_SPAN
@@ -21,7 +20,6 @@ FINE_WAVELENGTH = 10.0
 FINE_HERTZ = 1.2
 
 
-@one_thread()
 def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
     field = Field(sources, settings, run.seed, run.target)
     frames = enumerate(map(field.frame, range(settings.frames)))

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from mathutils.bvhtree import BVHTree
 
 from ...core.arrays import Array
-from ...core.blas import one_thread
 from ...core.findings import Finding, at_most
 from ...scene.model import Model
+from ..common.sounding import Sounder
 from ..common.winds.comparing import differences, rms
 from ..common.winds.storing import WindFile
 from ..declaration import Sources
@@ -25,21 +24,20 @@ PROBES = 64
 
 
 def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
-    with one_thread():
-        file, field = WindFile(stored, "field"), Field(sources, stored.settings, stored.seed, stored.target)
-        wanted = besides_frames(field, stored.settings, stored.seed)
-        yield from differences(stored, replace(wanted, shader=wanted.shader | field.layout.values("field")))
-        if file.layout.book != field.layout.book:
-            return
-        found, made = stored.baked.textures["fine"].pixels, wanted.textures["fine"].pixels
-        error = np.abs(found.astype(np.float32) - made).max() if found.shape == made.shape else 255
-        yield at_most("fine", "the fine noise's largest error in bytes is", error, 1)
-        yield from _seams_and_mean(file, field, stored.settings.mean_speed * heading_of(stored.settings))
-        chosen = np.linspace(0, stored.settings.frames - 1, 5).astype(int)
-        error = max(rms(file.frame(each)[0] - (made := field.frame(each))) / rms(made) for each in chosen)
-        yield at_most("frames", "five frames differ from the source's by the share", error, FRAME_ERROR)
-        if field.terrain:
-            yield from _rise(file, field, field.terrain)
+    file, field = WindFile(stored, "field"), Field(sources, stored.settings, stored.seed, stored.target)
+    wanted = besides_frames(field, stored.settings, stored.seed)
+    yield from differences(stored, replace(wanted, shader=wanted.shader | field.layout.values("field")))
+    if file.layout.book != field.layout.book:
+        return
+    found, made = stored.baked.textures["fine"].pixels, wanted.textures["fine"].pixels
+    error = np.abs(found.astype(np.float32) - made).max() if found.shape == made.shape else 255
+    yield at_most("fine", "the fine noise's largest error in bytes is", error, 1)
+    yield from _seams_and_mean(file, field, stored.settings.mean_speed * heading_of(stored.settings))
+    chosen = np.linspace(0, stored.settings.frames - 1, 5).astype(int)
+    error = max(rms(file.frame(each)[0] - (made := field.frame(each))) / rms(made) for each in chosen)
+    yield at_most("frames", "five frames differ from the source's by the share", error, FRAME_ERROR)
+    if field.terrain:
+        yield from _rise(file, field, field.terrain)
 
 
 def _seams_and_mean(file: WindFile, field: Field, wanted: Array) -> Iterator[Finding]:
@@ -75,15 +73,11 @@ def _lead(squares: Array) -> float:
 
 def _rise(file: WindFile, field: Field, terrain: Model) -> Iterator[Finding]:
     """Rays find the ground about some texels, and a plane is fitted to each patch."""
-    corners = np.concatenate(list(terrain.triangles())).reshape(-1, 3) - file.layout.corner
-    tree = BVHTree.FromPolygons(corners.tolist(), np.arange(len(corners)).reshape(-1, 3).tolist())
     x, y = file.layout.centers()
     rows, columns = np.random.default_rng(0).integers(len(x), size=(2, PROBES))
     steps = (np.indices((21, 21)).reshape(2, -1).T - 10) * 0.3
     places = np.column_stack([x[columns], y[rows]])[:, None] + steps * field.smoothing
-    top = float(corners[:, 2].max()) + 1
-    hits = (tree.ray_cast((*place, top), (0, 0, -1))[0] for place in places.reshape(-1, 2).tolist())
-    heights = np.array([np.nan if hit is None else hit.z for hit in hits]).reshape(PROBES, -1)
+    heights = Sounder(terrain.triangles()).heights(places.reshape(-1, 2) + file.layout.corner[:2]).reshape(PROBES, -1)
     weighted = steps * np.exp(-(steps**2).sum(axis=1, keepdims=True) / 2)
     slopes = heights @ weighted / (weighted * steps).sum(axis=0) / field.smoothing
     is_judged = np.linalg.norm(slopes, axis=1) < STEEPEST

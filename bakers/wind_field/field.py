@@ -9,6 +9,7 @@ from ...core.height_grid import heights_from_above
 from ...core.noise import blurred_tile
 from ...core.targets import Target
 from ...scene.model import Model
+from ..common.one_space import in_one_space
 from ..common.winds.storing import Layout
 from ..declaration import Sources
 from .ambient import Ambient
@@ -23,10 +24,15 @@ STEEPEST = 2.0
 """The most rise over run that the wind follows. A cliff would otherwise make it many times as fast."""
 
 
+def fitting_book(settings: Settings, target: Target) -> Flipbook:
+    book = Flipbook(settings.size, settings.size, settings.frames, wraps=True, loops=True)
+    book.require_fit(target, "Lower --size or --frames.")
+    return book
+
+
 class Field:
     def __init__(self, sources: Sources, settings: Settings, seed: int, target: Target) -> None:
-        book = Flipbook(settings.size, settings.size, settings.frames, wraps=True, loops=True)
-        book.require_fit(target, "Lower --size or --frames.")
+        book, sources = fitting_book(settings, target), in_one_space(sources)
         self.terrain: Model | None = sources.named.get("terrain")
         self.placed = placed_in(sources.main, settings.duration, settings.frames) if sources.main else []
         if sources.main and not (self.placed or self.terrain):
@@ -59,17 +65,21 @@ class Field:
         """What the empties do to a frame, as (3, rows, columns)."""
         if not self.placed:
             return np.zeros((3, self.layout.book.height, self.layout.book.width), np.float32)
-        return self._level_wind(index, self.placed) - self._level_wind(index, [])
+        ambient = self._ambient(index)
+        return self._with_placed(ambient.copy(), index) - ambient
 
-    def _level_wind(self, index: int, placed: list[Placed]) -> Array:
-        wind = np.pad(self.ambient.frame(index), ((0, 1), (0, 0), (0, 0)))
-        for each in placed:
+    def _ambient(self, index: int) -> Array:
+        return np.pad(self.ambient.frame(index), ((0, 1), (0, 0), (0, 0)))
+
+    def _with_placed(self, wind: Array, index: int) -> Array:
+        """In place."""
+        for each in self.placed:
             each.add_to(wind, self.layout, index)
         return wind
 
     def frame(self, index: int) -> Array:
         """(rows, columns, 3). Air that moves with it keeps its height over the smoothed ground."""
-        wind = self._level_wind(index, self.placed)
+        wind = self._with_placed(self._ambient(index), index)
         if self.slopes is not None:
             wind[2] += wind[0] * self.slopes[0] + wind[1] * self.slopes[1]
         return np.moveaxis(wind, 0, -1)

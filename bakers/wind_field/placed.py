@@ -6,7 +6,7 @@ from enum import Enum
 
 import numpy as np
 
-from ...core.arrays import Array, normalized
+from ...core.arrays import Array, eased, normalized
 from ...core.errors import InputError
 from ...core.motion import Marker, Motion
 from ..common.winds.storing import Layout
@@ -54,9 +54,9 @@ class Placed:
         columns, rows = np.flatnonzero(np.abs(x) < reach), np.flatnonzero(np.abs(y) < reach)
         x, y = np.meshgrid(x[columns] / radius, y[rows] / radius)
         distances = np.hypot(x, y)
-        ending, speed = _eased((1 - distances * radius / reach) / 0.4), float(self.speeds[frame])
+        ending, speed = eased((1 - distances * radius / reach) / 0.4), float(self.speeds[frame])
         if self.kind == Kind.VORTEX:  # Or each gust would blow it apart.
-            shelter = _eased((3.2 - distances) / 1.5) * ending * min(abs(speed) / SHELTERING, 1)
+            shelter = eased((3.2 - distances) / 1.5) * ending * min(abs(speed) / SHELTERING, 1)
             wind[:, rows[:, None], columns] *= 1 - shelter
         shape = {Kind.GUST: self._gust, Kind.VORTEX: self._vortex, Kind.BLAST: self._blast}[self.kind]
         wind[:, rows[:, None], columns] += shape(x, y, distances, layout, frame) * (ending * speed)
@@ -73,21 +73,17 @@ class Placed:
         """Fastest at its radius. Whichever way it spins, it draws air in and lifts it."""
         share, sign = 2 / (1 + distances**2), np.copysign(1, self.speeds[frame])
         spin, inflow = share * np.copysign(1, self.arrows[frame, 2]), share * INFLOW * sign
-        return np.stack([-y * spin - x * inflow, x * spin - y * inflow, UPDRAFT * sign * _eased((3.2 - distances) / 2)])
+        return np.stack([-y * spin - x * inflow, x * spin - y * inflow, UPDRAFT * sign * eased((3.2 - distances) / 2)])
 
     def _blast(self, x: Array, y: Array, distances: Array, layout: Layout, frame: int) -> Array:
         """A ring that runs out to its radius, and dies there."""
         duration = layout.book.frames / layout.rate
         life = min(max(BLAST_SECONDS, BLAST_FRAMES / layout.rate), duration)
         age = min((frame / layout.rate - self.fires) % duration / life, 1)
-        ring = np.exp(-(((distances - age) / 0.3) ** 2)) * _eased(age / 0.4) * _eased((1 - age) / 0.6)
+        rising, dying = eased(np.array([age / 0.4, (1 - age) / 0.6]))
+        ring = np.exp(-(((distances - age) / 0.3) ** 2)) * rising * dying
         outward = ring / np.hypot(distances, 0.1)
         return np.stack([x * outward, y * outward, 0.3 * ring])
-
-
-def _eased(share: Array | float) -> Array:
-    held = np.clip(np.asarray(share), 0, 1)
-    return held * held * (3 - 2 * held)
 
 
 def placed_in(motion: Motion, duration: float, frames: int) -> list[Placed]:
@@ -120,5 +116,5 @@ def _placed(marker: Marker, kind: Kind, motion: Motion, duration: float, frames:
     if kind == Kind.BLAST:  # It stays where it went off.
         states[:] = states[round(fires / duration * frames) % frames]
     elif (np.abs(states[-1] - states[0]) > 0.5 * steps + 1e-6).any():
-        speeds = speeds * _eased(np.minimum(phases, 1 - phases) / FADE)
+        speeds = speeds * eased(np.minimum(phases, 1 - phases) / FADE)
     return Placed(kind, states[:-1, :3], normalized(states[:-1, 3:6]), states[:-1, 6], speeds, fires)

@@ -2,7 +2,7 @@
 
 from ...core.frames import Span
 from ...core.placement import Origin
-from ..declaration import Baker, Error, Group, Input, Steps, Suits, Takes
+from ..declaration import Baker, Error, Group, Input, Steps, Suits, Takes, later
 from .settings import Settings
 
 
@@ -24,7 +24,7 @@ INPUTS = (
 BAKER = Baker(
     "wind-volume",
     Settings,
-    version=1,
+    version=2,
     load=_load,
     takes=Takes.MOVING,
     inputs=INPUTS,
@@ -35,4 +35,5 @@ BAKER = Baker(
     suits=Suits.FORCE_FIELD | Suits.ANIMATED,
     figures=("{frames:,} frames, up to {top_speed:.3g} m/s", "{ignored_fields:,} force fields of other types left out"),
     frames=lambda settings: Span(settings.start, settings.end),
+    admit=later(f"{__name__}.stage", "fitting_book"),
 )

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from ...core.baked import Baked
-from ...core.blas import one_thread
 from ...core.errors import InputError
 from ..common.winds.storing import stored_wind
 from ..declaration import Run, Sources
@@ -15,7 +14,6 @@ from .stage import Stage
 from .vanes import vanes
 
 
-@one_thread()
 def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
     stage = Stage(sources, settings, run.target)
     simulation = Simulation(stage, settings, run.seed)

@@ -10,7 +10,6 @@ from mathutils import Vector
 from mathutils.bvhtree import BVHTree
 
 from ...core.arrays import Array
-from ...core.blas import one_thread
 from ...core.findings import Finding, at_most
 from ..common.winds.comparing import differences, rms
 from ..common.winds.storing import Layout, WindFile
@@ -27,15 +26,14 @@ WAYS = [Vector(each) for each in np.vstack([np.eye(3), -np.eye(3)]) + np.array([
 
 
 def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
-    with one_thread():
-        file, stage = WindFile(stored, "volume"), Stage(sources, stored.settings, stored.target)
-        simulation = Simulation(stage, stored.settings, stored.seed)
-        wanted = replace(vanes(stage.layout, simulation.is_solid), shader=stage.layout.values("volume"))
-        yield from differences(stored, wanted)
-        if file.layout.book == stage.layout.book:
-            yield _divergence(file, stored.baked.metrics.get("divergence_before", 0.0))
-            yield _obstacles(file, stage)
-            yield _replay(file, simulation)
+    file, stage = WindFile(stored, "volume"), Stage(sources, stored.settings, stored.target)
+    simulation = Simulation(stage, stored.settings, stored.seed)
+    wanted = replace(vanes(stage.layout, simulation.is_solid), shader=stage.layout.values("volume"))
+    yield from differences(stored, wanted)
+    if file.layout.book == stage.layout.book:
+        yield _divergence(file, stored.baked.metrics.get("divergence_before", 0.0))
+        yield _obstacles(file, stage)
+        yield _replay(file, simulation)
 
 
 def divergence_of(frame: Array, cell: float) -> Array:

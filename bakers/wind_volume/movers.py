@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, dots
 from ...core.mesh import area_vectors
 from ...core.motion import Body
 
@@ -43,7 +43,7 @@ class Mover:
         was = own if body.is_rigid or before.triangles is not shape.triangles else self._on(before.points)
         start, end = _placed(was, body.matrices[earlier]), _placed(own, body.matrices[sample])
         rows = np.column_stack([start + (end - start) * self.moments, (end - start) * self.rate, self.areas])
-        return rows[np.einsum("ij,ij->i", rows[:, 3:6], rows[:, 3:6]) < JUMP**2]
+        return rows[dots(rows[:, 3:6], rows[:, 3:6]) < JUMP**2]
 
     def _scatter(self, sample: int) -> None:
         self.triangles = self.body.shape(sample).triangles

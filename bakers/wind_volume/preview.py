@@ -10,6 +10,7 @@ from ...core.arrays import Array, normalized
 from ...scene.controls import Dial, add_holder
 from ...shading.driven import Driven
 from ...shading.library.wind_maps import volume_wind
+from ..common.one_space import in_one_space
 from ..common.running import Running
 from ..common.winds.drawing import SQUARE, Camera, Painted, lit, plain_mesh
 from ..common.winds.showing import add_running, pose_in, save_running
@@ -28,7 +29,12 @@ SLOW, FAST = np.array([0.03, 0.15, 0.45]), np.array([0.75, 0.9, 0.95])
 
 def show(stored: Stored, sources: Sources, bearing: float, collection: bpy.types.Collection) -> None:
     """It belongs to the level, so it is where the level is, and plays along with what drove it."""
-    scene, motion, driven, speed = bpy.context.scene, sources.main, Driven("Wind Controls"), CONTROLS["vane_speed"]
+    scene, motion, driven, speed = (
+        bpy.context.scene,
+        in_one_space(sources).main,
+        Driven("Wind Controls"),
+        CONTROLS["vane_speed"],
+    )
     driven.dial("vane_speed", add_holder(collection), Dial("vane_speed", speed.default, speed.help, most=20.0))
     add_running(stored, MATERIAL, collection, scene, pose_in(scene, motion), driven)
 

@@ -10,6 +10,8 @@ from ...core.flipbook import Flipbook
 from ...core.height_grid import heights_from_above
 from ...core.motion import Body, Motion
 from ...core.targets import Target
+from ..common.boxes import boxes_of
+from ..common.one_space import in_one_space
 from ..common.winds.storing import Layout
 from ..declaration import Sources
 from .force_fields import TYPES, ForceField
@@ -22,12 +24,17 @@ USUAL_REACH = 6.0
 BOX = np.array(list(itertools.product((-1, 1), repeat=3)))
 
 
+def fitting_book(settings: Settings, frames: int, target: Target) -> Flipbook:
+    book = Flipbook(settings.size, settings.size, frames, settings.layers, loops=settings.loop)
+    book.require_fit(target, "Lower --size or --layers, or take fewer frames with --start and --end.")
+    return book
+
+
 class Stage:
     def __init__(self, sources: Sources, settings: Settings, target: Target) -> None:
+        sources = in_one_space(sources)
         self.motion: Motion = sources.main
-        frames = len(self.motion.frames)
-        book = Flipbook(settings.size, settings.size, frames, settings.layers, loops=settings.loop)
-        book.require_fit(target, "Lower --size or --layers, or take fewer frames with --start and --end.")
+        book = fitting_book(settings, len(self.motion.frames), target)
         bodies = [*self.motion.bodies, *(sources.named["obstacles"].bodies if "obstacles" in sources.named else ())]
         self.fields = [ForceField(each, self.motion.scale) for each in self.motion.markers if each.field in TYPES]
         self.ignored_fields = sum(bool(each.field) for each in self.motion.markers) - len(self.fields)
@@ -51,15 +58,9 @@ class Stage:
 
 def _path(body: Body) -> Array:
     """The corners of its box at each frame in which it is shown."""
-
-    def box(sample: int) -> Array:
-        points = body.shape(sample).points
-        return np.where(BOX > 0, points.max(axis=0), points.min(axis=0)) if len(points) else np.zeros((8, 3))
-
-    samples = np.flatnonzero(body.shown).tolist()
-    boxes = box(samples[0]) if body.is_rigid else np.array([box(each) for each in samples])
-    matrices = body.matrices[samples]
-    return (boxes @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]).reshape(-1, 3)
+    boxes = boxes_of(body)[body.shown]
+    corners = np.where(BOX > 0, boxes[:, 1:], boxes[:, :1]).reshape(-1, 3)
+    return corners[np.isfinite(corners[:, 0])]
 
 
 def _covering(bounds: Motion, settings: Settings) -> tuple[Array, float]:

@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ....core.arrays import Array, normalized
+from ....core.arrays import Array, eased, normalized
 from ....core.images import write_image
 from ....core.noise import read_tile, tiling_noise
 from ....core.panoramas import panorama_directions
@@ -96,8 +96,8 @@ def _sky(to_sun: Array) -> Array:
     toward = places + normalized(to_sun[:2]) * 4
     density, sunward = (read_tile(noise, each[..., :1], each[..., 1:]) for each in (places, toward))
     clouds = _mixed(CLOUD_SHADED, CLOUD_LIT, np.clip(1 + 0.5 * (density - sunward) - 0.4 * (density - 0.7), 0, 1))
-    cover = np.clip((density - 0.35) / 1.1, 0, 1)
-    upper = _mixed(clear, clouds, cover * cover * (3 - 2 * cover) * (1 - np.exp(-22 * up)) * np.exp(-((up / 0.3) ** 4)))
+    cover = eased((density - 0.35) / 1.1)
+    upper = _mixed(clear, clouds, cover * (1 - np.exp(-22 * up)) * np.exp(-((up / 0.3) ** 4)))
     return np.concatenate([upper, (clear * (0.3 + 0.7 * np.exp(-12 * up)))[::-1]])
 
 

@@ -26,6 +26,8 @@ def _waves(count: int, has_floor: bool) -> tuple[Array, Array]:
 
 def transformed(cells: Array, x: Array, y: Array, z: Array) -> Array:
     """By a matrix along each axis."""
+    if len(z) == 1:  # A flow map's. A product for each row would read the whole of `y` each time.
+        return (x.T @ cells[..., 0] @ y * z)[..., None]
     along_z = (cells.reshape(-1, len(z)) @ z).reshape(cells.shape)
     return (x.T @ (y.T @ along_z).reshape(len(x), -1)).reshape(cells.shape)
 

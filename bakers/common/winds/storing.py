@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ....core.arrays import Array, blocks
+from ....core.arrays import Array, blocks, dots
 from ....core.baked import Length, Point, blender_matrix
 from ....core.errors import InputError
 from ....core.flipbook import SAMPLING, Flipbook
@@ -60,7 +60,7 @@ def stored_wind(
     book, top_speed = layout.book, 0.0
     pixels = book.blank(3, np.float16)
     for done, (index, frame) in enumerate(frames, 1):
-        speed = float(np.sqrt(np.einsum("...i,...i->...", frame, frame).max()))
+        speed = float(np.sqrt(dots(frame, frame).max()))
         if not speed <= FASTEST:
             raise InputError(
                 f"The wind reaches {speed:,.0f} m/s, and the limit is {FASTEST:,.0f}. "
