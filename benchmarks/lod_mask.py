@@ -31,8 +31,8 @@ from bakehouse.pipeline.storage import read_files
 from bakehouse.scene.files import open_sources
 from bakehouse.scene.merge import merged
 from benchmarks.running import print_table
-from benchmarks.workloads._plants import DENSITY, field
 from tests import opengl
+from tests.generated_fields import DENSITY, field
 
 CHANGE_VIEWS, COVERAGE_VIEWS = 2, 13
 SAMPLES, SKY = 2, np.array([0.5, 0.62, 0.8], np.float32)

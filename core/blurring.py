@@ -13,7 +13,7 @@ def blurred(values: Array, deviation: float, is_exact: bool = False) -> Array:
     A wide one is made at a lower resolution, which shows as facets in its slopes, unless it `is_exact`.
     """
     step = 1 if is_exact else max(int(deviation / 2), 1)
-    coarse, rim = _shrunk(values, step), int(3 * deviation / step) + 2
+    coarse, rim = block_means(values, step), int(3 * deviation / step) + 2
     wide = np.pad(coarse, [(rim, rim + -(side + 2 * rim) % 32) for side in coarse.shape], mode="edge")
     smooth = blurred_tile(wide, deviation / step)
     if step == 1:
@@ -22,6 +22,7 @@ def blurred(values: Array, deviation: float, is_exact: bool = False) -> Array:
     return resampled(smooth, rows, columns)
 
 
-def _shrunk(values: Array, step: int) -> Array:
+def block_means(values: Array, step: int) -> Array:
+    """Over squares of this many texels a side. The edges go on to fill the last ones."""
     whole = np.pad(values, [(0, -side % step) for side in values.shape], mode="edge")
     return whole.reshape(len(whole) // step, step, -1, step).mean(axis=(1, 3)) if step > 1 else values

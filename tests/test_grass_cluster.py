@@ -243,3 +243,12 @@ def test_what_cannot_be_grown_is_refused(settings, words, tmp_path):
     with pytest.raises(api.InputError, match=words):
         api.bake("grass-cluster", out=tmp_path, **(SMALL | settings))
     assert not snapshot(tmp_path)
+
+
+def test_cards_of_blades_far_thinner_than_a_texel_pass_unless_their_alpha_is_wrong(tmp_path):
+    thin = grown(tmp_path, cards=4, card_size=64, width=0.002, blades=300, extent=4.0)[1].stored
+    faded = with_texture(thin, "cards_color", lambda pixels: np.uint8(pixels * np.array([1, 1, 1, 0.5])))
+    assert [[each.passed for each in check(stored, NOTHING) if each.name == "cards"] for stored in (thin, faded)] == [
+        [True],
+        [False],
+    ]

@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 import pytest
 from build import edit_map, edit_record, image, linked, mend_hashes, node_material, principled, save, snapshot
+from mathutils import Vector
 from plants import baked, blades, failures, from_faces, rod, sapling
 
 from bakehouse import api
@@ -333,3 +334,15 @@ def test_the_record_is_json_of_the_format(tmp_path):
     record = json.loads((bake.folder / "bake.json").read_text("utf-8"))
     assert set(record["files"]) == {"mesh", "position", "axis", "motion", "shader"}
     assert record["metrics"] == {"elements": 57, "plants": 1, "levels": 4, "riding_parts": 0}
+
+
+def test_squat_parts_keep_their_shape_and_their_children_in_the_wind(tmp_path):
+    """A small diamond that shears, and a wide frame that would rock on its feet, with a peg at one of them."""
+    diamond = [(3, 0, 0), (3.05, 0, 0.05), (3, 0, 0.1), (2.95, 0, 0.05), (3, 0, 0.05)]
+    card = from_faces("Card", diamond, [(side, (side + 1) % 4, 4) for side in range(4)])
+    frame = rod("Frame", (0, 0, 0), (0, 0, 1), 0.6, radius=0.3)
+    for vertex in frame.data.vertices:
+        vertex.co.x = 0.6 * (vertex.co.x > 0.3)
+    peg = rod("Peg", frame.matrix_world @ Vector((0.02, 0.3, 0)), (1, 0, 0), 0.1, frame, radius=0.002)
+    assert not failures(baked(card, tmp_path)[0])
+    assert not failures(baked([frame, peg], tmp_path, hierarchy="objects")[0])

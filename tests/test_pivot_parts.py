@@ -7,13 +7,16 @@ import bpy
 import numpy as np
 import pytest
 from build import cube, empty, linked
+from generated_fields import field
 from generated_trees import generated_tree, scores
 from mathutils import Euler, Matrix
 from plants import FORKS, baked, blades, failures, from_faces, nearest, rod, sapling, welded_tree
 
+from bakehouse.bakers.common.plants import supports
 from bakehouse.bakers.common.plants.finding import found_skeleton
 from bakehouse.core.arrays import distinct_rows, normalized
 from bakehouse.core.groups import connected, depths
+from bakehouse.core.mesh import Mesh
 
 
 def found(mesh):
@@ -331,3 +334,19 @@ def test_the_groupings_against_plain_python(seed):
     parents = (np.arange(40) * random.uniform(0.6, 1, 40)).astype(int)
     steps = depths(parents)
     assert steps[0] == 0 and (steps[1:] == steps[parents[1:]] + 1).all()
+
+
+def test_petals_find_the_same_stalks_among_only_the_blades_round_them(monkeypatch):
+    """The last petal floats too high for those."""
+    mesh = field(600, flowers=0.01)[0]
+    mesh.positions[-4:, 2] += 0.2
+    among_all = found(mesh)
+    monkeypatch.setattr(supports, "MANY", 0)
+    assert among_all.levels.sum() == 30 and np.array_equal(found(mesh).parents, among_all.parents)
+
+
+def test_a_face_with_no_area_changes_no_other_elements_number():
+    mesh = generated_tree(1, (4, 12, 40)).mesh
+    triangles = np.vstack([mesh.triangles, np.full(3, len(mesh.positions))])
+    untidy = found(Mesh(np.vstack([mesh.positions, (0.1, 0.1, 1.0)]), triangles))
+    assert np.array_equal(untidy.of_triangle[:-1], found(replace(mesh, uvs={})).of_triangle)

@@ -20,7 +20,7 @@ INPUTS = (
 BAKER = Baker(
     "grass-cluster",
     Settings,
-    version=1,
+    version=2,
     load=_load,
     passes_through=True,
     inputs=INPUTS,

@@ -8,6 +8,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.baked import Baked, Length, Point
 from ...core.errors import InputError
+from ...core.vertex_data import first_free_uv
 from ...shading.library.thinning import area_left, thinning_values
 from ..common.plants.storing import reach_at
 from ..declaration import Run, Sources
@@ -17,7 +18,7 @@ from .cards import cards_of, require_cards
 from .clump_maps import REACH, clump_maps
 from .clumps import Clumps
 from .ground import Ground, Square, Terrain
-from .growing import grown, require_triangles
+from .growing import DATA_UVS, grown, require_triangles
 from .painting import ground_of
 from .settings import Settings
 from .stand import LAST_SHARE, Stand, field_stand, scattered_stand
@@ -27,6 +28,9 @@ from .stock import Stock, with_dark_roots
 def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
     run.progress.step(0.0, 0.5, "Clustering")
     ground, artwork = ground_of(sources, settings), artwork_of(sources, run.target)
+    if artwork:
+        first_free_uv(artwork.mesh, DATA_UVS, run.target)
+        require_cards(len(artwork.mesh.triangles), settings)
     if artwork and artwork.is_field(settings.source_is):
         if "density" in sources.named or settings.weight:
             raise InputError(
@@ -77,7 +81,6 @@ def _widening(pull: float) -> Array:
 
 
 def _of_field(artwork: Artwork, ground: Ground, settings: Settings, seed: int) -> tuple[Stock, Stand, Clumps]:
-    require_cards(len(artwork.mesh.triangles), settings)
     field = artwork.as_field()
     if isinstance(ground, Terrain) and not ground.at(field.roots[:, :2]).densities.any():
         raise InputError("The ground lies under none of the field's blades. Move it there, or leave --ground out.")

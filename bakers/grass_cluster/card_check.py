@@ -8,10 +8,11 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.baked import blender_matrix
+from ...core.blurring import block_means
 from ...core.channels import Channel
 from ...core.errors import InputError
 from ...core.findings import Finding, at_most
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, area_vectors, edge_vectors
 from ...core.raster import covered_texels, silhouettes
 from ...core.rays import Rays
 from ...core.sphere import Sphere
@@ -22,6 +23,7 @@ from ...scene.capture import Capture
 from ...scene.materials import exported_name, used_nodes
 from ...scene.model import Model, Part
 from ...scene.surface import cuts_out
+from ..common.corner_rows import probed
 from ..common.fitting.texels import barycentric
 from ..common.plants.decoding import vertex_data
 from ..common.plants.storing import reach_at
@@ -33,7 +35,9 @@ from .stock import Stock
 
 PROBES, LEAST_PROBES, SAMPLES = 4096, 128, 4
 BLOCK, FINER = 4, 2
-"""Coverage is compared in blocks of this many texels a side, and drawn with this many pixels to a texel."""
+"""Coverage is compared in blocks of this many texels a side, and drawn with at least this many pixels to a texel."""
+COLUMNS = 4096
+"""Of that drawing. An upright blade would fall between fewer, or on one, all along."""
 
 
 def cards_hold(
@@ -79,11 +83,7 @@ def _colors_are_the_blades(
     """Texels of one card that runs along X, against fresh rays through the exported blades of its strip."""
     cards, pixels = stored.mesh_in_blender("cards"), stored.baked.textures["cards_color"].pixels
     corners, uvs = cards.positions[cards.triangles], next(iter(cards.uvs.values()))
-    is_along = np.ptp(corners[..., 0], axis=1) > np.ptp(corners[..., 1], axis=1)
-    places = np.unique(corners[is_along, 0, 1])
-    nearest = np.searchsorted((places[1:] + places[:-1]) / 2, roots[:, 1])
-    number = int(np.bincount(nearest).argmax())
-    own = np.flatnonzero(is_along & (corners[:, 0, 1] == places[number]))
+    own, shown = max(_cards_along(corners, roots, 0), key=lambda card: card[1].sum())
     triangle, row, column = covered_texels(uvs[own], *pixels.shape[:2])
     chosen = np.random.default_rng(0).permutation(np.flatnonzero(pixels[row, column, 3]))[:PROBES]
     if len(chosen) < LEAST_PROBES:
@@ -94,11 +94,20 @@ def _colors_are_the_blades(
     texel = float(np.ptp(corners[own, :, 0])) / pixels.shape[1]
     origins[:, 1] = mesh.positions[:, 1].min() - texel
     rays = Rays(origins, *(np.broadcast_to(each, origins.shape) for each in ((0.0, 1.0, 0.0), (texel, 0.0, 0.0))))
-    hits = Capture(_as_model(mesh.picked(nearest == number), stock, sources), [Channel.COLOR]).shoot(rays, SAMPLES)
+    hits = Capture(_as_model(mesh.picked(shown), stock, sources), [Channel.COLOR]).shoot(rays, SAMPLES)
     if (weights := hits.coverage * pixels[row, column, 3] / 255).sum() >= LEAST_PROBES / 4:
         colors = pixels[row, column, :3] / 255, to_srgb(hits.values[Channel.COLOR]).clip(0, 1)
         gap = abs(np.average(colors[0] - colors[1], axis=0, weights=weights)).max()
         yield at_most("cards' colour", "its mean differs from that of the blades by", float(gap), 0.04)
+
+
+def _cards_along(corners: Array, roots: Array, axis: int) -> Iterator[tuple[Array, Array]]:
+    """For each card that runs along X or Y: which triangles are its own, and which of the blades' it shows."""
+    is_along = np.ptp(corners[..., axis], axis=1) > np.ptp(corners[..., 1 - axis], axis=1)
+    places = np.unique(corners[is_along, 0, 1 - axis])
+    nearest = np.searchsorted((places[1:] + places[:-1]) / 2, roots[:, 1 - axis])
+    for number, place in enumerate(places):
+        yield is_along & (corners[:, 0, 1 - axis] == place), nearest == number
 
 
 def _as_model(mesh: Mesh, stock: Stock, sources: Sources) -> Model:
@@ -107,10 +116,9 @@ def _as_model(mesh: Mesh, stock: Stock, sources: Sources) -> Model:
         dict(zip(names, each.values(), strict=False))
         for names, each in ((stock.uvs, mesh.uvs), (stock.colors, mesh.colors))
     )
-    data = meshes.to_blender(replace(mesh, uvs=uvs, colors=colors), "Strip")
     by_name = {each and exported_name(each): each for each in stock.materials}
-    for name in mesh.materials:
-        data.materials.append(tinted(by_name.get(name)))
+    materials = tuple(tinted(by_name.get(name)) for name in mesh.materials)
+    data = meshes.worn(replace(mesh, uvs=uvs, colors=colors, materials=materials), "Strip")
     scene = sources.main.scene if sources.main else bpy.context.scene
     return Model([Part("Strip", data, np.eye(4), {})], np.zeros(3), 1.0, scene)
 
@@ -125,29 +133,35 @@ def _cards_show_the_blades(stored: Stored, sources: Sources, mesh: Mesh, roots: 
     )
     drawn = np.zeros(alpha.shape)
     for axis in (0, 1):
-        is_along = np.ptp(corners[..., axis], axis=1) > np.ptp(corners[..., 1 - axis], axis=1)
-        places = np.unique(corners[is_along, 0, 1 - axis])
-        nearest = np.searchsorted((places[1:] + places[:-1]) / 2, roots[:, 1 - axis])
-        for number, place in enumerate(places):
-            own = is_along & (corners[:, 0, 1 - axis] == place)
-            _draw(drawn, blades[nearest == number], corners[own].reshape(-1, 3), uvs[own].reshape(-1, 2), axis, period)
-    model, surplus = sources.main, _shrunk(alpha - drawn, BLOCK)
+        for own, shown in _cards_along(corners, roots, axis):
+            _draw(drawn, blades[shown], corners[own].reshape(-1, 3), uvs[own].reshape(-1, 2), axis, period)
+    block = _block_for(blades, float(np.ptp(corners[..., :2], axis=(0, 1)).max()) / alpha.shape[1])
+    model, surplus = sources.main, block_means(alpha - drawn, block)
     if model and any(cuts_out(node) for each in model.materials() for node in used_nodes(each, model.engine)):
         surplus = surplus.clip(0) if alpha.any() else surplus
-    error = float(abs(surplus).sum() / (_shrunk(drawn, BLOCK).sum() + 1))
+    error = float(abs(surplus).sum() / (block_means(drawn, block).sum() + (BLOCK / block) ** 2))
     return at_most(
         "cards", "their coverage differs from that of the blades that they stand for by a share of", error, 0.3
     )
 
 
+def _block_for(blades: Array, texel: float) -> int:
+    """Few samples hit a blade that is under half a texel wide. A block must hold as many hits, or chance decides."""
+    some = blades[probed(len(blades))]
+    areas, lengths = np.linalg.norm(area_vectors(some), axis=1), np.linalg.norm(edge_vectors(some), axis=2).max(axis=1)
+    width = 2 * areas.sum() / lengths.sum()
+    return round(BLOCK * float(np.clip(0.5 * texel / width, 1, 64)) ** 0.5)
+
+
 def _draw(drawn: Array, blades: Array, points: Array, uvs: Array, axis: int, period: float) -> None:
     """Into the texels of one card, which are found from its corners' places and UVs."""
     rows, columns = drawn.shape
+    across = max(COLUMNS // columns, FINER)
     first, end = (
         int(np.clip(each, 0, rows)) for each in ((1 - uvs[:, 1].max()) * rows, (1 - uvs[:, 1].min()) * rows + 2)
     )
     us, vs = (
-        (np.arange(columns * FINER) + 0.5) / FINER / columns,
+        (np.arange(columns * across) + 0.5) / across / columns,
         1 - (np.arange(first * FINER, end * FINER) + 0.5) / FINER / rows,
     )
     xs, ys = (
@@ -156,8 +170,4 @@ def _draw(drawn: Array, blades: Array, points: Array, uvs: Array, axis: int, per
     shifts = np.array(sorted({-period, 0.0, period}))[:, None]
     axes = np.tile(np.eye(3)[[axis, 2, 1 - axis]], (len(shifts), 1, 1))
     views = Views(Sphere(np.zeros(3), 1.0), axes, xs + shifts, ys + 0 * shifts)
-    drawn[first:end] += _shrunk(silhouettes(blades, views).any(axis=0), FINER)
-
-
-def _shrunk(picture: Array, factor: int) -> Array:
-    return picture.reshape(len(picture) // factor, factor, -1, factor).mean(axis=(1, 3))
+    drawn[first:end] += silhouettes(blades, views).any(axis=0).reshape(-1, FINER, columns, across).mean(axis=(1, 3))

@@ -14,6 +14,7 @@ from ...core.mesh import Mesh, halved
 from ...core.padding import padded
 from ...core.poses import placed
 from ...core.rays import Rays
+from ...core.sample_pattern import even_pattern
 from ...core.texture import Content, Sampling, Texture, to_bytes, to_srgb
 from ...scene import meshes
 from ...scene.capture import Capture
@@ -29,7 +30,9 @@ from .settings import Settings
 MOST_TRIANGLES = 2_000_000
 PANELS = 8
 """Along each card, so that gusts can travel down it and its foot can follow the ground."""
-GUTTER, SAMPLES = 8, 4
+GUTTER = 8
+RAYS, SAMPLES = 1 << 20, (4, 64)
+"""The texels share these rays, within those bounds for each. A small texture's blades are thinner than a texel."""
 
 
 @dataclass(frozen=True)
@@ -111,11 +114,9 @@ def _laid_out(
     mesh: Mesh, strips: list[_Strip], start: Array, lifts: Array, period: float, scene: bpy.types.Scene
 ) -> Model:
     """Every strip turned to run along X from 0, one above the other. A tile's strips go on past both ends."""
-    materials, parts = [tinted(each) for each in mesh.materials], []
+    mesh, parts = replace(mesh, materials=tuple(map(tinted, mesh.materials))), []
     for strip, lift in zip(strips, lifts, strict=True):
-        data = meshes.to_blender(mesh.picked(strip.triangles), "Strip")
-        for material in materials:
-            data.materials.append(material)
+        data = meshes.worn(mesh.picked(strip.triangles), "Strip")
         middle = (start[0], strip.place) if strip.axis == 0 else (strip.place, start[1])
         pose = placed((0, 0, lift), -np.pi / 2 * strip.axis) @ placed((-middle[0], -middle[1], 0))
         parts += [Part("Strip", data, placed((x, 0, 0)) @ pose, {}) for x in sorted({-period, 0.0, period})]
@@ -126,7 +127,8 @@ def _pictures(model: Model, rows: int, columns: int, texel: float, seed: int) ->
     z, x = (np.mgrid[rows - 1 : -1 : -1, :columns].reshape(2, -1) + 0.5) * texel
     origins = np.stack([x, np.full(len(x), model.points()[:, 1].min() - texel), z], axis=1)
     rays = Rays(origins, *(np.broadcast_to(each, origins.shape) for each in ((0.0, 1.0, 0.0), (texel, 0.0, 0.0))))
-    hits = Capture(model, [Channel.COLOR], seed).shoot(rays, SAMPLES)
+    samples = 1 << int(np.log2(np.clip(RAYS / len(x), *SAMPLES)))
+    hits = Capture(model, [Channel.COLOR], seed).shoot(rays, even_pattern(samples))
     coverage = hits.coverage.reshape(rows, columns)
     if not coverage.any():
         raise InputError("Nothing shows on any card. The blades are too thin, or their materials are transparent.")

@@ -11,6 +11,7 @@ from ...core.mesh import Mesh
 from ...core.raster import nearest_triangles
 from ...core.sphere import Sphere
 from ...core.views import Views
+from ..common.fitting.texels import barycentric
 from .scatter import scattered
 
 LEAST_SIDE, MOST_SIDE = 512, 2048
@@ -68,7 +69,7 @@ class Terrain:
             columns, rows = (cells[left] + step).astype(np.intp).clip(0, len(self.topmost) - 1).T
             tried = self.topmost[rows, columns]
             left, tried = left[tried >= 0], tried[tried >= 0]
-            shares[left] = _barycentric(self.corners[tried], places[left])
+            shares[left] = barycentric(self.corners[tried, :, :2], np.arange(len(tried)), places[left])
             under[left] = np.where(shares[left].min(axis=1) > -1e-9, tried, -1)
 
         def blended(values: Array) -> Array:
@@ -104,12 +105,6 @@ def _tried(ground: Ground, tries: int, random: np.random.Generator) -> Array:
     places = low + scattered(tries, random) * (high - low)
     densities = np.concatenate(in_threads(lambda some: ground.at(places[some]).densities, blocks(tries, FIRST_TRIES)))
     return places[random.random(tries) < densities]
-
-
-def _barycentric(corners: Array, places: Array) -> Array:
-    x, y = (corners[..., axis] - places[:, axis, None] for axis in (0, 1))
-    areas = np.roll(x, -1, axis=1) * np.roll(y, 1, axis=1) - np.roll(y, -1, axis=1) * np.roll(x, 1, axis=1)
-    return areas / areas.sum(axis=1, keepdims=True)
 
 
 def _read(image: Array | None, uvs: Array) -> Array:

@@ -14,6 +14,8 @@ from .stand import Stand
 from .stock import Stock
 
 MOST_TRIANGLES = 10_000_000
+DATA_UVS = 5
+"""The channels that the blades' ten numbers fill."""
 TRIANGLES_AT_ONCE = 1 << 15
 DOME = 0.8
 """How far a clump's normal tips outward at its rim, as a tangent."""

@@ -86,16 +86,18 @@ def scattered_stand(
 def field_stand(
     stock: Stock, roots: Array, ground: Ground | None, settings: Settings, seed: int
 ) -> tuple[Stand, Clumps]:
-    """Each shape stands once, at its own root."""
+    """Each shape stands once, at its own root. They draw their lots by place, not by the order of the faces."""
     random, count = np.random.default_rng(seed), len(roots)
+    shapes = np.lexsort(np.vstack([stock.headings, roots.T]).round(4))
+    roots, lengths = roots[shapes], stock.lengths[shapes]
     clumps = _around(roots[:, :2], settings, seed)
     labels, _ = clumps.nearest(roots[:, :2])
     # A site may lie off the field. The middle of its blades does not, and it has a height.
     ways = group_means(labels, roots, np.ones(count), len(clumps.sites))[labels] - roots
     # What is taller than the range allows, such as a flower, stays that much taller.
-    height = (0.5 + np.log2(stock.lengths / np.median(stock.lengths)) / max(2 * settings.height_range, 1e-9)).clip(0, 1)
-    own = Traits(height, np.zeros(count), stock.headings / (2 * np.pi), np.zeros(count), random.random(count))
-    start = _Start(np.arange(count), roots, own, np.ones((count, 3)), random.random(count), height)
+    height = (0.5 + np.log2(lengths / np.median(lengths)) / max(2 * settings.height_range, 1e-9)).clip(0, 1)
+    own = Traits(height, np.zeros(count), stock.headings[shapes] / (2 * np.pi), np.zeros(count), random.random(count))
+    start = _Start(shapes, roots, own, np.ones((count, 3)), random.random(count), height)
     return _ranked(_clumped(start, stock, clumps, labels, ways, ground, settings, random), seed, 0.0), clumps
 
 

@@ -17,7 +17,7 @@ def _load() -> Steps:
 BAKER = Baker(
     "lod-mask",
     Settings,
-    version=2,
+    version=3,
     load=_load,
     passes_through=True,
     group=Group.PLANTS,

@@ -10,6 +10,7 @@ from ...core.baked import Baked, Length, Point, picked_data
 from ...core.errors import InputError
 from ...core.mesh import Mesh
 from ...core.texture import TABLE, Texture
+from ...core.vertex_data import first_free_uv
 from ...scene.merge import Merged, merged
 from ...scene.model import Model
 from ...shading.library.thinning import thinning_values
@@ -65,6 +66,12 @@ def thinning_data(plant: Plant, ranks: Array, spread: Array) -> dict[str, Any]:
     return data | {"rank": at_corners(ranks, plant.skeleton), "spread": Point(spread)}
 
 
+def _data_uvs(wind: WindData) -> int:
+    """How many UV channels `thinning_data` fills."""
+    widths = {"pivot": 3, "parent_pivot": 3, "spread": 3, "element": 2}
+    return (sum(widths.get(name, 1) for name in {"pivot", "rank", "spread", *wind.vertex_data}) + 1) // 2
+
+
 def _whole(model: Model, source: Merged, settings: Settings, run: Run) -> Baked:
     mesh, wind = swaying(model, source.mesh, run.target)
     wind = wind or STILL
@@ -85,6 +92,7 @@ def _thinned(model: Model, source: Merged, settings: Settings, run: Run) -> Bake
         raise InputError(
             f"{what}, so it cannot be thinned. Use --method dither for the dither mask and its cross-fade."
         )
+    first_free_uv(mesh, _data_uvs(wind), run.target)
     run.progress.step(0.4, 0.6, "Ranking")
     cut_outs, labels = CutOuts(model, mesh), skeleton.of_triangle
     areas, start = solid_areas(plant, cut_outs), thinning_start(plant, settings)

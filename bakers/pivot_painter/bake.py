@@ -9,7 +9,7 @@ from ...core.baked import Baked, require_halves
 from ...core.errors import InputError
 from ...core.mesh import Mesh
 from ...core.targets import Target
-from ...core.vertex_data import Coordinates
+from ...core.vertex_data import Coordinates, first_free_uv
 from ...scene.merge import merged
 from ...scene.model import Model
 from ...shading.library.pivots import LEVELS
@@ -19,12 +19,18 @@ from ..common.plants.skeleton import Skeleton
 from ..common.plants.storing import WindData, at_corners, for_uvs, height_of, in_uvs, reach_of
 from ..declaration import Run
 from .settings import Settings, Storage
+from .stiffening import stiffened
 from .textures import MOST_ELEMENTS, pivot_textures, texel_centers
+
+TEXTURE_UVS = 2
 
 
 def bake(model: Model, settings: Settings, run: Run) -> Baked:
     run.progress.step(0.0, 0.3, "Merging")
     source = merged(model)
+    if settings.storage == Storage.TEXTURES:
+        require_halves(source.mesh.positions, run.target)
+        first_free_uv(source.mesh, TEXTURE_UVS, run.target)
     run.progress.step(0.3, 1.0, "Finding parts")
     return stored_as(source.mesh, skeleton_of(model, source, settings.hierarchy), settings, run.seed, run.target)
 
@@ -60,11 +66,11 @@ def _in_textures(
             f"It has {skeleton.count:,} parts, and Pivot Painter's textures hold {MOST_ELEMENTS:,}. "
             "Use --storage uvs, which has no limit."
         )
-    require_halves(np.append(mesh.positions, motion.lengths), target)
+    require_halves(motion.lengths, target)
     return WindData(
         reach=reach_of(skeleton, motion),
         shader={"height": height_of(mesh)},
-        textures=pivot_textures(mesh, skeleton, motion, randoms, settings, target),
+        textures=pivot_textures(mesh, skeleton, stiffened(mesh, skeleton, motion), randoms, settings, target),
         vertex_data={
             "element": Coordinates(at_corners(texel_centers(skeleton.count), skeleton)),
             "sway": motion.sway,

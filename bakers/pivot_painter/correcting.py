@@ -8,6 +8,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.errors import InputError
+from ...core.groups import members
 from ...core.mesh import Mesh
 from ...core.poses import beside
 from ...scene import meshes, versions
@@ -95,13 +96,13 @@ def editable_copy(model: Model, settings: Settings, bearing: float, collection: 
     of_face = np.empty(int(source.faces.max()) + 1, np.intp)
     of_face[source.faces] = skeleton.of_triangle
     labels = of_face[source.faces]
-    triangles = np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels, minlength=skeleton.count)))
+    triangles = members(labels, skeleton.count)
     poses = np.tile(np.eye(4), (skeleton.count, 1, 1))
     poses[:, :3, :3], poses[:, :3, 3] = skeleton.frames.transpose(0, 2, 1), skeleton.pivots / model.scale
     base = model.place() @ beside(mesh.positions, bearing) @ np.diag([model.scale] * 3 + [1])
     root = add_object(collection, collection.name, None, base)
     made: list[bpy.types.Object] = []
-    for index, (chosen, parent, level) in enumerate(zip(triangles, skeleton.parents, skeleton.levels, strict=False)):
+    for index, (chosen, parent, level) in enumerate(zip(triangles, skeleton.parents, skeleton.levels, strict=True)):
         is_leaf = level and not (skeleton.has_children[index] or skeleton.is_slender[index])
         name = f"{'Leaf' if is_leaf else STEM_NAMES[min(level, 2)]} {index}"
         piece = source.picked(chosen)

@@ -20,7 +20,7 @@ from ..common.plants.decoding import vertex_data
 from ..common.plants.storing import WindData
 from ..common.recorded import margins_are, only_colors_are_srgb, values_are
 from ..stored import Stored
-from .bake import plate_count
+from .bake import LEAST_IOU, plate_count
 from .settings import Settings, Shape
 from .shadows import TRIAL_SIDE, TRIAL_SUNS, cast_by_model, framing, shadows_of, sun_views
 from .swaying import missed_motion, source_of, sways
@@ -48,8 +48,8 @@ def check(stored: Stored, model: Model) -> Iterator[Finding]:
     yield at_least("shadow", f"IoU under {TRIAL_SUNS} new suns is", iou, baked.metrics["shadow_iou"] - UNSEEN)
     if settings.shape == Shape.MESH:
         usual = 1 - silhouette_iou(wanted, decimated_shadows(model, source, count, views))
-        coarseness = UNSEEN * max(Settings.detail / settings.detail, 1)
-        yield at_most("decimate", f"where Decimate errs by {usual:.3f}, it errs by", 1 - iou, usual + coarseness)
+        bound = min(usual + UNSEEN * max(Settings.detail / settings.detail, 1), 1 - LEAST_IOU + UNSEEN)
+        yield at_most("decimate", f"where Decimate errs by {usual:.3f}, it errs by", 1 - iou, bound)
     if sways(model):
         yield _sways_along(stored, model)
 

@@ -6,6 +6,9 @@ Inside, space has Blender's axes and is in metres. All motion repeats after a mi
 import math
 from typing import NamedTuple
 
+import numpy as np
+
+from ...core.arrays import Array
 from ..functions import shader
 from ..language import (
     Float,
@@ -43,6 +46,8 @@ STURDY = 3.0
 """In metres: a limb of this length no longer gives way to a character."""
 TRODDEN_TURN = 2.2
 """In radians, at the tip of a blade that is laid down. Its chord turns half as far."""
+YIELD, STIFFEST = 0.42, (0.16, 16)
+"""A limb turns by this many radians over the root of its length, which counts between these two."""
 SWELLS = ((7, 1.0, 0.5), (11, -1.7, 0.32), (24, 2.3, 0.18))
 """Gusts a minute, how much their fronts wander, and their share."""
 
@@ -187,7 +192,7 @@ def forces_on(limb: Limb, weather: Weather) -> tuple[Vec3, Vec3]:
 
 def turn_under(limb: Limb, weather: Weather, wind: Vec3, push: Vec3) -> Vec3:
     """A wind of length 1 is strong, and a push of that length lays a blade down."""
-    placement, stiffness, curves = weather.placement, sqrt(clamp(limb.length, 0.16, 16)), limb.gait > 0.5
+    placement, stiffness, curves = weather.placement, sqrt(clamp(limb.length, *STIFFEST)), limb.gait > 0.5
     phase = dot(limb.pivot, vec3(1.71, 2.33, 1.37)) + dot(placement.origin, vec3(0.37, 0.23, 0.11))
     along = wave(PERIOD * 0.85 / stiffness, weather.cycle, phase)
     across = wave(PERIOD * 1.17 / stiffness, weather.cycle, phase * 1.62)
@@ -197,12 +202,18 @@ def turn_under(limb: Limb, weather: Weather, wind: Vec3, push: Vec3) -> Vec3:
     # What is carried by a trodden limb, or leans already, would be pushed through the ground.
     push = push * (select(limb.is_root, 1.0, 0.3) * (0.4 + 0.6 * saturate(limb.axis.z)))
     trodden = length(push)
-    blown = (wind * (1 - 0.6 * flutter) + swirl * flutter) * (limb.strength * (1 - trodden) * 0.42 / stiffness)
+    blown = (wind * (1 - 0.6 * flutter) + swirl * flutter) * (limb.strength * (1 - trodden) * YIELD / stiffness)
     blown = blown / sqrt(1 + dot(blown, blown) * 0.5)  # What lies down gives the wind less to push on.
     force = in_plant(blown + (push - vec3(0, 0, 0.4) * trodden) * TRODDEN_TURN, placement)
     twist = length(blown) * across * flutter * (1 - curves)
     # An arc's chord turns by half its angle, and a limb that turns as a whole should move as far.
     return (cross(limb.axis, force) + limb.axis * twist) * (0.5 + 0.5 * curves) * (limb.strength > 0)
+
+
+def strength_for_turn(angles: Array, lengths: Array) -> Array:
+    """The way back from `turn_under`, for a strong wind at the height of a swing. No limb turns by the root of 2."""
+    blown = angles / np.sqrt(np.maximum(1 - angles * angles / 2, 1e-12))
+    return blown * np.sqrt(lengths.clip(*STIFFEST)) / (1.2 * YIELD)
 
 
 @shader

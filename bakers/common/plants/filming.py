@@ -39,10 +39,7 @@ class Puppet:
     def posed(self, breeze: tuple[float, ...], time: float) -> bpy.types.Mesh:
         mesh = self.mesh
         moved, turned = self.wind.with_normals(mesh.positions, self.normals, self.corners, breeze, time)
-        data = meshes.to_blender(replace(mesh, positions=moved, normals=turned[mesh.triangles]), "Frame")
-        for material in mesh.materials:
-            data.materials.append(material)
-        return data
+        return meshes.worn(replace(mesh, positions=moved, normals=turned.take(mesh.triangles, axis=0)), "Frame")
 
 
 def framed(mesh: Mesh) -> tuple[Array, float]:

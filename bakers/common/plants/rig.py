@@ -50,10 +50,8 @@ def moving_mesh(
 
 def at_rest(mesh: Mesh, name: str, materials: Iterable[bpy.types.Material | None]) -> bpy.types.Mesh:
     """With the attribute from which moving materials read its stored positions."""
-    made: Any = meshes.to_blender(mesh, name)
+    made: Any = meshes.worn(replace(mesh, materials=tuple(materials)), name)
     meshes.write(made.attributes.new(REST_POSITION, "FLOAT_VECTOR", "POINT").data, "vector", mesh.positions)
-    for each in materials:
-        made.materials.append(each)
     return made
 
 

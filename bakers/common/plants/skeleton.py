@@ -86,9 +86,12 @@ class Skeleton:
         return riding._picked(np.flatnonzero(is_kept), carriers)
 
     def ordered(self) -> "Skeleton":
-        """Parents first, and then by place, so that the order of the source's faces has no say."""
+        """Parents first, and then by place, so that the order of the source's faces has no say.
+
+        What never moves comes last, so that a stray face changes no other element's number or random value.
+        """
         keys = np.round(np.vstack([self.axes.T, self.pivots.T]), 4)
-        return self._picked(np.lexsort([*keys, self.levels]), np.arange(self.count))
+        return self._picked(np.lexsort([*keys, self.levels, self.is_still & ~self.has_children]), np.arange(self.count))
 
     def _at_corners(self, mesh: Mesh, measure: Callable[[Array, Array], Array]) -> Array:
         """A measure of points and their elements, taken in blocks that stay in the processor's cache."""
