@@ -16,6 +16,8 @@ UNSUPPORTED = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 @contextmanager
 def locked(path: Path, waiting: Callable[[], object] = lambda: None) -> Iterator[None]:
     """Makes the file's folder if need be, and removes that again if it stays empty."""
+    if path.is_symlink():  # Opening it would make a file wherever it leads.
+        path.unlink(missing_ok=True)
     made = [folder for folder in path.parents if not folder.exists()]
     while (descriptor := _acquired(path)) is None:
         waiting()

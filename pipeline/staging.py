@@ -18,9 +18,9 @@ from . import file_names
 from .job import RECORD_NAME, folded, require_distinct
 from .lock import locked
 from .record import Bake, read_bake, read_document
-from .writing import explained, is_link, move, try_writing
+from .writing import LOCK, STAGE, beside, explained, is_link, move, try_writing
 
-LOCK, STAGE, COMMITTED = ".bakehouse-lock", ".bakehouse-stage", ".bakehouse-ready"
+COMMITTED = ".bakehouse-ready"
 UNFINISHED = "The new bake is whole, and the next command will finish moving it in."
 
 
@@ -40,8 +40,6 @@ def claimed(folder: Path, waiting: Callable[[], object] = lambda: None) -> Itera
 def _cleared(folder: Path, waiting: Callable[[], object] = lambda: None) -> Iterator[None]:
     """Holds the lock, with no stage left. A link under one of our names would lead a write out of the output."""
     lock, stage, ready = leftovers(folder)
-    if lock.is_symlink():
-        lock.unlink(missing_ok=True)
     with locked(lock, waiting):
         for path in (stage, ready):
             if os.path.lexists(path) and (is_link(path) or not path.is_dir()):
@@ -59,7 +57,7 @@ def refuse_link(folder: Path) -> None:
 
 def leftovers(folder: Path) -> list[Path]:
     """What a run keeps beside a bake's folder while it works."""
-    return [_beside(folder, ending) for ending in (LOCK, STAGE, COMMITTED)]
+    return [beside(folder, ending) for ending in (LOCK, STAGE, COMMITTED)]
 
 
 def prepare(folder: Path) -> None:
@@ -88,7 +86,7 @@ def staged(folder: Path, before_commit: Callable[[], object] = lambda: None) -> 
         _refuse_overwriting(stage, folder)
         _require_replaceable(folder / name for name in (RECORD_NAME, *_earlier_files(folder)))
         before_commit()
-        move(stage, _beside(folder, COMMITTED))
+        move(stage, beside(folder, COMMITTED))
     with explained(folder, UNFINISHED):
         _finish_move(folder)
 
@@ -109,7 +107,7 @@ def staged_preview(folder: Path, name: str) -> Iterator[Path]:
 
 @contextmanager
 def _stage(folder: Path) -> Iterator[Path]:
-    (stage := _beside(folder, STAGE)).mkdir()
+    (stage := beside(folder, STAGE)).mkdir()
     try:
         yield stage
     finally:
@@ -129,7 +127,7 @@ def _require_replaceable(paths: Iterable[Path]) -> None:
 
 def finish_move(folder: Path) -> None:
     """Complete an interrupted move into a bake's folder."""
-    if os.path.lexists(_beside(folder, COMMITTED)):
+    if os.path.lexists(beside(folder, COMMITTED)):
         with claimed(folder):
             pass
 
@@ -160,10 +158,6 @@ def earlier_bake(folder: Path) -> Bake | None:
     return None
 
 
-def _beside(folder: Path, ending: str) -> Path:
-    return folder.parent / f".{folder.name}{ending}"
-
-
 def _earlier_files(folder: Path) -> dict[str, str]:
     """The earlier bake's own files, by name, with their hashes."""
     earlier = earlier_bake(folder)
@@ -190,7 +184,7 @@ def _is_foreign(record: Path) -> bool:
 
 def _finish_move(folder: Path) -> None:
     """Safe to interrupt and to run again at any point. What has no usable record is thrown away."""
-    ready = _beside(folder, COMMITTED)
+    ready = beside(folder, COMMITTED)
     if not ready.is_dir():
         return
     if bake := earlier_bake(ready):

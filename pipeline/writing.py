@@ -11,7 +11,9 @@ from pathlib import Path
 
 from ..core.errors import BakeError, BakehouseError, InputError
 from . import file_names
+from .lock import locked
 
+LOCK, STAGE = ".bakehouse-lock", ".bakehouse-stage"
 FULL, DENIED = (errno.ENOSPC, errno.EDQUOT), (errno.EACCES, errno.EPERM, errno.EROFS)
 LONGEST_WINDOWS_PATH = 259
 PATIENCE = (0.05, 0.1, 0.2, 0.4, 0.8)
@@ -21,10 +23,9 @@ LITTLE_ROOM = 64 << 20
 
 def write_whole(path: Path, content: bytes) -> None:
     """In place of what is there. A link is replaced, and never followed."""
-    part = _part_in(path.parent)
-    with explained(path, "The earlier file is as it was." * os.path.lexists(path)):
+    with explained(path, "The earlier file is as it was." * os.path.lexists(path)), locked(beside(path, LOCK)):
+        (part := beside(path, STAGE)).unlink(missing_ok=True)
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
             part.write_bytes(content)
             move(part, path)
         finally:
@@ -46,14 +47,15 @@ def write_named(path: Path, content: bytes) -> None:
 def try_writing(folder: Path) -> None:
     """Raises OSError if it takes no new file."""
     if file_names.IS_WINDOWS:  # Where access is denied, tempfile goes on trying other names there.
-        (part := _part_in(folder)).touch()
+        (part := beside(folder / os.urandom(4).hex(), STAGE)).touch()
         part.unlink()
     else:
         tempfile.TemporaryFile(dir=folder).close()
 
 
-def _part_in(folder: Path) -> Path:
-    return folder / f".{os.urandom(4).hex()}.bakehouse-part"
+def beside(path: Path, ending: str) -> Path:
+    """A hidden name that is ours. It is always the same, so the next run finds what a killed one left."""
+    return path.parent / f".{path.name}{ending}"
 
 
 def move(path: Path, target: Path) -> None:
