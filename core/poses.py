@@ -14,6 +14,13 @@ def placed(place: Array | tuple[float, ...], turn: float = 0.0, scale: float | t
     return matrix
 
 
+def tilted(angle: float) -> Array:
+    """Turned about X, so that a camera at -Y looks down on it by this angle."""
+    matrix = np.eye(4)
+    matrix[1:3, 1:3] = placed((0, 0, 0), angle)[:2, :2]
+    return matrix
+
+
 def beside(points: Array, bearing: float) -> Array:
     """The pose that moves these points clear of where they are."""
     heading = np.array([np.cos(bearing), np.sin(bearing), 0])

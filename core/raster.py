@@ -13,6 +13,8 @@ from .views import Views
 
 TRIANGLES_AT_ONCE = 1 << 15
 PIXELS_AT_ONCE = 1 << 18
+_ORDERS = np.array([[0, 1, 0, 1, 0, 0, 2, 2], [1, 0, 1, 2, 2, 1, 0, 1], [2, 2, 2, 0, 1, 2, 1, 0]])
+"""Three values from the least, by the bits of their three comparisons. This is far quicker than sorting."""
 
 
 class Spans(NamedTuple):
@@ -28,26 +30,26 @@ def spans(x: Array, y: Array, rows: int, columns: int) -> Spans:
     """`x` and `y` are (3, triangles), in pixels, with pixel centres at whole numbers."""
     first, end = (np.clip(np.ceil(extreme), 0, rows).astype(np.int32) for extreme in (y.min(axis=0), y.max(axis=0)))
     seen = np.flatnonzero((end > first) & (np.ceil(x.min(axis=0)) <= x.max(axis=0)))
-    order = np.argsort(y[:, seen], axis=0) * x.shape[1] + seen
-    (x0, x1, x2), (y0, y1, y2) = x.take(order), y.take(order)
+    a, b, c = y.take(seen, axis=1)
+    order = _ORDERS.take((b < a) + 2 * (c < a) + 4 * (c < b), axis=1) * x.shape[1] + seen
+    x, y = x.take(order), y.take(order)
     which, row = runs(first[seen], (end - first)[seen])
+    height = row.astype(np.float64)
 
-    def crossing(xa: Array, ya: Array, xb: Array, yb: Array) -> Array:
-        slope = (xb - xa) / np.maximum(yb - ya, 1e-12)
-        return xa[which] + (row - ya[which]) * slope[which]
+    def crossing(edge: Array, starts: slice, ends: slice) -> Array:
+        slopes = (x[ends] - x[starts]) / np.maximum(y[ends] - y[starts], 1e-12)
+        return x.take(edge) + (height - y.take(edge)) * slopes.take(edge)
 
-    long = crossing(x0, y0, x2, y2)
-    short = np.where(row < y1[which], crossing(x0, y0, x1, y1), crossing(x1, y1, x2, y2))
-    start, stop = (
-        np.clip(np.ceil(side(long, short)), 0, columns).astype(np.int32) for side in (np.minimum, np.maximum)
-    )
-    return Spans(seen[which], row, start, stop - start)
+    long = crossing(which, slice(0, 1), slice(2, 3))
+    short = crossing(which + len(seen) * (height >= y[1].take(which)), slice(0, 2), slice(1, 3))
+    start, stop = (np.ceil(side(long, short)).clip(0, columns).astype(np.int32) for side in (np.minimum, np.maximum))
+    return Spans(seen.take(which), row, start, stop - start)
 
 
 def runs(starts: Array, lengths: Array) -> tuple[Array, Array]:
     """Every whole number of some ranges, after the index of its range."""
     which = np.repeat(np.arange(len(lengths)), lengths)
-    return which, np.arange(len(which)) + np.repeat(starts - np.cumsum(lengths) + lengths, lengths)
+    return which, np.arange(len(which)) + (starts - np.cumsum(lengths) + lengths).take(which)
 
 
 def covered_texels(uvs: Array, rows: int, columns: int) -> tuple[Array, Array, Array]:
@@ -99,19 +101,18 @@ def fragments(triangles: Array, views: Views) -> Iterator[tuple[Array, Array, Ar
     _, rows, columns = views.shape
     for view, source, x, y, z in _projected(triangles, views):
         found = spans(x, y, rows, columns)
-        found = Spans(*(each[found.length > 0] for each in found))
-        at = found.triangle
+        filled = np.flatnonzero(found.length)
+        at, row, start, length = (each.take(filled) for each in found)
         (xa, xb), (ya, yb), (za, zb) = (each[1:] - each[0] for each in (x, y, z))
         area = xa * yb - xb * ya
         area[area == 0] = np.inf
-        by_x, by_y = ((za * yb - zb * ya) / area)[at], ((zb * xa - za * xb) / area)[at]
-        first = (z[0, at] + (found.start - x[0, at]) * by_x + (found.row - y[0, at]) * by_y).astype(np.float32)
-        starts, by_x = (view[at] * rows + found.row) * columns + found.start, by_x.astype(np.float32)
-        for some in blocks(len(at), max(PIXELS_AT_ONCE * len(at) // max(int(found.length.sum()), 1), 1)):
-            lengths = found.length[some]
-            which, step = runs(np.zeros_like(lengths), lengths)
-            depth = first[some][which] + step.astype(np.float32) * by_x[some][which]
-            yield source[at[some]][which], starts[some][which] + step, depth
+        by_x, by_y = ((za * yb - zb * ya) / area).take(at), ((zb * xa - za * xb) / area).take(at)
+        first = (z[0].take(at) + (start - x[0].take(at)) * by_x + (row - y[0].take(at)) * by_y).astype(np.float32)
+        starts, by_x = (view.take(at) * rows + row) * columns + start, by_x.astype(np.float32)
+        for some in blocks(len(at), max(PIXELS_AT_ONCE * len(at) // max(int(length.sum()), 1), 1)):
+            which, step = runs(np.zeros_like(length[some]), length[some])
+            depth = first[some].take(which) + step.astype(np.float32) * by_x[some].take(which)
+            yield source.take(at[some]).take(which), starts[some].take(which) + step, depth
 
 
 def projection(views: Views) -> tuple[Array, Array]:

@@ -9,10 +9,13 @@ from ..core.arrays import Array, blocks
 from ..core.channels import Channel
 from ..core.rays import Hits, Rays
 from . import meshes
-from .model import Model
+from .model import Model, world_points
 from .portal import RAYS_AT_ONCE, Portal, cycles_scene
 from .stand_ins import add_stand_ins
 from .surface import reporter
+
+CHECK_SEED = 1 << 30
+"""Far from the usual seeds, so that a check does not repeat the bake's own samples."""
 
 
 class Capture(Portal):
@@ -21,9 +24,9 @@ class Capture(Portal):
     def __init__(self, model: Model, channels: Iterable[Channel], seed: int = 0) -> None:
         # Fixed for good: with persistent data, Blender 4.5 writes AOVs to stale places once their list changes.
         self.channels = tuple(dict.fromkeys(channels))
-        points = model.to_world(model.points())
-        low, high = points.min(axis=0), points.max(axis=0)
-        self.center = ((low + high) / 2).astype(np.float32)
+        ends = [[(axis.min(), axis.max()) for axis in batch.T] for batch in world_points(model.parts)]
+        points = np.array([np.min(ends, axis=(0, 2)), np.max(ends, axis=(0, 2))])
+        self.center = points.mean(axis=0).astype(np.float32)
         super().__init__(_cycles_scene(model.scene, self.channels), model, points, seed)
         self._add_model(float(np.abs(points).max()))
 

@@ -146,7 +146,7 @@ def _remembered_renders():
         arrays = (rays.origins, rays.directions, rays.across, capture.model.points())
         key = (
             hashlib.sha1(b"".join(each.tobytes() for each in arrays)).digest(),
-            samples,
+            np.asarray(samples).tobytes(),
             capture.seed,
             capture.channels,
         )
