@@ -72,9 +72,9 @@ def prepare(folder: Path) -> None:
         if nearest == folder:  # Taking the lock tries the folder above.
             try_writing(folder)
         with suppress(FileNotFoundError):
-            lower = folder.name.lower()
+            own = folded(folder.name)
             for other in os.listdir(folder.parent):  # noqa: PTH208 - There may be thousands.
-                if other.lower() == lower and other != folder.name:
+                if (other.lower() if other.isascii() else folded(other)) == own and other != folder.name:
                     require_distinct([other, folder.name])
 
 
