@@ -66,7 +66,7 @@ def _in_unit_box(points: Array, period: Array) -> tuple[Array, Array]:
 
 def _morton_codes(columns: Array) -> Array:
     """Sorted by these, the points of any cell of any halving stand together."""
-    axes, values = len(columns), np.arange(1 << 10)
+    axes, values = len(columns), np.arange(1 << 10, dtype=np.int64)
     spread = np.sum([(values >> bit & 1) << bit * axes for bit in range(10)], axis=0)
     cells = (columns * (1 << BITS)).astype(np.int64)
     return (1 << np.arange(axes)) @ (spread[cells & 1023] | spread[cells >> 10] << 10 * axes)

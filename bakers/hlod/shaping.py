@@ -96,7 +96,7 @@ def _is_sound(mesh: Mesh, twins: Array, ends: Array, places: Array) -> Array:
     worst = group_max(end // 2, _all_folds(corners, twins)[order[at] // 3], len(ends))
     # The faces that stay make a fan round the new vertex, each from a first neighbour to a second.
     stays = (mesh.triangles[order[at] // 3] != ends.ravel()[end ^ 1, None]).all(axis=1)
-    edge, corner = end[stays] // 2, order[at[stays]]
+    edge, corner = end[stays].astype(np.int64) // 2, order[at[stays]]
     first, second = flat[following(corner)], flat[following(following(corner))]
     fan = np.stack([places[edge], mesh.positions[first], mesh.positions[second]], axis=1)
     after, keys = _normals(fan), edge * len(valences) + first

@@ -55,7 +55,7 @@ def _neighbours(sums: Array) -> Array:
 
 def _distinct(first: Array, second: Array) -> Array:
     """(2, pairs), each pair once and in order."""
-    keys = np.sort((np.minimum(first, second) << 32 | np.maximum(first, second))[first != second])
+    keys = np.sort((np.minimum(first, second, dtype=np.int64) << 32 | np.maximum(first, second))[first != second])
     return np.array(np.divmod(keys[np.diff(keys, prepend=-1) > 0], 1 << 32))
 
 
