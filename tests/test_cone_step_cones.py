@@ -5,6 +5,7 @@ import pytest
 
 from bakehouse.bakers.cone_step import cones
 from bakehouse.bakers.cone_step.cones import cone_roots
+from bakehouse.bakers.cone_step.rounding import widen
 from bakehouse.bakers.cone_step.settings import Method
 
 SCALES = {"uint8": 255, "uint16": 65535, "float16": 1}
@@ -89,11 +90,18 @@ def test_cones_equal_brute_force(kind, method, wrap, monkeypatch):
 
 
 @pytest.mark.parametrize("wrap", [True, False])
-@pytest.mark.parametrize("shape", [(1, 1), (1, 2), (3, 2), (4, 4), (1, 300), (290, 3), (5, 17)])
+@pytest.mark.parametrize("shape", [(1, 1), (1, 2), (3, 2), (4, 4), (1, 300), (290, 3), (5, 17), (10, 160)])
 def test_tiny_and_thin_maps_equal_brute_force(shape, wrap):
     heights = stored(landscape("rough waves", shape, np.random.default_rng(shape)), "uint16")
     for method in Method:
         assert_rounded_down(cone_roots(heights, method, wrap), least_of_nine(true_ratios(heights, method, wrap), wrap))
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_every_half_from_0_to_1_is_widened_exactly(dtype):
+    halves = np.arange(np.float16(1).view(np.uint16) + 1, dtype=np.uint16).view(np.float16)
+    widen(halves, floats := np.empty(len(halves), dtype))
+    assert (floats == halves.astype(dtype)).all()
 
 
 def test_a_spike_gives_the_distance_to_it():

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Array, blocks, in_threads
-from .rounding import SLACK
+from .rounding import SLACK, widen
 from .terrain import QUADRANTS
 
 LEAF = 4
@@ -88,7 +88,8 @@ def _children(rows: int, columns: int) -> Array:
 
 
 def _of_texels(leaves: Array, first_leaf_row: int) -> Cells:
-    heights = np.ascontiguousarray(leaves.transpose(2, 3, 0, 1), np.float32)
+    heights = np.empty((LEAF, LEAF, *leaves.shape[:2]), np.float32)
+    widen(leaves.transpose(2, 3, 0, 1), heights)
     place = np.arange(LEAF, dtype=np.float32)[:, None, None]
     absent = (heights == 0) * NOWHERE
     first_row, first_column = ((absent.min(axis=axis) + place).min(axis=0) % NOWHERE for axis in (1, 0))

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Array, blocks
-from .nearby import NEAR, steepest_nearby
+from .nearby import steepest_nearby
 from .patches import TILE, Ground, ground, least_in_patches, untiled
 from .pyramid import LEAF, NOWHERE, Cells, Level, Pyramid, to_last
-from .rounding import SLACK
+from .rounding import SLACK, widen
 from .terrain import QUADRANTS, Terrain, of_nine
 
 LARGEST_PATCH = 8
@@ -67,7 +67,7 @@ class Search:
     viewers: Viewers
 
     def __init__(self, terrain: Terrain, pyramid: Pyramid, rows: slice, columns: slice) -> None:
-        self.terrain, self.pyramid = terrain, pyramid
+        self.terrain, self.pyramid, self.near = terrain, pyramid, np.float32(terrain.near)
         self.spacing = np.array(terrain.spacing, np.float32)[:, None]
         self.peak = Cells(*pyramid.levels[0].cells).top.max()
         self.shape = rows.stop - rows.start, columns.stop - columns.start
@@ -138,9 +138,9 @@ class Search:
 
         The lowest of a tile's cones is concave in the distance. So one chord of it tests a whole tile at once.
         """
-        foot = (self.ground[0] + self.slopes * NEAR).min(axis=(0, 1))
+        foot = (self.ground[0] + self.slopes * self.near).min(axis=(0, 1))
         reach = ((self.peak - self.ground[0]) / self.slopes).max(axis=(0, 1))
-        climb = np.maximum(self.peak - foot, 0) / np.maximum(reach - NEAR, 1) * np.float32(1 - SLACK)
+        climb = np.maximum(self.peak - foot, 0) / np.maximum(reach - self.near, 1) * np.float32(1 - SLACK)
         foot -= self.peak * SLACK
         kept = [self._parts(pairs.at(batch), level, foot, climb) for batch in blocks(len(pairs.cells), PAIRS_AT_ONCE)]
         return Pairs(*map(np.concatenate, zip(*kept, strict=True))) if kept else pairs
@@ -154,9 +154,11 @@ class Search:
         last = TILE * self.patch - 1
         gaps = (steps - last) * (steps > last)
         distance = _length(gaps * self.spacing[..., None])
-        beyond = np.maximum(distance - NEAR, 0)
+        beyond = np.maximum(distance - self.near, 0)
         chord: Array = _pick(foot, tiles) + _pick(climb, tiles) * beyond
-        alive: Array = (found[0] > chord) & (spans >= 0).all(axis=0) & (_length(spans) >= NEAR)
+        alive: Array = (
+            (found[0] > chord) & (spans >= 0).all(axis=0) & (_length(spans * self.spacing[..., None]) >= self.near)
+        )
         chosen = np.flatnonzero(alive)
         return Pairs(_pick(np.tile(viewers, 4), chosen), _pick(cells.ravel(), chosen))
 
@@ -245,8 +247,8 @@ class Search:
         sight = self._sight(pairs, self.pyramid.levels[-1])
         firsts = np.stack([sight.cells.first_row, sight.cells.first_column])
         to_far = (firsts + to_last(firsts, LEAF))[:, None] - sight.places
-        squares = to_far**2 - (to_far < 0) * NOWHERE
-        found = np.flatnonzero(self._may_narrow(sight, LEAF) & (squares[0][:, None] + squares[1] >= NEAR**2))
+        squares = (to_far * self.spacing[..., None]) ** 2 - (to_far < 0) * NOWHERE
+        found = np.flatnonzero(self._may_narrow(sight, LEAF) & (squares[0][:, None] + squares[1] >= self.near**2))
         for batch in blocks(len(found), PAIRS_AT_ONCE):
             self._try_texels(found[batch], pairs.cells, sight.viewers.tiles, to_far)
 
@@ -255,7 +257,8 @@ class Search:
         lines: Array = np.stack([texel >> 2, (texel & 3) + TILE]) * len(cells)
         steps: Array = _pick(to_far.ravel(), lines + pair)[:, None] - WITHIN[::-1]
         leaves: Array = self.pyramid.leaves.reshape(-1, LEAF, LEAF).take(_pick(cells, pair), axis=0)
-        rise: Array = leaves.transpose(1, 2, 0).astype(np.float32, order="C")
+        rise: Array = np.empty((LEAF, LEAF, len(leaves)), np.float32)
+        widen(leaves.transpose(1, 2, 0), rise)
         np.subtract(rise, _pick(self.ground.ravel(), at), out=rise)
         steeper = np.flatnonzero(_steepest(rise, self._distances(steps)) > _pick(self.slopes.ravel(), at))
         # The few that count are measured again in doubles, which settles how they are rounded.

@@ -11,6 +11,7 @@ from .settings import Method
 
 QUADRANTS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 """The signs of a step from a texel to an obstacle, down and across. Each quadrant includes its two axes."""
+NEAR, MOST_STRETCH = 16, 16
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,11 @@ class Terrain:
     def spacing(self) -> tuple[float, float]:
         """From one row to the next, and from one column to the next. The smaller is 1."""
         return max(self.size) / self.size[0], max(self.size) / self.size[1]
+
+    @property
+    def near(self) -> float:
+        """Obstacles nearer than this are all tried. It takes in about as many texels, whatever the map's shape."""
+        return NEAR * min(max(self.spacing), MOST_STRETCH) ** 0.5
 
     @property
     def unit_slope(self) -> float:

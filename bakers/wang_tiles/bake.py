@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from ...core.arrays import Array
 from ...core.baked import Baked
 from ...core.maps import Maps
 from ..declaration import Run
+from .exemplar import spread
 from .measures import lattice_correlation
 from .plan import Plan
 from .prepare import prepare
@@ -25,13 +27,22 @@ def bake(maps: Maps, settings: Settings, run: Run) -> Baked:
     exemplar, plan = prepare(maps, settings)
     types = {role: stored_type(role, each, run.target) for role, each in exemplar.maps.items()}
     made = quilt(exemplar, plan, types, run.seed, run.progress.step(0.3, 1.0, "Quilting"))
-    textures = {role: replace(exemplar.maps[role], pixels=atlas) for role, atlas in made.atlases.items()}
+    textures = {
+        role: replace(exemplar.maps[role], pixels=atlas, is_noisy=_is_noisy(atlas))
+        for role, atlas in made.atlases.items()
+    }
     tiling = plan.layout.random_tiling(MEASURED_TILING, MEASURED_TILING, np.random.default_rng(0))
     shown = textures[drawn_roles(textures).get("color", next(iter(textures)))].pixels
     stride = max(plan.tile // MEASURED_TEXELS, 1)
     likeness = lattice_correlation(plan.layout.split(shown)[:, ::stride, ::stride], tiling)
     shader = shader_values(maps, plan, likeness) | {"tile_origins": made.origins[:, ::-1].tolist()}
     return Baked(textures, shader=shader, metrics={"tile_pixels": plan.tile, "lattice_correlation": likeness})
+
+
+def _is_noisy(atlas: Array) -> bool:
+    """As a photograph is, and pixel art or a mask is not."""
+    lines = spread(32, len(atlas) - 1)
+    return bool((atlas[lines] == atlas[lines + 1]).mean() < 0.5)
 
 
 def shader_values(maps: Maps, plan: Plan, likeness: float) -> dict[str, Any]:

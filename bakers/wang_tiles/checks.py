@@ -2,10 +2,11 @@
 
 import hashlib
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, dots, in_threads
 from ...core.errors import InputError
 from ...core.findings import Finding, at_most
 from ...core.maps import Maps
@@ -44,7 +45,8 @@ def check(stored: Stored, maps: Maps) -> Iterator[Finding]:
     yield _centers_are_the_sources(stored, tiles, exemplar, plan)
     for role, source in exemplar.maps.items():
         if source.content == Content.TANGENT_NORMAL:
-            error = max(abs(np.linalg.norm(to_floats(each[..., :3]) * 2 - 1, axis=2) - 1).max() for each in tiles[role])
+            vectors = (to_floats(each[..., :3]) * 2 - 1 for each in tiles[role])
+            error = max(abs(np.sqrt(dots(each, each)) - 1).max() for each in vectors)
             yield at_most("normals", "the worst length is off by", error, 0.01)
     yield _lookup_is_legal(stored, layout)
     scale = abs(np.divide(stored.baked.shader["tile_uv"], plan.tile_uv) - 1).max()
@@ -89,14 +91,17 @@ def _borders_are_shared(tiles: dict[str, Array], plan: Plan) -> Finding:
 def _steps_are_usual(tiles: dict[str, Array], layout: WangLayout) -> Iterator[Finding]:
     """A border may run along a joint, so its bound is the roughest line that the tiles have inside."""
     worst: dict[str, tuple[float, str]] = dict.fromkeys(STEP_BOUNDS, (0.0, "none"))
-    for role, each in tiles.items():
-        for level, mip in enumerate(mips(each, SMALLEST_MIP)):
+
+    def excesses(role: str) -> Iterator[tuple[str, tuple[float, str]]]:
+        for level, mip in enumerate(mips(tiles[role], SMALLEST_MIP)):
             for axis in (0, 1):
                 pairs, steps = border_steps(mip, layout, axis)
                 first, second = (_named(layout, tile) for tile in pairs[steps.argmax()])
                 excess = float(steps.max() / (inner_steps(mip, axis).max() + ROUNDING))
-                name = "mips" if level else "seams"
-                worst[name] = max(worst[name], (excess, f"{role}, level {level}, {first} to {second}"))
+                yield "mips" if level else "seams", (excess, f"{role}, level {level}, {first} to {second}")
+
+    for name, found in chain(*in_threads(lambda role: list(excesses(role)), tiles)):
+        worst[name] = max(worst[name], found)
     for name, (excess, where) in worst.items():
         yield at_most(
             name, f"the worst step across a border ({where}) over any within a tile is", excess, STEP_BOUNDS[name]

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.texture import Content, Texture, to_floats, to_type
+from ...core.texture import Content, Texture, full_scale, to_floats, to_type
 from .scaling import reduced, resized
 
 COLOR_WEIGHT = 2.0
@@ -74,7 +74,8 @@ class Exemplar:
         planes = self.blank(shape)
         for role, channels in self.channels.items():
             pixels = window(self.maps[role].pixels, start, shape)
-            planes[channels] = to_floats(pixels.transpose(2, 0, 1).copy())
+            scale = np.float32(1 / full_scale(pixels))
+            np.multiply(pixels.transpose(2, 0, 1).copy(), scale, out=planes[channels], dtype=np.float32)
         return planes
 
     def reduced(self, factor: int) -> Array:

@@ -29,12 +29,19 @@ def border_steps(tiles: Array, layout: WangLayout, axis: int) -> tuple[Array, Ar
 
 def inner_steps(tiles: Array, axis: int) -> Array:
     """(Count, size - 1): the mean step between each two lines within each tile."""
-    return np.array([abs(np.diff(to_floats(tile), axis=axis)).mean(axis=(1 - axis, 2)) for tile in tiles])
+    steps = (abs(np.diff(to_floats(tile), axis=axis)) for tile in tiles)
+    sums = [each.sum(axis=0).sum(axis=1) if axis else each.reshape(len(each), -1).sum(axis=1) for each in steps]
+    return np.array(sums) / tiles[0, 0].size
 
 
 def mips(tiles: Array, smallest: int) -> Iterator[Array]:
     """Each level from 0, for as long as a tile ends on a texel's edge and has this many texels a side."""
     yield tiles
     while tiles.shape[1] % 2 == 0 and tiles.shape[1] >= 2 * smallest:
-        tiles = sum((to_floats(tiles[:, y::2, x::2]) for y in (0, 1) for x in (0, 1)), np.float32(0)) / 4  # pyright: ignore
+        tiles = np.array([_halved(tile) for tile in tiles])
         yield tiles
+
+
+def _halved(tile: Array) -> Array:
+    rows = to_floats(tile[::2]) + to_floats(tile[1::2])
+    return (rows[:, ::2] + rows[:, 1::2]) * np.float32(0.25)

@@ -3,6 +3,7 @@
 Every place is given a cost at once, in the guide. Costs are in units of the source's variance.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -75,6 +76,11 @@ class Search:
         unusual = np.roll(np.square(slow).sum(axis=0), width // 2, (0, 1))
         self.texel_costs = CONTRAST * np.square(guide.features).sum(axis=0) + UNUSUAL * unusual
 
+    @cached_property
+    def anchor_features(self) -> Array:
+        assert self.phase
+        return self.guide.strongest(self.exemplar.patch(self.phase.anchor, (self.tile, self.tile)))
+
 
 class Picker:
     """Picks the patches of one slot, each in the light of those before it."""
@@ -101,7 +107,7 @@ class Picker:
         )
         self.costs += np.outer(REUSE * down, across) + np.outer(TWIN * down**4, across**4)
         start = place * guide.scale + np.array(self.slot.offset) % guide.scale
-        return self._aligned(start, under, self.search.phase.anchor) if self.search.phase else start
+        return self._aligned(start, under) if self.search.phase else start
 
     def _lasting_costs(self) -> Array:
         search, guide, slot, shape = self.search, self.search.guide, self.slot, self.weights.shape
@@ -130,15 +136,22 @@ class Picker:
             costs += NEAR_JOINT * (near + excess.mean(axis=0))
         return costs
 
-    def _aligned(self, start: Array, under: Array, anchor: Array) -> Array:
+    @cached_property
+    def _margins(self) -> Array:
+        return (self.search.tile - np.array(self.slot.overlap.shape)) // 2
+
+    @cached_property
+    def _round_anchor(self) -> Array:
+        """The strongest features of a tile's worth of the source, about where this slot lies in the anchor's tile."""
+        return np.roll(self.search.anchor_features, tuple(self._margins - self.slot.offset), (1, 2)) * ANCHOR_SAY
+
+    def _aligned(self, start: Array, under: Array) -> Array:
         """To the very texel, since a joint that is one off shows.
 
         A tile's worth of the source round the patch is matched to the anchor's, and to what the patch overlaps.
         """
         search, exemplar, slot, tile = self.search, self.search.exemplar, self.slot, self.search.tile
-        margins = (tile - np.array(slot.overlap.shape)) // 2
-        wanted = np.roll(exemplar.patch(anchor, (tile, tile)), tuple(margins - slot.offset), (1, 2))
-        wanted = search.guide.strongest(wanted) * ANCHOR_SAY
+        margins, wanted = self._margins, self._round_anchor
         if not slot.borders:
             wanted = np.where(slot.overlap, search.guide.strongest(under), wanted)
         most = 3 * search.guide.scale
