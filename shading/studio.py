@@ -103,6 +103,7 @@ class Studio:
         self.scene.eevee.use_shadows = shadows
         self.scene.render.image_settings.color_mode = "RGBA"
         self.scene.world = bpy.data.worlds.new("Sky")
+        self.scene.world.probe_resolution = "128"  # One colour needs no more, and each render filters it anew.
         sky = Nodes(versions.empty_tree(self.scene.world))
         sky.add("OutputWorld", sky.value("Background", SKY, 1.0))
         add_sun(self.scene.collection, to_sun, radius)
