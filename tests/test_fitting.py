@@ -9,13 +9,14 @@ from build import BLUE, RED, cube, principled
 from generated_kit import block, lathe, pieces, rock, turned, wall
 from mathutils.bvhtree import BVHTree
 
-from bakehouse.bakers.common.fitting.fit import fit, ladder
+from bakehouse.bakers.common.fitting.fit import Fitter, ladder
 from bakehouse.bakers.common.fitting.gauge import Gauge
 from bakehouse.bakers.common.fitting.low import UV, welded
 from bakehouse.bakers.common.fitting.maps import baked_maps
 from bakehouse.bakers.common.fitting.packing import packed
 from bakehouse.bakers.common.fitting.unwrap import unwrapped
 from bakehouse.bakers.declaration import Run
+from bakehouse.core.blas import one_thread
 from bakehouse.core.errors import InputError
 from bakehouse.core.mesh import area_vectors
 from bakehouse.core.padding import grown
@@ -31,6 +32,12 @@ from bakehouse.scene.scratch import scratch_data
 
 WINDOW, DOOR = (-0.5, 0.5, 1.0, 2.0), (-0.5, 0.5, 0.0, 2.0)
 CARD = np.array([[(0, 0, 0), (2, 0, 0), (2, 0, 1)], [(0, 0, 0), (2, 0, 1), (0, 0, 1.0)]])
+
+
+@one_thread()
+def fit(triangles, vertices=0, error=0.0):
+    fitter = Fitter(triangles)
+    return fitter.low(fitter.finalists(vertices, error)[0])
 
 
 def hit(low, origin, direction):

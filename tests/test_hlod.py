@@ -423,3 +423,10 @@ def test_in_eevee_a_destroyed_piece_and_its_shadow_go(copy):
     stands = [number not in (255, 258) for _, number, _ in FRONT]
     assert (np.abs(tops - lit).max(axis=1) > 30).tolist() == stands
     assert (shadows.sum(axis=1) < 0.8 * lit.sum()).tolist() == stands
+
+
+@pytest.mark.filterwarnings("error")
+def test_faces_of_no_area_do_not_make_a_box_dearer():
+    linked("Untidy", mesh_of(np.vstack([box((0, 0, 0), (1, 0.2, 2)), np.zeros((5, 3, 3))])))
+    (low,) = last_lods(modules_of(model()), 0, Progress())
+    assert len(low.mesh.triangles) == 12 and low.unlikeness == 0

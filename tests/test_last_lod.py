@@ -213,8 +213,15 @@ def test_below_its_budget_a_window_is_cut_out_and_the_file_names_its_maps(tmp_pa
 
 
 @pytest.mark.slow
-def test_an_error_that_the_cap_leaves_unmet_fails_the_check(tmp_path):
-    assert failed(api.bake("last-lod", [piece(rock(1, 2))], out=tmp_path, error=0.01, **QUICK)) == {"goal"}
+def test_an_error_that_the_cap_leaves_unmet_is_refused_with_one_that_works(tmp_path):
+    stone = [piece(rock(1, 2))]
+    with pytest.raises(api.InputError, match="No shape of up to 18 vertices comes within --error") as refusal:
+        api.bake("last-lod", stone, out=tmp_path, error=0.01, **QUICK)
+    nearest = 1.01 * float(str(refusal.value).partition(" m off")[0].split()[-1])
+    bake = api.bake("last-lod", stone, out=tmp_path, error=nearest, **QUICK)
+    assert bake.metrics["vertices"] <= 18 and bake.metrics["error"] <= nearest and not failed(bake)
+    edit_record(bake.folder, lambda record: record["settings"].update(error=0.01))
+    assert "goal" in failed(bake)
 
 
 def test_a_materials_own_alpha_is_cut_with_no_fringe(tmp_path):

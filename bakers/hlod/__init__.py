@@ -19,7 +19,7 @@ def _load() -> Steps:
 BAKER = Baker(
     "hlod",
     Settings,
-    version=1,
+    version=2,
     load=_load,
     ledger="pieces",
     origin=Origin.WORLD,

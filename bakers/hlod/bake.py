@@ -10,8 +10,8 @@ from ...core.blas import one_thread
 from ...core.errors import InputError
 from ...core.tangents import exported_vertices
 from ...scene.model import Model
-from ..common.fitting.maps import baked_maps
-from ..common.fitting.packing import packed
+from ..common.fitting.maps import MAPS, baked_maps
+from ..common.fitting.packing import most_charts, packed
 from ..declaration import Run
 from .assembly import assembled
 from .budget import last_lods
@@ -19,7 +19,7 @@ from .encoding import WIDTH, state_texture
 from .ids import identified
 from .kit import modules_of
 from .ledger import from_document, to_document
-from .measures import MAPS, PROXY_MAPS, outline_likeness, piece_bounds, piece_of_part, table_columns
+from .measures import PROXY_MAPS, outline_likeness, piece_bounds, piece_of_part, table_columns
 from .proxy import proxy_of
 from .proxy_maps import with_maps
 from .settings import Settings
@@ -33,6 +33,10 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
     ledger = identified(model, from_document(run.ledger))
     ids, modules, bounds = np.array([each.id for each in ledger.entries]), modules_of(model), piece_bounds(model)
     _refuse_strays(model, bounds)
+    if len(modules) > most_charts(settings.size):  # Packing would say so only after minutes of fitting.
+        raise InputError(
+            f"{len(modules):,} distinct meshes do not fit into {settings.size} texels a side. Raise --size."
+        )
     lods = packed(last_lods(modules, settings.triangles, run.progress.step(0.0, 0.45, "Fitting")), settings.size)
     pairs = [(lod, module.model) for lod, module in zip(lods, modules, strict=True)]
     maps = baked_maps(pairs, settings.size, _step(run, 0.45, 0.7, "Maps"), settings.cut_out)

@@ -12,7 +12,7 @@ from ...scene import meshes
 from ...scene.model import Part
 from ..common.fitting.fit import ladder
 from ..common.fitting.low import Low
-from ..common.fitting.unwrap import unwrapped
+from ..common.fitting.unwrap import has_area, unwrapped
 from .assembly import copied
 from .kit import Module
 
@@ -50,11 +50,12 @@ def _ladder(module: Module, most_vertices: int) -> list[Low]:
     """It starts at the best shape that costs no more than a box, since lesser ones leave gaps between the pieces."""
     if module.last_lod:
         return [_artists(module.last_lod)]
-    count = len(module.triangles)
-    fitted = ladder(module.triangles, most_vertices) if count > BOX else []
+    triangles = module.triangles[has_area(module.triangles)]
+    count = len(triangles)
+    fitted = ladder(triangles, most_vertices) if count > BOX else []
     lows = [low for low in fitted if len(low.mesh.triangles) < count]
     if count <= most_vertices or not lows:
-        lows.append(unwrapped(module.triangles.reshape(-1, 3), np.arange(3 * count).reshape(-1, 3)))
+        lows.append(unwrapped(triangles.reshape(-1, 3), np.arange(3 * count).reshape(-1, 3)))
     return lows[max(sum(len(low.mesh.triangles) <= BOX for low in lows) - 1, 0) :]
 
 

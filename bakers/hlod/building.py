@@ -3,17 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
-import bpy  # noqa: F401 (mathutils exists only after it)
-
-# isort: split
 import numpy as np
-from mathutils.bvhtree import BVHTree
 
-from ...core.arrays import Array
+from ...core.arrays import Array, dots, in_threads
 from ...core.mesh import Mesh, area_vectors
 from ...core.padding import grown
 from ...core.raster import projection, silhouettes
 from ...core.views import CUBE_DIRECTIONS, Views, spread_directions
+from ..common.fitting.gauge import bvh_of
 from ..common.fitting.low import Shape
 from ..common.fitting.pulls import Pulls, outline_points, surface_points
 
@@ -37,13 +34,18 @@ CROSSING = 0.7
 class Building:
     def __init__(self, points: Array, shell: Mesh) -> None:
         self.views = _views_of(shell.positions)
-        masks, columns = np.zeros(self.views.shape, bool), np.ascontiguousarray(points.T, np.float32)
-        for mask, matrix, offset in zip(masks, *projection(self.views), strict=True):
+        side, columns = self.views.shape[1], np.ascontiguousarray(points.T, np.float32)
+
+        def drawn(view: tuple[Array, Array]) -> Array:
+            (matrix, offset), mask = view, np.zeros((side, side), bool)
             x, y = (matrix[:2].astype(np.float32) @ columns + np.float32(offset[:2, None] + 0.5)).astype(np.int32)
-            mask.put(y * len(mask) + x, True, mode="clip")
+            mask.put(y * side + x, True, mode="clip")
+            return mask
+
+        masks = np.array(in_threads(drawn, zip(*projection(self.views), strict=True)))
         self.masks = ~grown(~grown(masks))
         self.pixels = np.maximum(self.masks.sum(axis=(1, 2)), 0.05 * masks[0].size)
-        self.tree = BVHTree.FromPolygons(shell.positions.tolist(), shell.triangles.tolist(), all_triangles=True)
+        self.tree = bvh_of(shell.positions, shell.triangles)
         self.area = float(np.linalg.norm(area_vectors(shell.positions[shell.triangles]), axis=1).sum())
 
     def pulls(self, proxy: Mesh) -> Pulls:
@@ -62,8 +64,8 @@ class Building:
         points, pulls = surface_points(proxy, SURFACE_POINTS)
         found: list[Any] = list(map(self.tree.find_nearest, points.tolist()))
         nearest, facing = np.array([(*each[0], *each[1]) for each in found]).reshape(-1, 2, 3).swapaxes(0, 1)
-        has_crossed = np.einsum("ij,ij->i", facing, pulls.directions) < -0.5
-        distances = np.einsum("ij,ij->i", nearest - points, pulls.directions) + CROSSING * has_crossed
+        has_crossed = dots(facing, pulls.directions) < -0.5
+        distances = dots(nearest - points, pulls.directions) + CROSSING * has_crossed
         return pulls._replace(distances=distances, weights=pulls.weights * (SURFACE_WEIGHT / self.area**1.5))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, dots
 from ...core.baked import blender_matrix, target_matrix
 from ...core.channels import ALPHA_CUT
 from ...core.errors import InputError
@@ -16,12 +16,13 @@ from ...core.tangents import uv_areas
 from ...core.texture import full_scale
 from ...scene.model import Model
 from ...shading.backends.arrays import evaluate
+from ..common.fitting.maps import MAPS
 from ..common.recorded import only_colors_are_srgb, values_are
 from ..stored import Stored
 from .encoding import WIDTH, WITNESS, color_bytes, ids_in
 from .ledger import Entry, from_document
 from .map_checks import MISFIT, maps_match, proxy_maps_match
-from .measures import MAPS, PROXY_MAPS, bounds_by, centers_by, outline_likeness, piece_bounds
+from .measures import PROXY_MAPS, bounds_by, centers_by, outline_likeness, piece_bounds
 from .shader import collapse_destroyed
 
 ID_BITS = 16
@@ -133,7 +134,7 @@ def _can_be_drawn(name: str, stored: Stored, mesh: Mesh, roles: tuple[str, ...],
     chosen = random.choice(len(areas), PROBES, p=areas / areas.sum())
     u, v = np.einsum("ni,nij->jn", random.dirichlet(np.ones(3), PROBES), uv[chosen])
     color, normal = (stored.sampler(role).sample(u, 1 - v, np.zeros(PROBES)) for role in roles[:2])
-    outward = np.einsum("ij,ij->i", vectors[chosen], mesh.corner_normals()[chosen].sum(axis=1)) > 0
+    outward = dots(vectors[chosen], mesh.corner_normals()[chosen].sum(axis=1)) > 0
     shares = [
         each.mean() for each in (outward, uv_areas(uv[chosen]) != 0, normal[:, 2] >= 0.5, color[:, 3] >= ALPHA_CUT)
     ]

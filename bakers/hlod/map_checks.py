@@ -11,25 +11,22 @@ import numpy as np
 from ...core.arrays import Array, normalized
 from ...core.channels import ALPHA_CUT, Channel
 from ...core.findings import Finding, at_most
-from ...core.mesh import Mesh, area_vectors
+from ...core.mesh import Mesh
 from ...core.raster import nearest_triangles, pixel_points
 from ...core.rays import Hits, Rays
-from ...core.tangents import uv_areas
 from ...core.texture import green_flipped, to_floats, to_rgba, to_srgb
 from ...core.views import Views, axes_toward, spread_directions
-from ...scene.capture import Capture
+from ...scene.capture import CHECK_SEED, Capture
 from ...scene.model import Model
 from ..common.fitting.gauge import Gauge
-from ..common.fitting.maps import CHANNELS, SAMPLES, occlusion_at
+from ..common.fitting.maps import CHANNELS, MAPS, SAMPLES, Occluder, occluder_of
 from ..common.fitting.subject import thinned
-from ..common.fitting.texels import Points, barycentric
+from ..common.fitting.texels import Points, barycentric, barycentric_in_space, texel_width
 from ..common.misreadings import is_upside_down, misreading
 from ..stored import Stored
 from .kit import modules_of
-from .measures import MAPS, PROXY_MAPS, piece_of_part
+from .measures import PROXY_MAPS, piece_of_part
 
-SEED = 1 << 30
-"""Far from the usual seeds, so that the check does not repeat the bake's own samples."""
 VIEWS, SIDE, PROBES, LEAST_PROBES = 8, 64, 4096, 32
 DEPTH = 0.04
 """As a share of the diagonal: how high the rays start, and how deep a hit may be that is the texel's own surface."""
@@ -96,16 +93,15 @@ def _probes(mesh: Mesh, side: int, sizes: Array) -> Probes:
     seen = np.argwhere(nearest >= 0)
     view, row, column = seen[np.random.default_rng(0).permutation(len(seen))[:PROBES]].T
     triangle, places = nearest[view, row, column], pixel_points(views, view, row, column, depths[view, row, column])
-    edges = (corners[triangle, 1:] - corners[triangle, :1]).transpose(0, 2, 1)
-    along = np.einsum("nij,nj->ni", np.linalg.pinv(edges), places - corners[triangle, 0])
-    texels = np.floor(side * (uv[triangle, 0] + np.einsum("ni,nij->nj", along, uv[triangle, 1:] - uv[triangle, :1])))
+    texels = np.floor(side * np.einsum("ni,nij->nj", barycentric_in_space(corners[triangle], places), uv[triangle]))
     shares = barycentric(uv, triangle, (texels + 0.5) / side)
     is_kept = (shares >= 0).all(axis=1) & ((texels >= 0) & (texels < side)).all(axis=1)
     points, (x, y) = Points(mesh, triangle[is_kept], shares[is_kept].astype(np.float32)), texels[is_kept].astype(int).T
-    width = np.sqrt(np.linalg.norm(area_vectors(corners), axis=1).sum() / max(abs(uv_areas(uv)).sum(), 1e-30)) / side
     outward = points.face_normals
     starts = points.positions + outward * DEPTH * sizes[points.triangle, None]
-    return Probes(points, (side - 1 - y, x), Rays(starts, -outward, axes_toward(outward)[:, 0] * width))
+    return Probes(
+        points, (side - 1 - y, x), Rays(starts, -outward, axes_toward(outward)[:, 0] * texel_width(mesh, side))
+    )
 
 
 def _texels_match(
@@ -114,7 +110,7 @@ def _texels_match(
     """`shading` gives triangles, and the probes that they occlude. A second try shows how close the texels can be."""
     if len(probes.points.triangle) < LEAST_PROBES:
         return
-    capture, positions = Capture(model, CHANNELS, SEED), probes.points.positions
+    capture, positions = Capture(model, CHANNELS, CHECK_SEED), probes.points.positions
     tries = capture.shoot(probes.rays, SAMPLES), capture.shoot(probes.rays, SAMPLES)
     color, normal, mask = (to_rgba(stored.baked.textures[role].pixels[probes.at][None]) for role in roles)
     normal = normal if stored.target.conventions.green_up else green_flipped(normal)
@@ -122,7 +118,8 @@ def _texels_match(
         np.linalg.norm(each - positions, axis=1) for each in (tries[0].values[Channel.POSITION], probes.rays.origins)
     )
     is_hit = (tries[0].coverage > 0.99) & (tries[1].coverage > 0.99) & (depths < lifts)
-    truths, agains = (_as_texels(stored, probes.points, hits, shading) for hits in tries)
+    occluders = [(occluder_of(thinned(triangles)), is_own) for triangles, is_own in shading if is_own.any()]
+    truths, agains = (_as_texels(stored, probes.points, hits, occluders) for hits in tries)
     # No normal map can turn a normal to the back of the mesh's own.
     is_hit &= truths[1][:, 2] > 0.6
     if is_hit.sum() < LEAST_PROBES:
@@ -146,11 +143,10 @@ def _texels_match(
             yield at_most(role, "its usual difference from the source is", gap, 1.5 * noise + 0.012)
 
 
-def _as_texels(stored: Stored, points: Points, hits: Hits, shading: Sequence[tuple[Array, Array]]) -> list[Array]:
+def _as_texels(stored: Stored, points: Points, hits: Hits, occluders: list[tuple[Occluder, Array]]) -> list[Array]:
     normals, occlusion = normalized(hits.values[Channel.NORMAL]), np.full((len(hits.coverage), 1), np.nan)
-    for triangles, is_own in (each for each in shading if each[1].any()):
-        places = hits.values[Channel.POSITION][is_own]
-        occlusion[is_own, 0] = occlusion_at(thinned(triangles), places, normals[is_own])
+    for occluder, is_own in occluders:
+        occlusion[is_own, 0] = occluder(hits.values[Channel.POSITION][is_own], normals[is_own])
     tilts = np.einsum("nij,nj->ni", np.linalg.pinv(np.stack(points.frames(stored.target), axis=-1)), normals)
     mask = np.hstack([occlusion, hits.values[Channel.ROUGHNESS], hits.values[Channel.METALLIC]])
     return [each.clip(0, 1) for each in (to_srgb(hits.values[Channel.COLOR]), normalized(tilts) / 2 + 0.5, mask)]

@@ -13,8 +13,8 @@ from ...core.targets import Target
 from ...core.views import Views, spread_directions
 from ...scene import meshes
 from ...scene.model import POINTS_AT_ONCE, Model
+from ..common.fitting.maps import MAPS
 
-MAPS = ("color", "normal", "mask")
 PROXY_MAPS = tuple(f"proxy_{role}" for role in MAPS)
 
 

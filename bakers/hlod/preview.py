@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.images import write_image
-from ...core.poses import placed
+from ...core.poses import beside, placed
 from ...core.sphere import smallest_sphere
 from ...scene import meshes
 from ...scene.model import Model
@@ -16,10 +16,11 @@ from ...scene.scratch import add_object
 from ...shading.captions import add_caption
 from ...shading.images import file_image
 from ...shading.studio import Studio, source_collection
+from ..common.fitting.maps import MAPS
 from ..stored import Stored
 from .destroying import OWNERS, STATE, set_state
 from .ledger import from_document
-from .measures import MAPS, PROXY_MAPS
+from .measures import PROXY_MAPS
 from .shader import MATERIAL, PROXY_MATERIAL
 
 TO_SUN = (-0.5, -0.6, 0.62)
@@ -27,14 +28,14 @@ OCCLUSION = 0.35
 """The source has no baked occlusion, so the maps give only enough to stand in for the shadows of lost relief."""
 TURN, PITCH = -0.55, 2.05
 """Of each building in the pictures, and from one to the next, in radii."""
-PICTURE = (1200, 420)
+PICTURE = (1200, 460)
 DESTROYED = (0.15, 0.4, 0.75)
 
 
 def show(stored: Stored, model: Model, bearing: float, collection: bpy.types.Collection) -> None:
-    points, way = stored.mesh_in_blender("mesh").positions, np.array([np.cos(bearing), np.sin(bearing), 0])
+    points = stored.mesh_in_blender("mesh").positions
     size, ends = float(np.ptp(points, axis=0).max()), np.array([points.min(axis=0), points.max(axis=0)])
-    step = way * (np.ptp(points @ way) + 0.15 * size)
+    step = beside(points, bearing)[:3, 3]
     _add_hlod(stored, model, collection, model.place() @ placed(step))
     add_object(collection, f"{stored.name} proxy", _proxy(stored), model.place() @ placed(2 * step))
     above = np.append(ends.mean(axis=0)[:2], ends[1, 2] + 0.08 * size)
@@ -74,7 +75,7 @@ def _studio(model: Model, captions: list[str], height: float) -> Studio:
     studio.add_ground(-0.002, 300.0)
     studio.aim((0, -20, 8), (0, 0, height / 2), ortho_width=3.05 * PITCH)
     for index, words in enumerate(captions):
-        place = np.array([(index - 1) * PITCH, -2, height / 2 + 1.72])
+        place = np.array([(index - 1) * PITCH, -2, height / 2 + 1.92])
         add_caption(studio.scene.collection, words, place, 0.12).visible_shadow = False
     return studio
 

@@ -8,12 +8,13 @@ import numpy as np
 
 from ...core.arrays import Array, blocks, distinct_rows
 from ...core.groups import connected
-from ...core.mesh import Mesh, halved
+from ...core.mesh import Mesh
 from ...core.occupancy import unit_spaced
 from ...core.poses import placed_points
 from ...core.progress import Progress
-from ...core.voxels import closed, voxel_surface
+from ...core.voxels import closed
 from ...scene.decimate import decimations
+from ..common.fitting.sweeps import box
 from .building import Building
 from .kit import Module
 from .shaping import shaped
@@ -70,9 +71,7 @@ def _within(most: int, solid: Array, finest: Mesh, points: Array) -> Mesh:
             mesh = shaped(Mesh(start.positions.astype(np.float64), start.triangles), most, building)
             if len(mesh.triangles) <= most:
                 return mesh
-    corners, quads = voxel_surface(np.ones((1, 1, 1), bool))
-    box = finest.positions.min(axis=0) + corners * np.ptp(finest.positions, axis=0)
-    return shaped(Mesh(box, halved(quads)), most, building)
+    return shaped(Mesh(*box(finest.positions.min(axis=0), finest.positions.max(axis=0))), most, building)
 
 
 def _holes(shell: Mesh) -> int:

@@ -12,11 +12,11 @@ from ...scene import meshes, versions
 from ...scene.model import Model, Part
 from ...scene.nodes import Nodes
 from ..common.fitting.cells import Cells
-from ..common.fitting.maps import CHANNELS, maps_of, piece_of
+from ..common.fitting.maps import CHANNELS, MAPS, maps_of, piece_of
 from ..common.fitting.packing import packed
 from ..common.fitting.unwrap import unwrapped
 from ..declaration import Run
-from .measures import MAPS, PROXY_MAPS
+from .measures import PROXY_MAPS
 from .proxy import Proxy
 
 GLOOM = 0.035

@@ -6,7 +6,7 @@ Simplification" (1998), and counts for more where it would change an outline.
 
 import numpy as np
 
-from ...core.arrays import Array, normalized
+from ...core.arrays import Array, dots, normalized
 from ...core.edges import following, twins_of
 from ...core.groups import group_max, group_sums
 from ...core.mesh import Mesh, area_vectors, edge_vectors
@@ -50,7 +50,7 @@ def _moved(mesh: Mesh, pulls: Pulls, softness: float) -> Mesh:
     before, folds = _normals(corners), _all_folds(corners, twins)
     while True:
         corners = (mesh.positions + moves)[mesh.triangles]
-        is_bad = np.einsum("ij,ij->i", before, _normals(corners)) < STEEPEST_TURN
+        is_bad = dots(before, _normals(corners)) < STEEPEST_TURN
         is_bad |= _all_folds(corners, twins) > folds + 1e-9
         if not moves[mesh.triangles[is_bad]].any():
             return Mesh(mesh.positions + moves, mesh.triangles)
@@ -102,7 +102,7 @@ def _is_sound(mesh: Mesh, twins: Array, ends: Array, places: Array) -> Array:
     after, keys = _normals(fan), edge * len(valences) + first
     by_key = np.argsort(keys)
     onward = by_key[np.searchsorted(keys[by_key], edge * len(valences) + second) % len(keys)]
-    is_bad = np.einsum("ij,ij->i", normals[corner // 3], after) < STEEPEST_TURN
+    is_bad = dots(normals[corner // 3], after) < STEEPEST_TURN
     # Ends that share a third neighbour would be pinched together.
     is_bad[by_key[1:]] |= np.diff(keys[by_key]) == 0
     beyond = normals[twins[following(corner)] // 3]
@@ -141,6 +141,6 @@ def _all_folds(corners: Array, twins: Array) -> Array:
 
 def _folds(normals: Array, neighbours: Array, along: Array) -> Array:
     """By what angle two faces bend too much. `along` is their edge, as the first runs."""
-    sines = np.einsum("ij,ij->i", np.cross(normals, neighbours), normalized(along))
-    bends = np.arctan2(sines, np.einsum("ij,ij->i", normals, neighbours))
+    sines = dots(np.cross(normals, neighbours), normalized(along))
+    bends = np.arctan2(sines, dots(normals, neighbours))
     return np.maximum(np.maximum(bends - SHARPEST_RIDGE, -bends - SHARPEST_VALLEY), 0)

@@ -6,8 +6,8 @@ A room behind a window is not, and a court or the space under a balcony is. All 
 
 import numpy as np
 
-from ...core.arrays import Array
-from ...core.groups import connected, group_means, group_sums
+from ...core.arrays import Array, blocks, dots, in_threads
+from ...core.groups import connected, group_sums
 from ...core.mesh import Mesh, area_vectors, halved
 from ...core.padding import grown
 from ...core.views import axes_toward, spread_directions
@@ -30,6 +30,7 @@ RELIEF = 3
 """How deep a wall's own details may go. Rooms begin behind that."""
 SMALLEST = 0.001
 """A separate body with less than this share of the surface is left out."""
+POINTS_AT_ONCE = 1 << 16
 
 
 def outer_solid(points: Array, shape: tuple[int, ...]) -> Array:
@@ -37,9 +38,8 @@ def outer_solid(points: Array, shape: tuple[int, ...]) -> Array:
     touched = np.zeros(shape, bool)
     touched[tuple(points.astype(np.intp).T)] = True
     walls, air = (np.array(np.nonzero(mask), np.float32) for mask in (touched, ~touched))
-    views = np.zeros(air.shape[1], np.int16)
-    for axes in axes_toward(SKY):
-        views += _sightings(air, walls, (axes / [[PIXEL], [PIXEL], [1]]).astype(np.float32), shape)
+    matrices = (axes_toward(SKY) / [[PIXEL], [PIXEL], [1]]).astype(np.float32)
+    views = np.sum(in_threads(lambda matrix: _sightings(air, walls, matrix, shape), matrices), axis=0)
     solid = touched.copy()
     solid[~touched] = views < LEAST_VIEWS
     return solid
@@ -52,7 +52,7 @@ def shell_of(solid: Array, points: Array) -> Mesh:
     triangles = halved(quads)
     body = connected(len(corners), quads[:, :3].ravel(), quads[:, 1:].ravel())[triangles[:, 0]]
     lattice = corners[triangles].astype(np.float64)
-    volumes = group_sums(body, np.einsum("ij,ij->i", lattice[:, 0], area_vectors(lattice)), body.max() + 1)
+    volumes = group_sums(body, dots(lattice[:, 0], area_vectors(lattice)), body.max() + 1)
     sizes = np.bincount(body)
     is_kept = (volumes > 0) & (sizes >= min(SMALLEST * len(body), sizes.max()))
     kept = Shape(positions, triangles).picked(is_kept[body])
@@ -88,11 +88,17 @@ def _drawn_in(corners: Array, smooth: Array, points: Array, shape: tuple[int, ..
     """Each corner goes to the points of its eight voxels, and mostly to the nearest: those behind them are hidden."""
     numbers = np.full(shape, -1, np.int32)
     numbers[tuple(corners.T)] = np.arange(len(corners))
-    cells = np.ravel_multi_index(tuple(points.astype(np.intp).T), shape)
     steps = np.ravel_multi_index(tuple(np.indices((2, 2, 2)).reshape(3, -1)), shape)
-    around = numbers.take(cells[:, None] + steps)
-    point, which = np.nonzero(around >= 0)
-    corner = around[point, which]
-    offsets = points[point] - smooth[corner]
-    weights = np.exp(-6 * np.einsum("ij,ij->i", offsets, offsets))
-    return smooth + (1 - THICKNESS) * group_means(corner, offsets, weights, len(corners))
+    rounded = smooth.astype(np.float32)
+
+    def sums(some: slice) -> Array:
+        """For each corner, the weighted offsets to some of the points, and the weights."""
+        around = numbers.take(np.ravel_multi_index(tuple(points[some].astype(np.intp).T), shape)[:, None] + steps)
+        pairs = np.flatnonzero(around >= 0)
+        corner = around.take(pairs)
+        offsets = points[some].take(pairs // 8, axis=0) - rounded.take(corner, axis=0)
+        weights = np.exp(-6 * dots(offsets, offsets).astype(np.float64))
+        return np.array([np.bincount(corner, each * weights, len(corners)) for each in (*offsets.T, 1)])
+
+    total = np.sum(in_threads(sums, blocks(len(points), POINTS_AT_ONCE)), axis=0)
+    return smooth + (1 - THICKNESS) * (total[:3] / np.maximum(total[3], 1e-300)).T

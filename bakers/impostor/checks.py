@@ -16,6 +16,7 @@ from ...core.padding import grown
 from ...core.raster import silhouette_iou
 from ...core.sphere import Sphere, smallest_sphere
 from ...core.views import Views, spread_directions
+from ...scene.capture import CHECK_SEED
 from ...scene.model import Model
 from ...scene.view_capture import ViewCapture
 from ..common.recorded import margins_are, only_colors_are_srgb, values_are
@@ -24,7 +25,7 @@ from .atlas import Atlas, view_axes
 from .card import LIGHTMAP_MARGIN
 from .coverage import covered_share
 from .drawing import Drawing
-from .frame_checks import CHANNELS, GODOT_CHANNELS, GODOT_MASKS, SEED, Frames
+from .frame_checks import CHANNELS, GODOT_CHANNELS, GODOT_MASKS, Frames
 from .godot_octahedral import godot_views
 from .layouts import SCHEMES
 from .likeness import Look, lit_error
@@ -54,7 +55,7 @@ def check(stored: Stored, model: Model) -> Iterator[Finding]:
     yield _cards_are_mapped(stored, drawing.sphere)
     yield margins_are(stored, {"mesh": drawing.sphere.radius})
     masks = settings.mask + (GODOT_MASKS if settings.godot_octahedral else ())
-    capture = ViewCapture(model, tight := smallest_sphere(points), channels_for(masks, model), SEED)
+    capture = ViewCapture(model, tight := smallest_sphere(points), channels_for(masks, model), CHECK_SEED)
     frames = Frames(stored, atlas, capture, Occlusion(capture, tight) if Mask.OCCLUSION in masks else None, points)
     yield frames.match(atlas.views(drawing.sphere))
     if settings.godot_octahedral:

@@ -8,6 +8,7 @@ import numpy as np
 from ...core.arrays import Array, blocks, in_threads
 from ...core.baked import Baked, blender_matrix, target_matrix
 from ...core.mips import MipChain
+from ...core.raster import silhouettes
 from ...core.sphere import Sphere
 from ...core.targets import Target
 from ...core.texture import Content
@@ -18,6 +19,7 @@ from .settings import Layout
 from .shader import material
 
 PIXELS_AT_ONCE = 1 << 14
+DRAWN = ("alpha", "color", "normal")
 
 
 def baked_sphere(baked: Baked, target: Target) -> Sphere:
@@ -41,37 +43,33 @@ class Drawing:
         self.inputs: Mapping[str, Any] = constants(target, {**baked.shader, **chains})
 
     def surfaces(self, views: Views, pixel: float | None = None) -> dict[str, Array]:
-        """The surface stage's results for every pixel, on the card or off it. `pixel` overrides the mip's choice."""
+        """The surface stage's results as pictures, with no alpha off the card. `pixel` overrides the mip's choice."""
+        on_card = self.on_card(views)
+        rows, columns = np.nonzero(on_card.any(axis=0))
 
         def draw(batch: slice) -> dict[str, Array]:
             some = views[batch]
-            right, up, toward = some.axes.transpose(1, 0, 2)[:, :, None, None]
-            across = some.xs[:, None, :, None] * right + some.ys[:, :, None, None] * up
+            right, up, toward = some.axes.transpose(1, 0, 2)[:, :, None]
+            across = some.xs[:, columns, None] * right + some.ys[:, rows, None] * up
             position = (views.sphere.center + views.sphere.radius * across) @ self.to_target
             live = {"position": position, "eye": self._eye(toward), "pixel_size": (pixel or views.pixel) * self.unit}
             return evaluate(self.material.surface, {**self.inputs, **live})
 
-        count, rows, columns = views.shape
-        drawn = in_threads(draw, blocks(count, max(PIXELS_AT_ONCE // (rows * columns), 1)))
-        surfaces = {name: np.concatenate([each[name] for each in drawn]) for name in drawn[0]}
-        surfaces["normal"] = surfaces["normal"] @ self.to_blender * self.unit
-        surfaces["point"] = surfaces["point"] @ self.to_blender
-        return surfaces
+        drawn = in_threads(draw, blocks(len(on_card), max(PIXELS_AT_ONCE // max(len(rows), 1), 1)))
+        surfaces = {name: np.zeros(views.shape + drawn[0][name].shape[2:], np.float32) for name in DRAWN}
+        for name, pictures in surfaces.items():
+            pictures[:, rows, columns] = np.concatenate([each[name] for each in drawn])
+        normal = surfaces["normal"] @ (self.to_blender * self.unit).astype(np.float32)
+        return surfaces | {"alpha": surfaces["alpha"] * on_card, "normal": normal}
 
     def on_card(self, views: Views) -> Array:
         """Which pixels the card covers, once the vertex stage has turned it."""
-        covered = np.zeros(views.shape, bool)
-        for index, axes in enumerate(views.axes):
-            assert self.material.vertex
-            live = {"position": self.card.positions, "eye": self._eye(axes[2]), "shadow_pass": 0.0}
-            moved = evaluate(self.material.vertex, {**self.inputs, **live})["result"] @ self.to_blender
-            corners = (moved - views.sphere.center) @ axes[:2].T / views.sphere.radius
-            x, y = views.xs[index][None], views.ys[index][:, None]
-            for triangle in corners[self.card.triangles]:
-                edges = zip(triangle, np.roll(triangle, -1, axis=0) - triangle, strict=True)
-                sides = np.array([edge[0] * (y - start[1]) - edge[1] * (x - start[0]) for start, edge in edges])
-                covered[index] |= (sides >= 0).all(axis=0) | (sides <= 0).all(axis=0)
-        return covered
+        assert self.material.vertex
+        live = {"position": self.card.positions, "eye": self._eye(views.axes[:, 2, None]), "shadow_pass": 0.0}
+        moved = evaluate(self.material.vertex, {**self.inputs, **live})["result"] @ self.to_blender
+        return np.concatenate(
+            [silhouettes(each[self.card.triangles], views[index : index + 1]) for index, each in enumerate(moved)]
+        )
 
     def _eye(self, toward: Array) -> Array:
         return np.insert(toward @ self.to_target, 3, 0.0, axis=-1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.arrays import Array, normalized
+from ...core.arrays import Array, dots, normalized
 from ...core.baked import blender_matrix
 from ...core.channels import Channel
 from ...core.findings import Finding, at_most
@@ -13,6 +13,7 @@ from ...core.occlusion import openness
 from ...core.rays import Hits
 from ...core.texture import to_srgb
 from ...core.views import Views
+from ...scene.capture import CHECK_SEED
 from ...scene.view_capture import ViewCapture, quick_samples
 from ..stored import Stored
 from .atlas import Atlas
@@ -20,8 +21,6 @@ from .masks import CAPTURED, captured_mask
 from .occlusion import Occlusion
 from .settings import Mask
 
-SEED = 1 << 30
-"""Far from the usual seeds, so that the check does not repeat the bake's own samples."""
 PROBES, LEAST_PROBES, PROBE_SAMPLES = 16_384, 48, 16
 CHANNELS = {"color": 4, "normal": 4, "mask": 3}
 GODOT_CHANNELS = {"godot_albedo": 4, "godot_normal": 3, "godot_depth": 3, "godot_orm": 3}
@@ -90,19 +89,24 @@ class Frames:
             "coverage": hits.coverage,
             "colour": to_srgb(hits.values[Channel.COLOR]),
             "normal": normals / 2,
-            "depth": np.einsum("ij,ij->i", places - views.sphere.center, toward) / views.sphere.radius / 2 + 0.5,
+            "depth": dots(places - views.sphere.center, toward) / views.sphere.radius / 2 + 0.5,
             Mask.NONE.value: np.zeros(len(places)),
             Mask.HEIGHT.value: ((places[:, 2] - low) / max(high - low, 1e-12)).clip(0, 1),
             **{each.value: captured_mask(each, hits.values).clip(0, 1) for each in masks if each in CAPTURED},
         }
         if self.occlusion and Mask.OCCLUSION in masks:
-            facing = normals - 2 * np.minimum(np.einsum("ij,ij->i", normals, toward), 0)[:, None] * toward
+            facing = normals - 2 * np.minimum(dots(normals, toward), 0)[:, None] * toward
             values[Mask.OCCLUSION.value] = openness(self.occlusion.views, self.occlusion.depths, places, facing)
         return values
 
     def _probes(self, views: Views) -> tuple[Array, Array, Array]:
         """The frame, row and column of some texels near the model, in every frame."""
-        random, widths, count, chosen = np.random.default_rng(SEED), np.diff(self.atlas.edges), self.atlas.frames**2, []
+        random, widths, count, chosen = (
+            np.random.default_rng(CHECK_SEED),
+            np.diff(self.atlas.edges),
+            self.atlas.frames**2,
+            [],
+        )
         for index in range(count):
             row, column = divmod(index, self.atlas.frames)
             near = np.argwhere(self.capture.occupancy.of(views[index : index + 1])[0, : widths[row], : widths[column]])

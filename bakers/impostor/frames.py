@@ -47,9 +47,8 @@ def bake_frames(
         rows, columns = atlas.frame(coverage, index).shape
         atlas.frame(coverage, index)[:] = to_bytes(covered[:rows, :columns])
         # A frame can be empty: a flat model seen edge on.
-        atlas.frame(channels, index)[:] = to_bytes(padded(encoded, covered) if covered.any() else encoded)[
-            :rows, :columns
-        ]
+        filled = padded(encoded, covered) if covered.any() else encoded
+        atlas.frame(channels, index)[:] = to_bytes(filled[:rows, :columns])
 
     count, rows, columns = views.shape
     for batch in blocks(count, max(TEXELS_AT_ONCE // (rows * columns), 1)):

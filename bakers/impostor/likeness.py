@@ -7,6 +7,7 @@ import numpy as np
 
 from ...core.arrays import Array, normalized
 from ...core.channels import ALPHA_CUT, Channel
+from ...core.groups import group_sums
 from ...core.views import Views
 from ...scene.view_capture import Pictures
 from .drawing import Drawing
@@ -34,20 +35,20 @@ class Look:
     @classmethod
     def of_impostor(cls, drawing: Drawing, views: Views) -> Self:
         surfaces = drawing.surfaces(views)
-        return cls((surfaces["alpha"] >= ALPHA_CUT) & drawing.on_card(views), surfaces["color"], surfaces["normal"])
+        return cls(surfaces["alpha"] >= ALPHA_CUT, surfaces["color"], surfaces["normal"])
 
-    def lit(self) -> Array:
-        """(views, rows, columns, lights times 3)."""
-        light = np.maximum(self.normal @ LIGHTS.T, 0) + AMBIENT
-        return (light[..., None] * self.color[..., None, :]).reshape(*self.shown.shape, -1)
+    def lit(self, chosen: Array) -> Array:
+        """(chosen pixels, lights times 3)."""
+        light = np.maximum(self.normal[chosen] @ LIGHTS.T, 0) + AMBIENT
+        return (light[..., None] * self.color[chosen][:, None]).reshape(-1, 3 * len(LIGHTS))
 
 
 def lit_error(look: Look, source: Look) -> float:
     """The mean difference over the source's mean brightness, where both show."""
-    both = (look.shown & source.shown)[..., None]
-    starts = np.arange(0, both.shape[1], max(both.shape[1] // PATCHES, 1))
-    first, second = (
-        np.add.reduceat(np.add.reduceat(each.lit() * both, starts, 1), starts, 2) for each in (look, source)
-    )
+    both = look.shown & source.shown
+    (view, row, column), side = np.nonzero(both), both.shape[1]
+    step = max(side // PATCHES, 1)
+    patch = np.unique((view * side + row // step) * side + column // step, return_inverse=True)[1]
+    first, second = (group_sums(patch, each.lit(both), len(patch)) for each in (look, source))
     # The small addition keeps a black model from dividing rounding by nothing.
     return float(abs(first - second).sum() / (second.sum() + 0.005 * both.sum() * first.shape[-1] + 1e-9))

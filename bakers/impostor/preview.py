@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.images import write_image
-from ...core.poses import placed
+from ...core.poses import placed, tilted
 from ...core.texture import to_bytes
 from ...scene import meshes
 from ...scene.controls import show_property
@@ -75,9 +75,8 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
 
 def _card(stored: Stored, occlusion: float) -> bpy.types.Mesh:
     card = meshes.to_blender(stored.mesh_in_blender("mesh"), stored.name)
-    reach = (
-        3 * baked_sphere(stored.baked, stored.target).radius
-    )  # A corner can swing right across the sphere, and then come forward.
+    # A corner can swing right across the sphere, and then come forward.
+    reach = 3 * baked_sphere(stored.baked, stored.target).radius
     card.materials.append(stored.material_in_blender(material(stored.settings.layout), reach, occlusion))
     return card
 
@@ -85,14 +84,9 @@ def _card(stored: Stored, occlusion: float) -> bpy.types.Mesh:
 def _ring_of_views(stored: Stored) -> list[Array]:
     """Turns of the model that show it from between the frames, from ever higher."""
     scheme = SCHEMES[stored.settings.layout]
-    turns = []
-    for index, height in enumerate(
-        np.linspace(0.7 * scheme.lowest + 0.1 * scheme.highest, 0.85 * scheme.highest, VIEWS)
-    ):
-        tilt = np.eye(4)
-        tilt[1:3, 1:3] = [[np.sqrt(1 - height**2), -height], [height, np.sqrt(1 - height**2)]]
-        turns.append(tilt @ placed((0, 0, 0), 0.15 + index * 2 * np.pi / VIEWS))
-    return turns
+    heights = np.linspace(0.7 * scheme.lowest + 0.1 * scheme.highest, 0.85 * scheme.highest, VIEWS)
+    turns = 0.15 + np.arange(VIEWS) * 2 * np.pi / VIEWS
+    return [tilted(np.arcsin(height)) @ placed((0, 0, 0), turn) for height, turn in zip(heights, turns, strict=True)]
 
 
 def _with_difference(render: Array) -> Array:

@@ -16,7 +16,7 @@ def _load() -> Steps:
 BAKER = Baker(
     "last-lod",
     Settings,
-    version=1,
+    version=2,
     load=_load,
     passes_through=True,
     group=Group.DISTANCE,

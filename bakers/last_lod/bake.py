@@ -10,7 +10,7 @@ from ...scene.merge import require_few_triangles
 from ...scene.model import Model
 from ..common.fitting.cells import Cells
 from ..common.fitting.fit import Fitter
-from ..common.fitting.maps import CHANNELS, maps_of, piece_of
+from ..common.fitting.maps import CHANNELS, MAPS, maps_of, piece_of
 from ..common.fitting.packing import packed
 from ..declaration import Run
 from .chain import chain_above
@@ -37,7 +37,7 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
         costs += COLOR_WEIGHT * color_errors([fitter.mesh(each) for each in finalists], source, cells)
     best = finalists[costs.argmin()]
     low = fitter.low(best)
-    mesh = replace(packed([low], settings.size)[0], maps=("color", "normal", "mask"))
+    mesh = replace(packed([low], settings.size)[0], maps=MAPS)
     distance = switch_distance(low.error, settings.pixel_error, diagonal)
     baked = Baked(
         textures=maps_of([piece_of(mesh, source, settings.size)], cells, settings.size, maps_run, settings.cut_out),

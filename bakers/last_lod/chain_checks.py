@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...core.arrays import Array, normalized
+from ...core.arrays import Array, dots, normalized
 from ...core.baked import blender_matrix
 from ...core.findings import Finding
 from ...core.mesh import Mesh
 from ...core.tangents import exported_vertices
 from ..common.corner_rows import layers_of, probed, stray_layer
 from ..common.fitting.gauge import bvh_of
+from ..common.fitting.texels import barycentric_in_space
 from ..common.recorded import is_near
 from ..stored import Stored
 from .switching import screen_size, switch_distance
@@ -51,9 +52,7 @@ def surfaces_are_kept(stored: Stored, source: Mesh) -> Iterator[Finding]:
 
     def nearest(points: Array) -> dict[str, Array]:
         places, _, triangles, _ = zip(*map(tree.find_nearest, points.tolist()), strict=True)
-        own = corners[list(triangles)].astype(np.float64)
-        along = np.einsum("nj,nji->ni", np.array(places) - own[:, 0], np.linalg.pinv(own[:, 1:] - own[:, :1]))
-        shares = np.column_stack([1 - along.sum(axis=1), along])
+        shares = barycentric_in_space(corners[list(triangles)].astype(np.float64), np.array(places))
         return {name: np.einsum("ni,nij->nj", shares, each[list(triangles)]) for name, each in known.items()}
 
     for level, mesh in enumerate(stored.baked.chains["chain"].levels[:-1]):
@@ -75,7 +74,7 @@ def surfaces_are_kept(stored: Stored, source: Mesh) -> Iterator[Finding]:
 def _are_exchanged(normals: Array, truth: Array) -> bool:
     """Floors and roofs may be most of the faces, and those keep their normals if X and Y are exchanged."""
     own, *others = (
-        float(np.mean(1 - abs(np.einsum("ij,ij->i", each, truth))))
+        float(np.mean(1 - abs(dots(each, truth))))
         for each in (normals, normals[:, [1, 0, 2]], normals[:, [1, 0, 2]] * (-1, -1, 1))
     )
     return min(others) < 0.5 * own - 0.02
@@ -84,5 +83,5 @@ def _are_exchanged(normals: Array, truth: Array) -> bool:
 def _gap(name: str, found: Array, truth: Array) -> float:
     """A face's twin, back to back with it, is as near."""
     if name == "normals":
-        found, truth = normalized(found) * np.sign(np.einsum("ij,ij->i", found, truth))[:, None], normalized(truth)
+        found, truth = normalized(found) * np.sign(dots(found, truth))[:, None], normalized(truth)
     return float(np.quantile(abs(found - truth).max(axis=1), TRUSTED))

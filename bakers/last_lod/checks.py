@@ -5,25 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Array, distinct_rows, normalized
+from ...core.arrays import Array, distinct_rows, dots, normalized
 from ...core.baked import blender_matrix, target_matrix
 from ...core.channels import ALPHA_CUT, Channel
 from ...core.errors import InputError
 from ...core.findings import Finding, at_least, at_most
 from ...core.mesh import Mesh, area_vectors
 from ...core.raster import covered_texels
-from ...core.rays import Hits, Rays
+from ...core.rays import Hits
 from ...core.tangents import uv_areas
 from ...core.texture import to_srgb
 from ...core.views import Views, spread_directions
-from ...scene.capture import Capture
+from ...scene.capture import CHECK_SEED, Capture
 from ...scene.merge import merged
 from ...scene.model import Model
 from ...shading.backends.arrays import evaluate
 from ...shading.material import constants
 from ..common.fitting.gauge import Gauge
 from ..common.fitting.low import welded
-from ..common.fitting.maps import CHANNELS, SAMPLES, SHALLOW, occlusion_at, piece_of
+from ..common.fitting.maps import CHANNELS, MAPS, SAMPLES, SHALLOW, Occluder, occluder_of, piece_of
 from ..common.fitting.pictures import both_sides
 from ..common.fitting.subject import thinned
 from ..common.fitting.texels import Points
@@ -33,13 +33,10 @@ from ..stored import Stored
 from .chain_checks import is_listed, surfaces_are_kept, table_holds
 from .shader import MATERIAL
 
-SEED = 1 << 30
-"""Far from the usual seeds, so that the check does not repeat the bake's own samples."""
 POINTS, TURN = 3000, 1.0
 SAMPLING, ROUNDING = 1.35, 0.004
 """Other views see other points, so an error may be this many times the recorded one, and this share of the size."""
 PROBES, UV_SIDE = 8192, 1024
-ROLES = ("color", "normal", "mask")
 
 
 def check(stored: Stored, model: Model) -> Iterator[Finding]:
@@ -52,7 +49,7 @@ def check(stored: Stored, model: Model) -> Iterator[Finding]:
     yield Finding("vertices", count == metrics["vertices"] and count <= (cap or count), detail)
     yield only_colors_are_srgb(stored, "color")
     yield _error_holds("error", mesh, metrics["error"], Gauge(source, POINTS, TURN))
-    if settings.error:  # A cap comes first, and can leave it unmet.
+    if settings.error:
         yield at_most("goal", "the recorded error in metres is", metrics["error"], settings.error * (1 + 1e-6))
     yield _faces_point_out(mesh, source)
     yield (charts := _charts_lie_apart(mesh))
@@ -64,7 +61,7 @@ def check(stored: Stored, model: Model) -> Iterator[Finding]:
 
 def _require_whole(stored: Stored) -> None:
     baked, size = stored.baked, stored.settings.size
-    for role in ROLES:
+    for role in MAPS:
         if baked.textures[role].pixels.shape not in ((size, size, 3), (size, size, 4)):
             raise InputError(f"{stored.paths[role]} is not {size} pixels square with 3 or 4 channels.")
     if "mesh" not in baked.meshes or not (baked.meshes["mesh"].uvs and baked.meshes["mesh"].has_tangents):
@@ -114,7 +111,7 @@ def _edge_balances(corners: Array) -> Array:
 def _charts_lie_apart(mesh: Mesh) -> Finding:
     uv = next(iter(mesh.uvs.values())).astype(np.float64)
     _, rows, columns = covered_texels(uv, UV_SIDE, UV_SIDE)
-    shared = len(rows) - len(np.unique(rows * UV_SIDE + columns))
+    shared = len(rows) - np.count_nonzero(np.bincount(rows * UV_SIDE + columns))
     mirrored, outside = int((uv_areas(uv) <= 0).sum()), int((np.abs(uv - 0.5) > 0.5).any(axis=(1, 2)).sum())
     detail = f"{shared} texels of {UV_SIDE}² are used twice, {mirrored} triangles are mirrored, {outside} lie outside"
     return Finding("uvs", not (shared or mirrored or outside), detail)
@@ -124,9 +121,8 @@ def _maps_match(stored: Stored, mesh: Mesh, source: Array, model: Model) -> Iter
     """What the runtime shader gives at some texels, against the source. A second try shows how close they can be."""
     piece = piece_of(mesh, source, stored.settings.size)
     chosen = np.random.default_rng(0).permutation(len(piece.places))[:PROBES]
-    points = Points(mesh, piece.points.triangle[chosen], piece.points.shares[chosen])
-    rays = Rays(piece.rays.origins[chosen], piece.rays.directions[chosen], piece.rays.across[chosen])
-    capture = Capture(model, CHANNELS, SEED)
+    points, rays, occluder = piece.points[chosen], piece.rays[chosen], occluder_of(source)
+    capture = Capture(model, CHANNELS, CHECK_SEED)
     first, second, drawn = capture.shoot(rays, SAMPLES), capture.shoot(rays, SAMPLES), shaded(stored, points)
     is_near = np.linalg.norm(first.values[Channel.POSITION] - points.positions, axis=1) < 0.9 * SHALLOW * piece.size
     is_hit = (first.coverage > 0.99) & (second.coverage > 0.99) & is_near
@@ -134,7 +130,7 @@ def _maps_match(stored: Stored, mesh: Mesh, source: Array, model: Model) -> Iter
         yield at_least(
             "alpha", "the share of the surface that is drawn is", (drawn["alpha"][is_hit] >= ALPHA_CUT).mean(), 0.97
         )
-    truth, again = _comparable(first, source), _comparable(second, source)
+    truth, again = _comparable(first, occluder), _comparable(second, occluder)
     own = {
         "color": to_srgb(drawn["color"]),
         "normal": drawn["normal"],
@@ -142,7 +138,7 @@ def _maps_match(stored: Stored, mesh: Mesh, source: Array, model: Model) -> Iter
         "occlusion": drawn["occlusion"],
     }
     # No normal map can turn a normal to the back of the mesh's own.
-    can_match = is_hit & (np.einsum("ij,ij->i", truth["normal"], points.frames(stored.target)[2]) > 0.2)
+    can_match = is_hit & (dots(truth["normal"], points.frames(stored.target)[2]) > 0.2)
     for role in own if can_match.any() else ():
         gap, noise = (float(np.abs(each[role] - truth[role])[can_match].mean()) for each in (own, again))
         slack = 1.5 if role == "occlusion" else 1.0  # It follows a texel's few hits, and the depth maps' own pixels.
@@ -153,9 +149,9 @@ def _maps_match(stored: Stored, mesh: Mesh, source: Array, model: Model) -> Iter
         yield Finding("mask's rows", False, "against the source, it looks as if it is upside down")
 
 
-def _comparable(hits: Hits, source: Array) -> dict[str, Array]:
+def _comparable(hits: Hits, occluder: Occluder) -> dict[str, Array]:
     return {
-        "occlusion": occlusion_at(source, hits.values[Channel.POSITION], normalized(hits.values[Channel.NORMAL])),
+        "occlusion": occluder(hits.values[Channel.POSITION], normalized(hits.values[Channel.NORMAL])),
         "color": to_srgb(hits.values[Channel.COLOR]),
         "normal": normalized(hits.values[Channel.NORMAL]),
         "mask": np.hstack([hits.values[Channel.ROUGHNESS], hits.values[Channel.METALLIC]]).clip(0, 1),
@@ -169,7 +165,7 @@ def shaded(stored: Stored, points: Points) -> dict[str, Array]:
     uv = points.between(next(iter(points.mesh.uvs.values()))) * (1, -1) + (0, 1)
     live = {"position": points.positions, "uv": uv, "uv_dx": 0 * uv, "uv_dy": 0 * uv}
     live |= dict(zip(("tangent", "bitangent", "normal"), frame, strict=True))
-    maps = {f"{role}_map": stored.sampler(role) for role in ROLES}
+    maps = {f"{role}_map": stored.sampler(role) for role in MAPS}
     drawn = evaluate(MATERIAL.surface, constants(stored.target, maps | live))
     return drawn | {"normal": drawn["normal"] @ blender_matrix(stored.target) * unit}
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.images import write_image
-from ...core.poses import placed
+from ...core.poses import beside, placed, tilted
 from ...core.sphere import smallest_sphere
 from ...core.tangents import exported_vertices
 from ...core.texture import to_bytes
@@ -27,38 +27,37 @@ OCCLUSION = 0.35
 """The source has no baked occlusion, so the LOD gets only enough to stand in for the shadows of its lost relief."""
 TURNS, TILT = (-0.6, 0.5, 2.4), 0.35
 FILL = 0.92
+EXPOSURE = -0.7
+"""In stops, so that a white piece keeps its shading."""
 PANEL = 320
 """Pixels across one model."""
 
 
 def show(stored: Stored, model: Model, bearing: float, collection: bpy.types.Collection) -> None:
-    way = np.array([np.cos(bearing), np.sin(bearing), 0])
-    beside = placed(1.15 * (np.ptp(model.points() @ way) + 0.1 * _radius_of(model)) * way)
-    shown = add_object(collection, f"{stored.name} preview", _dressed(stored), model.place() @ beside)
+    pose = model.place() @ beside(model.points(), bearing)
+    shown = add_object(collection, f"{stored.name} preview", _dressed(stored), pose)
     show_property(shown, "Turn", "rotation_euler", 2)
 
 
 def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     """Everything is brought to one radius first, so that one camera and one sun suit every model."""
-    sphere, metrics, original = smallest_sphere(model.points()), stored.baked.metrics, merged(model).mesh
+    points, metrics, original = model.points(), stored.baked.metrics, merged(model).mesh
+    sphere, diagonal = smallest_sphere(points), np.linalg.norm(np.ptp(points, axis=0))
     to_unit = placed(-sphere.center * FILL / sphere.radius, scale=FILL / sphere.radius)
     source, lod = source_collection(model), _dressed(stored)
     paths = [out / f"{stored.name}_{part}" for part in ("close.png", "far.png", "preview.blend")]
     studio = Studio("Preview", model.scene, TO_SUN, shadows=False, samples=6)
     studio.scene.render.film_transparent = True
+    studio.scene.view_settings.exposure = EXPOSURE
     width = 2.2 * len(TURNS)
     studio.aim((0, -10, 0), (0, 0, 0), ortho_width=width)
-    tilt = np.eye(4)
-    tilt[1:3, 1:3] = placed((0, 0, 0), TILT)[:2, :2]
     for index, turn in enumerate(TURNS):
-        x, pose = 2.2 * (index + 0.5) - width / 2, tilt @ placed((0, 0, 0), turn) @ to_unit
+        x, pose = 2.2 * (index + 0.5) - width / 2, tilted(TILT) @ placed((0, 0, 0), turn) @ to_unit
         studio.add_instance(source, placed((x, 0, 1.22)) @ pose @ np.linalg.inv(model.place()))
         studio.add_mesh(stored.name, lod, placed((x, 0, -0.98)) @ pose)
 
     # At the switch distance, a unit of the scene covers this many pixels. They are shown enlarged.
-    pixels = float(
-        np.clip(metrics["screen_size"] * ROWS * sphere.radius / FILL / (2 * _radius_of(model)), 2, PANEL / 2.2)
-    )
+    pixels = float(np.clip(metrics["screen_size"] * ROWS * sphere.radius / FILL / diagonal, 2, PANEL / 2.2))
     far = studio.render(round(width * pixels), round(4.4 * pixels))
     zoom = max(PANEL * len(TURNS) // far.shape[1], 1)
     write_image(paths[1], _opaque(far).repeat(zoom, axis=0).repeat(zoom, axis=1))
@@ -75,10 +74,6 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     write_image(paths[0], _opaque(studio.render(PANEL * len(TURNS), 2 * PANEL)))
     studio.save(paths[2])
     return paths
-
-
-def _radius_of(model: Model) -> float:
-    return float(np.linalg.norm(np.ptp(model.points(), axis=0))) / 2
 
 
 def _dressed(stored: Stored) -> bpy.types.Mesh:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....core.arrays import Array, blocks, normalized
+from ....core.arrays import Array, blocks, dots, normalized
 from ....core.mesh import area_vectors, edge_vectors
 from ....core.raster import runs
 from ....core.rays import Rays
@@ -26,7 +26,7 @@ def rays_onto(points: Points, samples: Array, width: float) -> Rays:
     tree, size = tree_of(corners), float(np.linalg.norm(np.ptp(corners, axis=(0, 1))))
     nearest = [tree.find_nearest(point) for point in samples.tolist()]
     offsets, normals = samples - np.array([each[0] for each in nearest]), np.array([each[1] for each in nearest])
-    outside = np.linalg.norm(offsets, axis=1) * (np.einsum("ij,ij->i", offsets, normals) > 0)
+    outside = np.linalg.norm(offsets, axis=1) * (dots(offsets, normals) > 0)
     reach = 1.5 * float(outside.max()) + 0.02 * size
     positions, outward = points.positions, points.face_normals
     lifts = np.minimum(_gaps(points, positions, corners, 2 * reach) / 2, reach)
@@ -42,7 +42,7 @@ def _gaps(points: Points, positions: Array, corners: Array, farthest: float) -> 
     swept = np.concatenate([corners, corners + normals[:, None] * farthest], axis=1)
     low, high = corners.min(axis=1), corners.max(axis=1)
     for some in blocks(len(corners), 256):
-        heights = corners @ normals[some].T - np.einsum("ij,ij->i", corners[some, 0], normals[some])
+        heights = corners @ normals[some].T - dots(corners[some, 0], normals[some])
         is_near = ((swept[some].min(axis=1) <= high[:, None]) & (swept[some].max(axis=1) >= low[:, None])).all(axis=2)
         other, own = np.nonzero(is_near & (heights.max(axis=1) > 1e-4 * farthest) & (normals @ normals[some].T < -0.05))
         own += some.start
@@ -51,7 +51,7 @@ def _gaps(points: Points, positions: Array, corners: Array, farthest: float) -> 
             point, direction, facing = order[place], normals[own[pairs]], corners[other[pairs]]
             # Four planes for each pair: three sides of the prism along the ray, and the face itself.
             planes = np.cross(edge_vectors(facing), direction[:, None])
-            face = normals[other[pairs]] / np.einsum("ij,ij->i", normals[other[pairs]], -direction)[:, None]
+            face = normals[other[pairs]] / dots(normals[other[pairs]], -direction)[:, None]
             planes = np.concatenate([planes, face[:, None]], axis=1)
             levels = np.einsum("nij,nij->ni", planes, facing[:, [0, 1, 2, 0]])
             values = np.einsum("nij,nj->ni", planes[pair], positions[point]) - levels[pair]

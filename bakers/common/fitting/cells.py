@@ -45,7 +45,7 @@ class Cells:
             add_object(self.capture.scene.collection, "Cells", _black(walls))
             self.capture.top = float(walls.positions[:, 2].max())
 
-    def shoot(self, bundles: Sequence[Rays], samples: int, sources: Sequence[int] | None = None) -> list[Hits]:
+    def shoot(self, bundles: Sequence[Rays], samples: int | Array, sources: Sequence[int] | None = None) -> list[Hits]:
         """Some rays for each source, or for each of those that are listed."""
         shifts = self.shifts if sources is None else self.shifts[sources]
         rays = Rays(

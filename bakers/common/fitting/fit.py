@@ -51,13 +51,6 @@ class Candidate:
 
 
 @one_thread()
-def fit(triangles: Array, vertices: int = 0, error: float = 0.0) -> Low:
-    """Under a cap on exported vertices, or within an error in metres, or else the fewest that hold the shape."""
-    fitter = Fitter(triangles)
-    return fitter.low(fitter.finalists(vertices, error)[0])
-
-
-@one_thread()
 def ladder(triangles: Array, most_vertices: int) -> list[Low]:
     """With ever more triangles and ever less unlikeness. Their error in metres is not measured."""
     fitter, lows, best = Fitter(triangles), [], np.inf
@@ -68,7 +61,7 @@ def ladder(triangles: Array, most_vertices: int) -> list[Low]:
                 low, best = replace(found.unwrapped.low, mesh=fitter.mesh(found), unlikeness=better.loss), better.loss
                 lows = [*(other for other in lows if len(other.mesh.triangles) < len(low.mesh.triangles)), low]
                 break
-    return lows or [fit(triangles, most_vertices)]
+    return lows or [fitter.low(fitter.finalists(most_vertices, 0.0)[0])]
 
 
 class Fitter:
@@ -77,22 +70,18 @@ class Fitter:
         self.pool = Pool(self.subject)
 
     def finalists(self, vertices: int, error: float) -> list[Candidate]:
-        """From the best. With both a cap and an error, the cap comes first."""
+        """From the best: under a cap on exported vertices, within an error in metres, or else the fewest that hold."""
         if vertices and not error:
             return self._under(vertices)
         held, tried = self._fewest(error / self.subject.size, vertices or NO_CAP)
-        if held or vertices:
-            return held or self._under(vertices)
+        if held:
+            return held
+        if vertices:
+            return self._within(error, self._under(vertices), f" of up to {vertices} vertices")
         # Nothing holds, as for a tree. More vertices are then taken only while each gains something.
         tried.sort(key=lambda each: each[1].loss + (0 if error else WORTH_A_CORNER * len(each[1].shape.positions)))
         nearest = next(filter(None, (self.candidate(*each, NO_CAP) for each in tried)), None) or self._under(72)[0]
-        if error:
-            low = self.low(nearest)
-            raise InputError(
-                f"No shape comes within --error {error:g}. One of {low.vertices} vertices is {low.error:.3g} m off. "
-                "Allow that, or give --vertices too."
-            )
-        return [nearest]
+        return self._within(error, [nearest]) if error else [nearest]
 
     def candidate(self, family: str, judged: Judged, cap: int) -> Candidate | None:
         surface = Surface(self.pool.opened(judged.shape))
@@ -113,6 +102,17 @@ class Fitter:
     @cached_property
     def _gauge(self) -> Gauge:
         return Gauge(self.subject.triangles)
+
+    def _within(self, error: float, candidates: list[Candidate], under_cap: str = "") -> list[Candidate]:
+        lows = [self.low(each) for each in candidates]
+        if near := [each for each, low in zip(candidates, lows, strict=True) if low.error <= error]:
+            return near
+        low = min(lows, key=lambda each: each.error)
+        mend = "raise --vertices, or leave one of the two out" if under_cap else "or give --vertices instead"
+        raise InputError(
+            f"No shape{under_cap} comes within --error {error:g}. One of {low.vertices} vertices is "
+            f"{low.error:.3g} m off. Allow that, {mend}."
+        )
 
     def _under(self, cap: int) -> list[Candidate]:
         for lower in range(cap, 2, -1):

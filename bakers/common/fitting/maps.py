@@ -1,22 +1,23 @@
 """Bakes colour, normal and mask maps for low meshes that share one atlas."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from ....core.arrays import Array, distinct_rows, normalized
+from ....core.arrays import Array, blocks, distinct_rows, dots, in_threads, normalized
 from ....core.blas import one_thread
 from ....core.channels import ALPHA_CUT, Channel
 from ....core.errors import InputError
-from ....core.mesh import Mesh, area_vectors
+from ....core.mesh import Mesh
 from ....core.occlusion import openness
 from ....core.padding import padded
 from ....core.raster import depth_maps
 from ....core.rays import Hits, Rays
-from ....core.tangents import uv_areas
+from ....core.sample_pattern import even_pattern
 from ....core.targets import Target
-from ....core.texture import Content, Texture, to_bytes, to_srgb
+from ....core.texture import Content, Texture, to_bytes, to_floats, to_srgb
 from ....core.views import Views, spread_directions
 from ....scene.model import Model
 from ...declaration import Run
@@ -25,15 +26,19 @@ from .cage import rays_onto, sampled
 from .cells import Cells
 from .gauge import tree_of
 from .subject import thinned
-from .texels import Points, texels_of
+from .texels import Points, texel_width, texels_of
 
 CHANNELS = (Channel.COLOR, Channel.NORMAL, Channel.POSITION, Channel.ROUGHNESS, Channel.METALLIC)
 SAMPLES = 4
+TEXELS_AT_ONCE = 1 << 16
+MAPS = ("color", "normal", "mask")
 OCCLUSION_VIEWS, OCCLUSION_SIDE = 32, 56
 SHALLOW = 0.07
 """As a share of the diagonal. A hit this near is the texel's own surface."""
 DEEP = 0.2
 """As a share of the diagonal. Under a doorway, a face looks up at an arch that is at least this far."""
+Occluder = Callable[[Array, Array], Array]
+"""Gives the open share of the hemisphere at some points, with these normals."""
 
 
 @dataclass(frozen=True)
@@ -68,14 +73,29 @@ def baked_maps(pairs: Sequence[tuple[Mesh, Model]], size: int, run: Run, cut_out
 
 def piece_of(mesh: Mesh, source: Array, size: int) -> Piece:
     points, places = texels_of(mesh, size)
-    area = np.linalg.norm(area_vectors(mesh.positions[mesh.triangles]), axis=1).sum()
-    width = np.sqrt(area / np.abs(uv_areas(next(iter(mesh.uvs.values())))).sum()) / size
-    return Piece(points, places, source, rays_onto(points, sampled(source), width))
+    return Piece(points, places, source, rays_onto(points, sampled(source), texel_width(mesh, size)))
 
 
 def maps_of(pieces: Sequence[Piece], cells: Cells, size: int, run: Run, cut_out: bool) -> dict[str, Texture]:
+    texels, weights = _unpadded(pieces, cells, size, run, cut_out)
+    is_mapped = np.zeros_like(weights)
+    for piece in pieces:
+        is_mapped.put(piece.places, 1)
+
+    def filled(channels: slice, known: Array) -> Array:
+        return to_bytes(padded(to_floats(texels[..., channels]), known))
+
+    color, normal, mask = (filled(slice(first, first + 3), weights) for first in (0, 3, 6))
+    if texels[..., 9].min() < 255 * ALPHA_CUT:
+        color = np.dstack([color, filled(slice(9, 10), is_mapped)])
+    textures = Texture(color, Content.COLOR), Texture(normal, Content.TANGENT_NORMAL), Texture(mask)
+    return dict(zip(MAPS, textures, strict=True))
+
+
+def _unpadded(pieces: Sequence[Piece], cells: Cells, size: int, run: Run, cut_out: bool) -> tuple[Array, Array]:
+    """An image of bytes: colour, normal, mask and alpha. And how much of each texel found the source."""
     run.progress.report(0.2)
-    hits = cells.shoot([piece.rays for piece in pieces], SAMPLES)
+    hits = cells.shoot([piece.rays for piece in pieces], even_pattern(SAMPLES))
     if not any(each.coverage.any() for each in hits):
         raise InputError("Nothing shows on it. Its materials are transparent, or its faces are turned away.")
     run.progress.report(0.6)
@@ -85,24 +105,24 @@ def maps_of(pieces: Sequence[Piece], cells: Cells, size: int, run: Run, cut_out:
     ]
     overhangs = [_overhangs(*each) for each in zip(pieces, hits, alphas, strict=True)]
     seconds = cells.shoot([rays for _, rays in overhangs], 1)
-    values, weights = np.zeros((size * size, 9), np.float32), np.zeros(size * size, np.float32)
-    opacity, is_mapped = np.ones(size * size, np.float32), np.zeros(size * size, np.float32)
+    texels, weights = np.full((size * size, 10), 255, np.uint8), np.zeros(size * size, np.float32)
     for piece, first, alpha, (chosen, _), second in zip(pieces, hits, alphas, overhangs, seconds, strict=True):
         first.coverage[chosen] = second.coverage
         for channel in CHANNELS:
             first.values[channel][chosen] = second.values[channel]
         first.values[Channel.NORMAL][chosen] = -piece.rays.directions[chosen]
-        values[piece.places], weights[piece.places] = _encoded(piece, first, run.target), first.coverage
-        opacity[piece.places], is_mapped[piece.places] = alpha, 1
-    maps = to_bytes(padded(values.reshape(size, size, -1), weights.reshape(size, size)))
-    color = maps[..., :3]
-    if opacity.min() < ALPHA_CUT:
-        color = np.dstack([color, to_bytes(padded(opacity.reshape(size, size, 1), is_mapped.reshape(size, size)))])
-    return {
-        "color": Texture(color, Content.COLOR),
-        "normal": Texture(maps[..., 3:6], Content.TANGENT_NORMAL),
-        "mask": Texture(maps[..., 6:]),
-    }
+        weights[piece.places], texels[piece.places, 9] = first.coverage, to_bytes(alpha)
+    occluders = in_threads(occluder_of, [piece.source for piece in pieces])
+
+    def encode(job: tuple[int, slice]) -> None:
+        index, some = job
+        piece = pieces[index]
+        texels[piece.places[some], :9] = _encoded(piece.points[some], hits[index], some, occluders[index], run.target)
+
+    in_threads(
+        encode, [(at, some) for at, each in enumerate(pieces) for some in blocks(len(each.places), TEXELS_AT_ONCE)]
+    )
+    return texels.reshape(size, size, -1), weights.reshape(size, size)
 
 
 def _alpha(piece: Piece, hits: Hits) -> Array:
@@ -141,22 +161,22 @@ def _overhangs(piece: Piece, hits: Hits, alpha: Array) -> tuple[Array, Rays]:
     return chosen, Rays(origins, normalized(aims - origins), 0 * origins)
 
 
-def occlusion_at(source: Array, points: Array, normals: Array) -> Array:
+def occluder_of(source: Array) -> Occluder:
     views = Views.around(source.reshape(-1, 3), spread_directions(OCCLUSION_VIEWS), OCCLUSION_SIDE)
-    return openness(views, depth_maps(source, views), points, normals)
+    return partial(openness, views, depth_maps(source, views))
 
 
-def _encoded(piece: Piece, hits: Hits, target: Target) -> Array:
-    """Nine values of 0-1 for each texel."""
-    values, outward = hits.values, -piece.rays.directions
-    normals = normalized(np.where(hits.coverage[:, None] > 0, values[Channel.NORMAL], outward))
-    occlusion = occlusion_at(piece.source, values[Channel.POSITION], normals)
+def _encoded(points: Points, hits: Hits, some: slice, occluder: Occluder, target: Target) -> Array:
+    """Nine bytes for each of some of the hits, which are those of the points."""
+    values = {channel: each[some] for channel, each in hits.values.items()}
+    normals = normalized(np.where(hits.coverage[some, None] > 0, values[Channel.NORMAL], points.face_normals))
+    occlusion = occluder(values[Channel.POSITION], normals)
     # The frame is not square between vertices, so this solves for the normal and does not project it.
-    tangent, bitangent, normal = piece.points.frames(target)
+    tangent, bitangent, normal = points.frames(target)
     duals = (np.cross(bitangent, normal), np.cross(normal, tangent), np.cross(tangent, bitangent))
-    tilt = np.stack([np.einsum("ij,ij->i", normals, dual) for dual in duals], axis=1)
-    tilt *= np.sign(np.einsum("ij,ij->i", normal, duals[2]))[:, None]
+    tilt = np.stack([dots(normals, dual) for dual in duals], axis=1)
+    tilt *= np.sign(dots(normal, duals[2]))[:, None]
     tilt = normalized(tilt)
     tilt[:, 2] = np.maximum(tilt[:, 2], 0.05)  # Engines rebuild blue, and always as positive.
     parts = (to_srgb(values[Channel.COLOR]), normalized(tilt) / 2 + 0.5, occlusion[:, None])
-    return np.hstack([*parts, values[Channel.ROUGHNESS], values[Channel.METALLIC]])
+    return to_bytes(np.hstack([*parts, values[Channel.ROUGHNESS], values[Channel.METALLIC]]))

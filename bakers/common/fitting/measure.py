@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....core.arrays import Array, normalized
+from ....core.arrays import Array, dots, normalized
 from ....core.edges import twins_of
 from ....core.mesh import Mesh, area_vectors
 from ....core.padding import grown
@@ -92,7 +92,7 @@ def is_sound(shape: Shape, subject: Subject) -> bool:
     if not shape.is_closed:
         return True
     normals = normalized(area_vectors(shape.corners))
-    bends = np.einsum("ij,ij->i", np.repeat(normals, 3, axis=0), normals[twins_of(shape.triangles) // 3])
+    bends = dots(np.repeat(normals, 3, axis=0), normals[twins_of(shape.triangles) // 3])
     depths, shows_back = both_sides(shape.corners, subject.views)
     return bool(bends.min() > FIN and shows_back.sum() <= 5e-5 * np.isfinite(depths).sum())
 

@@ -50,6 +50,11 @@ class Rest(NamedTuple):
     shift: complex
 
 
+def most_charts(size: int) -> int:
+    """No more can fit, however small they are: each has a gutter's width of texels, and the gutter."""
+    return (size // (NARROWEST_GUTTER + 1)) * (size // (2 * NARROWEST_GUTTER))
+
+
 def packed(lows: Sequence[Low], size: int) -> list[Mesh]:
     """The same meshes, with UVs in an image of this many texels a side."""
     owners = [

@@ -6,7 +6,7 @@ shares stay shared, so that a box stays a box and a level edge stays level.
 
 import numpy as np
 
-from ....core.arrays import Array, normalized
+from ....core.arrays import Array, dots, normalized
 from ....core.groups import connected
 from ....core.mesh import area_vectors
 from ....core.padding import grown
@@ -88,12 +88,12 @@ def _ties(positions: Array, triangles: Array, slope: float, steps: Array) -> Arr
 
 def _unfolded(before: Array, after: Array, triangles: Array, groups: Array, normals: Array) -> Array:
     """`after`, but for the moves that would turn a triangle over or shrink it to nothing."""
-    least = np.minimum(np.einsum("ij,ij->i", area_vectors(before[triangles]), normals), 2e-5)
+    least = np.minimum(dots(area_vectors(before[triangles]), normals), 2e-5)
     is_undone = np.zeros(groups.max() + 1, bool)
     of_vertex = groups.reshape(-1, 3)
     while True:
         mixed = np.where(is_undone[of_vertex], before, after)
-        is_bad = np.einsum("ij,ij->i", area_vectors(mixed[triangles]), normals) < least
+        is_bad = dots(area_vectors(mixed[triangles]), normals) < least
         culprits = of_vertex[triangles[is_bad]]
         if is_undone[culprits].all():
             return mixed

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ....core.arrays import Array, normalized
+from ....core.arrays import Array, dots, normalized
 from ....core.edges import fans, following, patches, twins_of
 from ....core.mesh import area_vectors, corner_angles, edge_vectors
 from .low import Shape
@@ -34,7 +34,7 @@ class Surface:
         self.angles = corner_angles(shape.corners)
         self.lengths = np.linalg.norm(edge_vectors(shape.corners), axis=2).ravel()
         self.is_open = self.twins < 0
-        self.bends = np.einsum("ij,ij->i", np.repeat(self.normals, 3, axis=0), self.normals[self.twins // 3])
+        self.bends = dots(np.repeat(self.normals, 3, axis=0), self.normals[self.twins // 3])
         """The cosine between the normals on each edge's two sides."""
 
     def vertices(self, seams: Array) -> int:
@@ -70,7 +70,7 @@ class Surface:
         runs_between = is_saddle[self.starts] & is_saddle[self.ends] & (self.bends < 0.6)
         # An edge through the wall has such edges at both its ends too, but turns inwards.
         opposite = self.shape.positions[self.ends[following(self.twins)]] - self.shape.positions[self.starts]
-        is_rim = runs_between & (np.einsum("ij,ij->i", np.repeat(self.normals, 3, axis=0), opposite) < 0)
+        is_rim = runs_between & (dots(np.repeat(self.normals, 3, axis=0), opposite) < 0)
         return is_rim & is_rim[self.twins]
 
     def seams_within(self, forced: Array, whole: Array, most: int) -> Array | None:

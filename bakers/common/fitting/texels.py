@@ -20,6 +20,9 @@ class Points:
     shares: Array
     """(points, 3): barycentric coordinates."""
 
+    def __getitem__(self, chosen: slice | Array) -> "Points":
+        return Points(self.mesh, self.triangle[chosen], self.shares[chosen])
+
     def between(self, corners: Array) -> Array:
         """Values at the mesh's corners, interpolated."""
         return np.einsum("ni,nij->nj", self.shares, corners.astype(np.float32).take(self.triangle, axis=0))
@@ -56,6 +59,18 @@ def texels_of(mesh: Mesh, size: int) -> tuple[Points, Array]:
     is_free = ~np.isin(own, places)
     shares = np.vstack([shares, np.full((is_free.sum(), 3), 1 / 3)]).astype(np.float32)
     return Points(mesh, np.append(triangle, small[is_free]), shares), np.append(places, own[is_free])
+
+
+def texel_width(mesh: Mesh, size: int) -> float:
+    """On the mesh, on average."""
+    area = np.linalg.norm(area_vectors(mesh.positions[mesh.triangles]), axis=1).sum()
+    return float(np.sqrt(area / max(np.abs(uv_areas(next(iter(mesh.uvs.values())))).sum(), 1e-30)) / size)
+
+
+def barycentric_in_space(corners: Array, points: Array) -> Array:
+    """Of points, each on its own triangle of (points, 3, 3)."""
+    along = np.einsum("nj,nji->ni", points - corners[:, 0], np.linalg.pinv(corners[:, 1:] - corners[:, :1]))
+    return np.column_stack([1 - along.sum(axis=1), along])
 
 
 def barycentric(flat: Array, triangle: Array, points: Array) -> Array:

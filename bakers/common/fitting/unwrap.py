@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....core.arrays import Array, normalized
+from ....core.arrays import Array, dots, normalized
 from ....core.edges import fans, patches
 from ....core.groups import group_min, group_sums
 from ....core.mesh import Mesh, area_vectors
@@ -34,15 +34,20 @@ class Unwrapped(NamedTuple):
 def unwrapped(positions: Array, triangles: Array, normals: Array | None = None) -> Low:
     """Any mesh, less its triangles of no area. Corner normals that are given are kept."""
     corners = positions[triangles].astype(np.float32).astype(np.float64)
-    areas = np.linalg.norm(area_vectors(corners), axis=1)
-    has_area = areas > 1e-9 * areas.max()
-    surface = Surface(welded(corners[has_area]))
+    is_kept = has_area(corners)
+    surface = Surface(welded(corners[is_kept]))
     can_cut = len(surface.shape.positions) <= MOST_TO_CUT and surface.is_manifold
     low = found.low if can_cut and (found := within(surface, NO_CAP, is_exact=True)) else _projected(surface)
     if normals is None:
         return low
-    mesh = Mesh(low.mesh.positions, low.mesh.triangles, low.mesh.uvs, normals[has_area], has_tangents=True)
+    mesh = Mesh(low.mesh.positions, low.mesh.triangles, low.mesh.uvs, normals[is_kept], has_tangents=True)
     return Low(mesh, low.charts, exported_vertices(mesh))
+
+
+def has_area(corners: Array) -> Array:
+    """For each triangle, as a file's 32-bit floats will hold it."""
+    areas = np.linalg.norm(area_vectors(corners.astype(np.float32).astype(np.float64)), axis=1)
+    return areas > 1e-9 * areas.max()
 
 
 def within(surface: Surface, most: int, is_exact: bool) -> Unwrapped | None:
@@ -120,9 +125,9 @@ def _shared_normals(surface: Surface, fan: Array) -> tuple[Array, Array]:
     ).ravel()
     normals = normalized(group_sums(fan, faces * weights[:, None], count))
     for _ in range(12):
-        shortfalls = GOOD_LEAN - np.einsum("ij,ij->i", normals[fan], faces)
+        shortfalls = GOOD_LEAN - dots(normals[fan], faces)
         if shortfalls.max() < 0.05:
             break
         np.multiply(weights, np.exp(1.5 * np.maximum(shortfalls, 0)), out=weights)
         normals[:] = normalized(group_sums(fan, faces * weights[:, None], count))
-    return normals, group_min(fan, np.einsum("ij,ij->i", normals[fan], faces), count)
+    return normals, group_min(fan, dots(normals[fan], faces), count)
