@@ -6,7 +6,6 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.baked import Baked
-from ...core.blas import one_thread
 from ...core.errors import InputError
 from ...core.tangents import exported_vertices
 from ...scene.model import Model
@@ -28,7 +27,6 @@ FARTHEST = 50
 """How far a piece may be from the rest, in the sum of all pieces' sizes."""
 
 
-@one_thread()
 def bake(model: Model, settings: Settings, run: Run) -> Baked:
     ledger = identified(model, from_document(run.ledger))
     ids, modules, bounds = np.array([each.id for each in ledger.entries]), modules_of(model), piece_bounds(model)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.images import write_image
-from ...core.poses import beside, placed
+from ...core.poses import beside, placed, placed_points
 from ...core.sphere import smallest_sphere
 from ...scene import meshes
 from ...scene.model import Model
@@ -28,7 +28,9 @@ OCCLUSION = 0.35
 """The source has no baked occlusion, so the maps give only enough to stand in for the shadows of lost relief."""
 TURN, PITCH = -0.55, 2.05
 """Of each building in the pictures, and from one to the next, in radii."""
-PICTURE = (1200, 460)
+PIXELS = 1200
+"""Across a picture. It is only as high as the building needs, since shadows are slow on a software driver."""
+TO_EYE, UP = np.array([[0, -0.928, 0.372], [0, 0.372, 0.928]])
 DESTROYED = (0.15, 0.4, 0.75)
 
 
@@ -50,32 +52,37 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     paths = [out / f"{stored.name}_{part}" for part in ("levels.png", "destroyed.png", "preview.blend")]
     points = stored.mesh_in_blender("mesh").positions.astype(np.float64)
     sphere = smallest_sphere(points)
-    foot, height = np.append(sphere.center[:2], points[:, 2].min()), float(np.ptp(points[:, 2])) / sphere.radius
+    foot = np.append(sphere.center[:2], points[:, 2].min())
     standing = placed((0, 0, 0), TURN) @ placed(-foot / sphere.radius, scale=1 / sphere.radius)
     poses = [placed((index * PITCH, 0, 0)) @ standing for index in (-1, 0, 1)]
+    heights = placed_points(points, standing[None]) @ UP
+    span = float(heights.min()) - 0.12, float(heights.max()) + 0.3
+    picture = PIXELS, round(PIXELS * (span[1] - span[0]) / (3.05 * PITCH))
 
-    levels = _studio(model, _captions(stored), height)
+    levels = _studio(model, _captions(stored), span)
     levels.add_instance(source_collection(model), poses[0] @ np.linalg.inv(model.place()))
     _add_hlod(stored, model, levels.scene.collection, poses[1])
     levels.add_mesh(f"{stored.name} proxy", _proxy(stored), poses[2])
-    write_image(paths[0], levels.render(*PICTURE)[..., :3])
+    write_image(paths[0], levels.render(*picture)[..., :3])
 
     ids = np.random.default_rng(0).permutation([number for number in _ids(stored).values() if number]).tolist()
     counts = [int(np.ceil(share * len(ids))) for share in DESTROYED]
-    ruins = _studio(model, [f"{count:,} of {len(ids):,} pieces destroyed" for count in counts], height)
+    ruins = _studio(model, [f"{count:,} of {len(ids):,} pieces destroyed" for count in counts], span)
     for pose, count in zip(poses, counts, strict=True):
         set_state(_add_hlod(stored, model, ruins.scene.collection, pose)[STATE], ids[:count], stands=False)
-    write_image(paths[1], ruins.render(*PICTURE)[..., :3])
+    write_image(paths[1], ruins.render(*picture)[..., :3])
     levels.save(paths[2])
     return paths
 
 
-def _studio(model: Model, captions: list[str], height: float) -> Studio:
+def _studio(model: Model, captions: list[str], span: tuple[float, float]) -> Studio:
+    """`span` is the picture's bottom and top, along UP."""
     studio = Studio("Preview", model.scene, TO_SUN, shadows=True, samples=4)
     studio.add_ground(-0.002, 300.0)
-    studio.aim((0, -20, 8), (0, 0, height / 2), ortho_width=3.05 * PITCH)
+    middle = UP * sum(span) / 2
+    studio.aim(tuple(middle + 20 * TO_EYE), tuple(middle), ortho_width=3.05 * PITCH)
     for index, words in enumerate(captions):
-        place = np.array([(index - 1) * PITCH, -2, height / 2 + 1.92])
+        place = UP * (span[1] - 0.2) + 2 * TO_EYE + ((index - 1) * PITCH, 0, 0)
         add_caption(studio.scene.collection, words, place, 0.12).visible_shadow = False
     return studio
 

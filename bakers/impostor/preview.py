@@ -50,7 +50,7 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     shaded = _card(stored, occlusion=SUN_OCCLUSION)
 
     # No shadows and no occlusion here, so that the difference shows the bake's own error.
-    turntable = Studio("Views", model.scene, TO_SUN, shadows=False, samples=6)
+    turntable = Studio("Views", model.scene, TO_SUN, shadows=False, samples=4)
     turntable.scene.render.film_transparent = True
     turntable.aim((0, -10, 0), (0, 0, 0), ortho_width=2 * VIEWS)
     card = _card(stored, occlusion=0.0)
@@ -59,16 +59,16 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
         turntable.add_mesh("View", card, placed((2 * index + 1 - VIEWS, 0, -1)) @ turn @ to_unit)
     write_image(paths[0], _with_difference(turntable.render(VIEWS * VIEW_PIXELS, 2 * VIEW_PIXELS)))
 
-    outdoors = Studio("Preview", model.scene, TO_SUN, shadows=True, samples=6)
+    outdoors = Studio("Preview", model.scene, TO_SUN, shadows=True, samples=4)
     foot = float(model.points()[:, 2].min() - sphere.center[2]) / sphere.radius
     outdoors.add_ground(0.0, 300.0)
-    outdoors.aim((0, -8.4, 1.7), (0, 0, 0.8))
+    outdoors.aim((0, -8.4, 1.7), (0, 0, 1.0))
     facing = float(np.arctan2(1.1, 8.4))  # So that the camera sees the same side of both.
     standing = placed((0, 0, -foot))
     outdoors.add_instance(source, placed((-1.1, 0, 0), facing) @ standing @ source_to_unit)
     for (x, y), turn, scale in (((1.1, 0), -facing, 1.0), *GROVE):
         outdoors.add_mesh("Impostor", shaded, placed((x, y, 0), turn, scale) @ standing @ to_unit)
-    write_image(paths[1], outdoors.render(960, 480)[..., :3])
+    write_image(paths[1], outdoors.render(960, 400)[..., :3])
     outdoors.save(paths[2])
     return paths
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from ...core.baked import Baked
-from ...core.blas import one_thread
 from ...scene.merge import require_few_triangles
 from ...scene.model import Model
 from ..common.fitting.cells import Cells
@@ -22,7 +21,6 @@ COLOR_WEIGHT = 0.25
 """Of the mean error in sRGB, against the silhouettes' mismatch."""
 
 
-@one_thread()
 def bake(model: Model, settings: Settings, run: Run) -> Baked:
     require_few_triangles(model)
     share = 0.5 if settings.levels > 1 else 1.0

@@ -46,7 +46,7 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     to_unit = placed(-sphere.center * FILL / sphere.radius, scale=FILL / sphere.radius)
     source, lod = source_collection(model), _dressed(stored)
     paths = [out / f"{stored.name}_{part}" for part in ("close.png", "far.png", "preview.blend")]
-    studio = Studio("Preview", model.scene, TO_SUN, shadows=False, samples=6)
+    studio = Studio("Preview", model.scene, TO_SUN, shadows=False, samples=4)
     studio.scene.render.film_transparent = True
     studio.scene.view_settings.exposure = EXPOSURE
     width = 2.2 * len(TURNS)

@@ -9,7 +9,6 @@ from functools import cached_property
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.blas import one_thread
 from ....core.errors import InputError
 from ....core.mesh import Mesh
 from .gauge import Gauge
@@ -50,7 +49,6 @@ class Candidate:
         return self.judged.loss + STRETCH_COST * stretch + BENT_COST * (not is_exact) + VERTEX_COST * low.vertices
 
 
-@one_thread()
 def ladder(triangles: Array, most_vertices: int) -> list[Low]:
     """With ever more triangles and ever less unlikeness. Their error in metres is not measured."""
     fitter, lows, best = Fitter(triangles), [], np.inf

@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 
 from ....core.arrays import Array, blocks, distinct_rows, dots, in_threads, normalized
-from ....core.blas import one_thread
 from ....core.channels import ALPHA_CUT, Channel
 from ....core.errors import InputError
 from ....core.mesh import Mesh
@@ -60,7 +59,6 @@ class Piece:
         return np.array([points.min(axis=0), points.max(axis=0)])
 
 
-@one_thread()
 def baked_maps(pairs: Sequence[tuple[Mesh, Model]], size: int, run: Run, cut_out: bool = True) -> dict[str, Texture]:
     """Each mesh is in its own model's bake space, and sees only that model. Call it inside `scratch_data`.
 
