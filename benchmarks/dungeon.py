@@ -50,16 +50,13 @@ def layout(seed: int) -> list[Placing]:
     return placings
 
 
-def assemble(kit: Path, keeps: int, path: Path) -> None:
-    """Saves a .blend of 400 linked duplicates for each keep. Several keeps stand wall to wall, in two rows."""
+def assemble(kit: Path, path: Path) -> None:
+    """Saves a .blend of 400 linked duplicates."""
     bpy.ops.wm.read_factory_settings(use_empty=True)
     meshes = dict(imported_pieces(kit))
     assert meshes.keys() == {*FLOORS, *WALLS, *PARAPETS, *INSIDE}
-    for keep in range(keeps):
-        corner = np.array([keep // 2, keep % 2, 0]) * len(STOREYS)
-        for name, place, turns in layout(keep):
-            pose = placed((corner + place) * CELL, turns * np.pi / 2)
-            add_object(bpy.context.scene.collection, name, meshes[name], pose)
+    for name, place, turns in layout(seed=0):
+        add_object(bpy.context.scene.collection, name, meshes[name], placed(np.array(place) * CELL, turns * np.pi / 2))
     with quiet():
         bpy.ops.wm.save_as_mainfile(filepath=str(path))
 

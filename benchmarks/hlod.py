@@ -1,4 +1,4 @@
-"""The HLOD's and the proxy's figures: `python -m benchmarks.hlod [shape|proxy|time]...`.
+"""The HLOD's and the proxy's figures: `python -m benchmarks.hlod [shape|proxy]...`.
 
 Takes `kit_dungeon` and a house from the folder in BAKEHOUSE_ASSETS.
 docs/hlod.md gives the method.
@@ -29,7 +29,7 @@ from bakehouse.scene.files import open_sources
 from bakehouse.scene.model import Model
 from bakehouse.scene.selection import pick_objects
 from benchmarks.dungeon import assemble
-from benchmarks.running import bakehouse_costs, print_table
+from benchmarks.running import print_table
 from benchmarks.simplifiers import SIMPLIFIERS, simplified
 
 ASSETS = Path(os.environ.get("BAKEHOUSE_ASSETS", "no such folder"))
@@ -94,11 +94,11 @@ def shape_rows(path: Path, out: Path, reductions: dict[str, int]) -> dict[str, d
 
 
 def shape(folder: Path) -> None:
-    print_table("HLOD", shape_rows(folder / "keep1.blend", folder, {"Default": 0, "A 35th": 35}))
+    print_table("HLOD", shape_rows(folder / "keep.blend", folder, {"Default": 0, "A 35th": 35}))
 
 
 def proxy(folder: Path) -> None:
-    keep, house, rows = folder / "keep1.blend", ASSETS / "props" / "fantasy_house_quaternius.glb", {}
+    keep, house, rows = folder / "keep.blend", ASSETS / "props" / "fantasy_house_quaternius.glb", {}
     for path, most in ((keep, 412), (keep, 600), (house, 412), (SAMPLE, 412)):
         model = opened(path)
         source, own = (
@@ -120,18 +120,10 @@ def proxy(folder: Path) -> None:
     print_table("Proxy", rows)
 
 
-def time(folder: Path) -> None:
-    assemble(ASSETS / "kit_dungeon", 10, folder / "keep10.blend")
-    rows = {}
-    for path in (folder / "keep1.blend", folder / "keep10.blend", SAMPLE):
-        rows[path.stem] = bakehouse_costs("hlod", path, "--out", folder)
-    print_table("The command", rows)
-
-
 def main() -> None:
-    parts = {part.__name__: part for part in (time, shape, proxy)}
+    parts = {part.__name__: part for part in (shape, proxy)}
     with tempfile.TemporaryDirectory() as folder:
-        assemble(ASSETS / "kit_dungeon", 1, Path(folder) / "keep1.blend")
+        assemble(ASSETS / "kit_dungeon", Path(folder) / "keep.blend")
         for name in sys.argv[1:] or parts:
             parts[name](Path(folder))
 

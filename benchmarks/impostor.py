@@ -1,6 +1,6 @@
-"""The impostor's figures, beside their baselines, in one run: `python -m benchmarks.impostor [PART...]`.
+"""The impostor's figures, beside their baselines, in one run: `python -m benchmarks.impostor [quality|speed]...`.
 
-Takes its trees from the folder in BAKEHOUSE_ASSETS, or else the sample. docs/benchmarks.md gives the method.
+Takes its trees from the folder in BAKEHOUSE_ASSETS, or else the sample. docs/impostor.md gives the method.
 """
 
 import os
@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,7 @@ from bakehouse.scene.view_capture import ViewCapture
 from bakehouse.shading.backends.arrays import evaluate
 from bakehouse.shading.functions import shader
 from bakehouse.shading.language import Float, Sampler, Vec3, constant, dot, vec3
-from benchmarks.running import command, print_table
+from benchmarks.running import print_table
 from tests.camera import Camera
 
 TREES = ("tree_sanchez", "tree_tanishaberry", "tree_ustal", "tree_xillute", "shrub_arnklit")
@@ -65,10 +66,11 @@ def one_step_alpha(point: Vec3, view: Vec3, frames: Float, color: Sampler, norma
     return alpha
 
 
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    start = time.perf_counter()
+def timed(work: Callable[[], Any]) -> tuple[Array, Any]:
+    """Seconds on the clock and of CPU, and the result."""
+    start = np.array([time.perf_counter(), time.process_time()])
     result = work()
-    return time.perf_counter() - start, result
+    return np.array([time.perf_counter(), time.process_time()]) - start, result
 
 
 def source_model() -> Model:
@@ -129,38 +131,31 @@ def speed(path: Path, out: Path) -> Row:
         def edge_error(coverage: Array) -> float:
             return float(np.sqrt(((coverage - truth) ** 2).sum() / ((truth > 0) & (truth < 1)).sum()))
 
+        @cache
+        def theirs(samples: int) -> float:
+            return edge_error(coverages(judge, directions[JUDGED_FRAMES], samples))
+
         # The baseline gets the most samples that still leave its edges no better than ours.
         ours, samples = edge_error(pictures.coverage[JUDGED_FRAMES]), DEFAULTS.samples + 2
-        while (theirs := edge_error(coverages(judge, directions[JUDGED_FRAMES], samples))) < ours:
+        while theirs(samples) < ours:
             samples -= 1
+        while theirs(samples + 1) >= ours:
+            samples += 1
         baseline_time, _ = timed(lambda: coverages(colour_camera(model, sphere), directions, samples))
     open_sources([path])  # So that the bake has to decode its images.
     bake_time, _ = timed(lambda: api.bake("impostor", pick_objects(bpy.context.scene), out=out))
-    return {
-        "edge error": ours,
-        "baseline's": theirs,
-        "its samples": samples,
-        "baseline, s": baseline_time,
-        "capture, s": capture_time,
-        "bake, s": bake_time,
-        "capture speed": baseline_time / capture_time,
-        "bake speed": baseline_time / bake_time,
-    }
-
-
-def commands(path: Path, out: Path) -> Row:
-    bakehouse = (sys.executable, "-m", "bakehouse")
-    bake = (*bakehouse, "impostor", path, "--out", out)
-    row = {"256², s": command(*bake, "--size", 256, "--frames", 4)[0], "1024², s": command(*bake)[0]}
-    row["check, s"] = command(*bakehouse, "check", out)[0]
-    row["4096², s"], row["4096², GB"] = command(*bake, "--size", 4096)
+    row = {"edge error": ours, "baseline's": theirs(samples), "its samples": samples}
+    for clock, unit in enumerate(("s", "CPU s")):
+        times = {"baseline": baseline_time[clock], "capture": capture_time[clock], "bake": bake_time[clock]}
+        row |= {f"{name}, {unit}": seconds for name, seconds in times.items()}
+        row |= {f"{name} speed by {unit}": times["baseline"] / times[name] for name in ("capture", "bake")}
     return row
 
 
 def main() -> None:
     assets = os.environ.get("BAKEHOUSE_ASSETS")
     paths = [Path(assets) / "trees" / f"{name}.glb" for name in TREES] if assets else [SAMPLE]
-    parts = {part.__name__: part for part in (quality, speed, commands)}
+    parts = {part.__name__: part for part in (quality, speed)}
     print(f"Blender {bpy.app.version_string}, {os.cpu_count()} cores")
     for part in sys.argv[1:] or parts:
         rows = {}

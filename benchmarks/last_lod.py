@@ -1,4 +1,4 @@
-"""The last LOD's figures beside meshoptimizer's and Decimate's, in one run: `python -m benchmarks.last_lod [PART...]`.
+"""The last LOD's figures beside meshoptimizer's and Decimate's, in one run: `python -m benchmarks.last_lod [given|made]...`.
 
 Takes its kits from the folder in BAKEHOUSE_ASSETS, and makes two more.
 docs/last-lod.md gives the method.
@@ -30,7 +30,7 @@ from bakehouse.scene.extract import extract
 from bakehouse.scene.files import open_sources
 from bakehouse.scene.merge import merged
 from bakehouse.scene.selection import pick_objects
-from benchmarks.running import bakehouse_costs, print_table
+from benchmarks.running import print_table
 from benchmarks.simplifiers import SIMPLIFIERS, simplified
 from sample_blends import kit
 from tests import generated_kit
@@ -145,36 +145,8 @@ def made(out: Path) -> dict[str, Row]:
     return mean_shapes(made_kits(), out)
 
 
-def timed(*words: object) -> Row:
-    return bakehouse_costs("last-lod", *words)
-
-
-def speed(out: Path) -> dict[str, Row]:
-    """For each piece, of both kits in one command with its start-up."""
-    runs = {cap: timed(*KIT_FILES, "--each", "file", "--vertices", cap, "--out", out / str(cap)) for cap in (0, *CAPS)}
-    return {
-        f"--vertices {cap}": {key: row[key] / len(KIT_FILES) for key in ("Wall, s", "CPU, s")}
-        for cap, row in runs.items()
-    }
-
-
-def scan(out: Path) -> dict[str, Row]:
-    """A rough rock of 1.3 million triangles."""
-    bpy.ops.wm.read_homefile(use_empty=True)
-    corners = generated_kit.rock(1, subdivisions=3)
-    for _ in range(6):
-        six = np.hstack([corners, (corners + corners[:, [1, 2, 0]]) / 2])
-        corners = six[:, [(0, 3, 5), (3, 1, 4), (5, 4, 2), (3, 4, 5)]].reshape(-1, 3, 3)
-    positions, triangles = welded(corners)
-    positions = positions * (1 + 0.02 * np.sin(23 * positions).prod(axis=1, keepdims=True))
-    alone(meshes.to_blender(Mesh(positions, triangles), "Scan"))
-    bpy.ops.wm.save_as_mainfile(filepath=str(path := out / "scan.blend"))
-    flags = {"default": (), "--levels 4": ("--levels", 4)}
-    return {name: timed(path, *each, "--out", out / "baked") for name, each in flags.items()}
-
-
 def main() -> None:
-    parts = {part.__name__: part for part in ((given, made, speed, scan) if KIT_FILES else (made, scan))}
+    parts = {part.__name__: part for part in ((given, made) if KIT_FILES else (made,))}
     print(f"Blender {bpy.app.version_string}, {os.cpu_count()} cores")
     for part in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as out:
