@@ -115,6 +115,14 @@ def test_the_highest_surface_counts_and_rocks_are_left_out(run, tmp_path):
     assert bake.metrics["height_range"] == pytest.approx(1.625) and run("check", bake.folder)[0] == 0
 
 
+def test_the_check_tells_a_roughness_from_the_normals_z(tmp_path):
+    gentle = terrain(lambda x, y: 0.2 * x, cells=2, material=tinted())
+    bake = api.bake("height-map", gentle, out=tmp_path, target="unreal", **QUICK_GROUND)
+    assert api.check(bake).passed
+    edit_map(bake, "ground_normal", lambda pixels: pixels[..., [0, 1, 3, 2]])
+    assert [each.name for each in api.check(bake).findings if not each.passed] == ["roughness"]
+
+
 def mirrored_under_a_scaled_parent():
     ground = terrain(lambda x, y: hill(-2 * x, y) / 2, (-2.5, -1), (1.5, 3))
     ground.scale, ground.parent = (-1, 1, 2), empty(scale=(2, 1, 1))

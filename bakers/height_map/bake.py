@@ -7,7 +7,6 @@ import numpy as np
 
 from ...core.arrays import Array, normalized
 from ...core.baked import Baked, Length
-from ...core.blas import one_thread
 from ...core.channels import Channel
 from ...core.errors import InputError
 from ...core.height_grid import Area, area_round, heights_over, slopes_of, without_holes
@@ -59,7 +58,6 @@ def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
     return Baked(shape | look | {"grain": grain_texture(run.seed)}, shader=relief.values(), metrics=metrics)
 
 
-@one_thread()
 def relief_of(terrain: Model, settings: Settings) -> Relief:
     area = area_round(terrain.points(), settings.size)
     heights = heights_over(terrain.triangles(), area)

@@ -27,7 +27,7 @@ LATTICE = 48
 ON_CLIFFS = 0.02
 """The share of the rays that may meet a cliff's very edge, where either height is right."""
 PATCHES, PATCH = 48, 8
-COLOR_ERROR, NORMAL_ERROR = 0.04, 0.06
+COLOR_ERROR, NORMAL_ERROR, ROUGHNESS_ERROR = 0.04, 0.06, 0.005
 
 
 def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
@@ -116,3 +116,13 @@ def _look(stored: Stored, terrain: Model, relief: Relief) -> Iterator[Finding]:
     found = np.hstack([normalized((normal[:, :3] * 2 - 1) @ blender_matrix(stored.target)), normal[:, 3:]])
     wanted = np.hstack([normalized(hits.values[Channel.NORMAL]), hits.values[Channel.ROUGHNESS]])
     yield at_most("normal", "its normal and roughness are off by", error(found, wanted), NORMAL_ERROR)
+    error = _beyond_grain(*(each[:, 3].reshape(PATCHES, -1) for each in (found, wanted)), weights[..., 0])
+    yield at_most("roughness", "where it is even, it is off by", error, ROUGHNESS_ERROR)
+
+
+def _beyond_grain(found: Array, wanted: Array, is_covered: Array) -> float:
+    """The mean error of patches, less what each varies by. On level ground, a normal's Z is much like a roughness."""
+    counts = is_covered.sum(axis=1)
+    gaps = abs(((found - wanted) * is_covered).sum(axis=1))
+    grain = np.where(is_covered, wanted, 0).max(axis=1) - np.where(is_covered, wanted, 1).min(axis=1)
+    return float((gaps - grain * counts).clip(0).sum() / max(counts.sum(), 1))
