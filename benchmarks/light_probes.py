@@ -1,6 +1,5 @@
 """512 light probes beside a panoramic render for each, in time and in noise."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 from bakehouse import api
 from bakehouse.bakers.common.light.obstacles import Obstacles
 from bakehouse.bakers.light_probes.bake import harmonics_of
-from bakehouse.bakers.light_probes.capturing import captured
+from bakehouse.bakers.light_probes.capturing import Gatherer
 from bakehouse.bakers.light_probes.checks import NORMALS, light_at_probes
 from bakehouse.bakers.light_probes.harmonics import shown
 from bakehouse.bakers.light_probes.placing import places_of
@@ -59,8 +58,9 @@ def against_panoramas(room: Any, out: Path, thorough: bool = False) -> Rows:
     scene.cycles.samples, scene.cycles.seed, known = 16 * SAMPLES, 1, chosen[:12]
     theirs = np.array([_panorama(scene, point, normals) for point in points[known]])
     with loaded_source(bake.job) as model:
-        settings = replace(bake.job.settings, samples=16 * 512 * SAMPLES)
-        light = captured(model, model.lightings[0], points[known], volumes[0].spacing, settings, 1, Progress())
+        settings = bake.job.settings
+        gatherer = Gatherer(model, model.lightings[0], volumes[0].spacing, settings, 1)
+        light = gatherer.captured(points[known], 16 * 512 * SAMPLES, Progress())
     ours = shown(harmonics_of(light, settings, bake.job.common.target), NORMALS)
     noises = {name: error(each[known], ours if "probes" in name else theirs) for name, each in found.items()}
     if thorough:

@@ -87,10 +87,10 @@ class Meter(Portal):
         if setup.share == Share.REST:
             _keep_off(lamps, receiver)
 
-    def switch_on(self, lamps: Collection[Any]) -> None:
-        """Some of `self.lamps`, and no others."""
+    def switch_on(self, kinds: Collection[str]) -> None:
+        """The lamps of these types, and no others."""
         for lamp in self.lamps:
-            lamp.hide_render = lamp not in lamps
+            lamp.hide_render = lamp.data.type not in kinds
 
     def read(self, rays: Rays, samples: int, progress: Progress) -> Reading:
         count = len(rays.origins)
@@ -105,6 +105,12 @@ class Meter(Portal):
             np.maximum(np.nan_to_num(light * per_hit, posinf=0), 0, out=found.light[batch])
             progress.report(batch.stop / count)
         return found
+
+
+def kinds_of_lamp(lighting: Lighting) -> list[set[str]]:
+    """Suns apart from the others. A path asks one lamp, and indoors it would mostly ask a sun that is not there."""
+    kinds: set[str] = {lamp.data.type for lamp in lighting.lamps}
+    return [each for each in (kinds & {"SUN"}, kinds - {"SUN"}) if each]
 
 
 def even_sky(brightness: float) -> bpy.types.World:

@@ -8,20 +8,14 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.rays import Rays
 from .light_meter import BOUNCED_RAYS, even_sky, set_paths
+from .light_passes import pass_of, switch_passes
 from .lit_scene import hide_from, lit_scene
 from .materials import used_nodes
 from .matte import matte
 from .model import Lighting, Model
 from .portal import Portal
 
-PASSES = {
-    "position": ("Position",),
-    "normal": ("Normal",),
-    "diffuse_color": ("DiffCol", "Diffuse Color"),
-    "emit": ("Emit", "Emission"),
-    "environment": ("Env", "Environment"),
-}
-"""Each with its names in the file, which differ between Blender's versions."""
+PASSES = ("position", "normal", "diffuse_color", "emit", "environment")
 
 
 class Paths(NamedTuple):
@@ -42,26 +36,32 @@ def tells_rays_apart(model: Model, lighting: Lighting) -> bool:
     return any(node.type == "LIGHT_PATH" for each in materials for node in used_nodes(each, model.engine))
 
 
-def _span(model: Model, lighting: Lighting, rays: Rays) -> Array:
+def _span(model: Model, lighting: Lighting, points: Array) -> Array:
     """Points of the world that the portal must be above: all that a ray starts from, or could hit."""
     wholes = (replace(model, parts=parts).points() for parts in lighting.parts.values() if parts)
-    corners = np.concatenate([(each.min(axis=0) - 1, each.max(axis=0)) for each in (rays.origins, *wholes)])
+    corners = np.concatenate([(each.min(axis=0) - 1, each.max(axis=0)) for each in (points, *wholes)])
     return model.to_world(corners)
 
 
-def followed(model: Model, lighting: Lighting, rays: Rays, bounces: int, sky: float, seed: int) -> Paths:
-    """Call it inside `scratch_data`. The first hit is the first of the `bounces`."""
+def followed(
+    model: Model, lighting: Lighting, points: Array, directions: Array, bounces: int, sky: float, seed: int
+) -> Paths:
+    """From each point along each direction. The first hit is the first of the `bounces`.
+
+    Call it inside `scratch_data`.
+    """
     scene = lit_scene(model, lighting, matte)
     scene.world = even_sky(sky) if sky else scene.world
     set_paths(scene, bounces - 1)
     for item in scene.objects:
         item.visible_camera = item.visible_diffuse and item.type != "LIGHT"
-    for name in PASSES:
-        setattr(scene.view_layers[0], f"use_pass_{name}", True)
-    portal = Portal(scene, model, _span(model, lighting, rays), seed)
+    switch_passes(scene, PASSES)
+    portal = Portal(scene, model, _span(model, lighting, points), seed)
     hide_from(portal.square, BOUNCED_RAYS)
+    origins = np.repeat(points, len(directions), axis=0)
+    rays = Rays(origins, np.tile(directions, (len(points), 1)), np.broadcast_to(np.float32(0), origins.shape))
     passes = portal.trace(rays, 1)
-    found = {key: next(passes[name] for name in names if name in passes)[:, :3] for key, names in PASSES.items()}
+    found = {name: pass_of(passes, name) for name in PASSES}
     own = np.nan_to_num(found["emit"] + found["environment"], posinf=0)
     reflected = np.nan_to_num(passes["Combined"][:, :3] - own, posinf=0)
     return Paths(own.clip(0), reflected.clip(0), found["diffuse_color"], found["position"], found["normal"])

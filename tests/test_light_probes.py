@@ -52,6 +52,19 @@ def test_a_sun_gives_the_nine_harmonics_of_its_cosine(bake, target):
     assert abs(light - SUN * np.maximum(cosines, 0)[:, None]).max() < 0.11
 
 
+def test_a_probe_far_from_the_origin_stays_small(bake):
+    lamp(energy=4 * np.pi**2, location=(5000, 0, 0.5)), volume((1, 1, 1), location=(5000, 0, 0))
+    assert probe_light(bake(far_plane()), (5000, 0, 0), AROUND).mean() == pytest.approx(1, rel=0.04)
+
+
+def test_a_sun_outside_takes_no_paths_from_a_lamp_indoors(bake):
+    sun().data.energy = 100
+    lamp(energy=4 * np.pi**2, location=(0, 0, 1)), volume((4, 4, 1), scale=(0.01, 0.01, 0.01))
+    room = cube("Room", matte(0.0), size=4)
+    room.data.flip_normals()
+    assert means_of(bake(room), 4) == pytest.approx(0.25, rel=0.02)
+
+
 def test_no_dark_spot_rings_behind_a_sun_and_no_light_is_lost(bake):
     sun(), world(0.03), volume((1, 1, 1))
     ground = far_plane()

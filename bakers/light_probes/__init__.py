@@ -19,7 +19,7 @@ def _load() -> Steps:
 BAKER = Baker(
     "light-probes",
     Settings,
-    version=1,
+    version=2,
     load=_load,
     origin=Origin.WORLD,
     lit=lambda settings: Lit(scenario_names(settings), surroundings=True, volumes=True),

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...core.arrays import Array, normalized
 from ...core.baked import Baked, target_matrix
-from ...core.blas import one_thread
 from ...core.domes import sphere_mesh
 from ...core.errors import InputError
 from ...core.flipbook import SAMPLING
@@ -18,14 +17,13 @@ from ...scene.model import Model
 from ..common.light.obstacles import Obstacles
 from ..common.light.scenarios import require_lit, require_sources
 from ..declaration import Run
-from .capturing import gathered
+from .capturing import Gatherer
 from .harmonics import FACETS, fitted, windows
 from .placing import Mended, mended, places_of
 from .settings import Settings
 from .volumes import Volume, as_map, as_table, by_volume, described, volumes_of
 
 
-@one_thread()
 def bake(model: Model, settings: Settings, run: Run) -> Baked:
     volumes = volumes_of(model, settings, run.target)
     require_sources(model, settings)
@@ -33,8 +31,8 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
     for index, lighting in enumerate(model.lightings):
         progress = run.progress.step(index * share, (index + 1) * share, "Placing probes")
         places = places_of(volumes, Obstacles(model, lighting))
-        gathering = progress.step(0.1, 1.0, "Gathering light")
-        light = gathered(model, lighting, places.points, volumes[0].spacing, settings, run.seed, gathering)
+        gatherer = Gatherer(model, lighting, volumes[0].spacing, settings, run.seed)
+        light = gatherer.gathered(places.points, progress.step(0.1, 1.0, "Gathering light"))
         results.append(result := mended(volumes, places, harmonics_of(light, settings, run.target)))
         _require_room(volumes, result)
         require_lit(result.harmonics, lighting, settings, "its probes")

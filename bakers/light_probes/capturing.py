@@ -4,7 +4,7 @@ Bounced light comes from rays that look round (`pooling.py`). Those would miss t
 so such light falls on real facets, which are white and cast no shadow. Facets alone can measure all of it, but slowly.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ...core.mesh import Mesh
 from ...core.progress import Progress
 from ...core.rays import Rays
 from ...core.views import axes_toward
-from ...scene.light_meter import RAYS_AT_ONCE, Meter, Setup, Share
+from ...scene.light_meter import RAYS_AT_ONCE, Meter, Setup, Share, kinds_of_lamp
 from ...scene.light_rays import tells_rays_apart
 from ...scene.model import Lighting, Model
 from ...scene.scratch import scratch_data
@@ -26,46 +26,79 @@ MOST_NOISE, FURTHER = 0.12, 15
 MOST_MISSED = 0.01
 """Of a probe's light."""
 MOST_DIRECTIONS, PATHS_AT_ONCE = 8192, 1 << 20
+LEAST_RADIUS = 4e-6
+"""Of a speck, as a share of its distance from the origin. Single floats would bend a smaller one's facets."""
 TRIANGLE = np.array([(0.0, 0.25, 1.0), (-0.22, -0.125, 1.0), (0.22, -0.125, 1.0)])
 """Of a facet, in the speck's radii. It touches no other."""
 
 
-def gathered(
-    model: Model, lighting: Lighting, points: Array, spacing: float, settings: Settings, seed: int, progress: Progress
-) -> Array:
-    """As `captured`, but sooner, and with a second render for any probes that a few lucky paths have decided."""
-    first = progress.step(0.0, 0.7)
-    if settings.bounces and settings.samples <= MOST_DIRECTIONS and not tells_rays_apart(model, lighting):
-        light, noise = _in_parts(model, lighting, points, spacing, settings, seed, first)
-    else:
-        light = captured(model, lighting, points, spacing, settings, seed, first)
-        noise = noise_of(light)
-    if len(noisy := np.flatnonzero(noise > MOST_NOISE)):
-        more = replace(settings, samples=FURTHER * settings.samples)
-        again = captured(model, lighting, points[noisy], spacing, more, seed + 1, progress.step(0.7, 1.0))
-        light[noisy] = (light[noisy] + FURTHER * again) / (1 + FURTHER)
-    return light
+@dataclass(frozen=True)
+class Gatherer:
+    """It gives (points, facets, 3): the light on each of FACETS. `spacing` is that of the densest probes."""
 
+    model: Model
+    lighting: Lighting
+    spacing: float
+    settings: Settings
+    seed: int
 
-def _in_parts(
-    model: Model, lighting: Lighting, points: Array, spacing: float, settings: Settings, seed: int, progress: Progress
-) -> tuple[Array, Array]:
-    """The light, and the share by which each probe's mean may be off."""
+    def gathered(self, points: Array, progress: Progress) -> Array:
+        """As `captured`, but sooner, and with a second render for any probes that a few lucky paths have decided."""
+        settings, first = self.settings, progress.step(0.0, 0.7)
+        if settings.bounces and settings.samples <= MOST_DIRECTIONS and not tells_rays_apart(self.model, self.lighting):
+            light, noise = self._in_parts(points, first)
+        else:
+            light = self.captured(points, settings.samples, first)
+            noise = noise_of(light)
+        if len(noisy := np.flatnonzero(noise > MOST_NOISE)):
+            afresh = replace(self, seed=self.seed + 1)
+            again = afresh.captured(points[noisy], FURTHER * settings.samples, progress.step(0.7, 1.0))
+            light[noisy] = (light[noisy] + FURTHER * again) / (1 + FURTHER)
+        return light
 
-    def straight(share: Share, places: Array, samples: int) -> Array:
-        return _on_facets(model, lighting, places, spacing, Setup(share, 0, settings.sky), samples, seed, Progress())
+    def captured(self, points: Array, samples: int, progress: Progress) -> Array:
+        """By facets alone."""
+        share = Share.ALL if self.settings.direct else Share.REST
+        return self._on_facets(points, share, self.settings.bounces, samples, progress)
 
-    batches = []
-    for some in blocks(len(points), PATHS_AT_ONCE // settings.samples):
-        batches.append(looked_round(model, lighting, points[some], settings, seed + some.start))
-        progress.report(0.7 * some.stop / len(points))
-    own, bounced, deviation = map(np.concatenate, zip(*batches, strict=True))
-    if len(missed := _missed(own, straight(Share.REST, points, settings.samples // 4), bounced)):
-        own[missed] = straight(Share.REST, points[missed], 2 * settings.samples)
-    if settings.direct and lighting.lamps:
-        own += straight(Share.LAMPS, points, settings.samples // 2)
-    light = own + bounced
-    return light, np.hypot(deviation, noise_of(own) * _brightness(own)) / np.maximum(_brightness(light), 1e-20)
+    def _in_parts(self, points: Array, progress: Progress) -> tuple[Array, Array]:
+        """The light, and the share by which each probe's mean may be off."""
+        samples, batches = self.settings.samples, []
+        for some in blocks(len(points), PATHS_AT_ONCE // samples):
+            batches.append(looked_round(self.model, self.lighting, points[some], self.settings, self.seed + some.start))
+            progress.report(0.7 * some.stop / len(points))
+        own, bounced, deviation = map(np.concatenate, zip(*batches, strict=True))
+        if len(missed := _missed(own, self._on_facets(points, Share.REST, 0, samples // 4, Progress()), bounced)):
+            own[missed] = self._on_facets(points[missed], Share.REST, 0, 2 * samples, Progress())
+        if self.settings.direct and self.lighting.lamps:
+            own += self._on_facets(points, Share.LAMPS, 0, samples // 2, progress.step(0.8, 1.0))
+        light = own + bounced
+        return light, np.hypot(deviation, noise_of(own) * _brightness(own)) / np.maximum(_brightness(light), 1e-20)
+
+    def _on_facets(self, points: Array, share: Share, bounces: int, samples: int, progress: Progress) -> Array:
+        farthest = float(np.abs(self.model.to_world(points)).max()) * self.model.scale
+        light, radius = [], max(1e-3 * self.spacing, LEAST_RADIUS * farthest)
+        setup = Setup(share, bounces, self.settings.sky)
+        for some in blocks(len(points), RAYS_AT_ONCE // len(FACETS)):
+            specks, rays = _specks(points[some], radius)
+            step = progress.step(some.start / len(points), some.stop / len(points))
+            with scratch_data():
+                meter = Meter(self.model, self.lighting, specks, radius, setup, self.seed + 2 * some.start)
+                light.append(self._read(meter, rays, -(-samples // len(FACETS)), step))
+        return np.concatenate(light).reshape(len(points), -1, 3)
+
+    def _read(self, meter: Meter, rays: Rays, samples: int, progress: Progress) -> Array:
+        if meter.share != Share.LAMPS:
+            return meter.read(rays, samples, progress).light
+        parts, suns = [], sum(lamp.data.type == "SUN" for lamp in self.lighting.lamps)
+        for kinds in kinds_of_lamp(self.lighting):
+            meter.switch_on(kinds)
+            # A lone sun has no noise but in its penumbra.
+            parts.append(
+                meter.read(rays, -(-samples // 4) if "SUN" in kinds and suns == 1 else samples, Progress()).light
+            )
+        progress.report(1.0)
+        return np.sum(parts, axis=0)
 
 
 def _missed(looked: Array, measured: Array, bounced: Array) -> Array:
@@ -80,34 +113,6 @@ def _missed(looked: Array, measured: Array, bounced: Array) -> Array:
 
 def _brightness(light: Array) -> Array:
     return light.sum(axis=2).mean(axis=1)
-
-
-def captured(
-    model: Model, lighting: Lighting, points: Array, spacing: float, settings: Settings, seed: int, progress: Progress
-) -> Array:
-    """(points, facets, 3): the light on each of FACETS."""
-    setup = Setup(Share.ALL if settings.direct else Share.REST, settings.bounces, settings.sky)
-    return _on_facets(model, lighting, points, spacing, setup, settings.samples, seed, progress)
-
-
-def _on_facets(
-    model: Model,
-    lighting: Lighting,
-    points: Array,
-    spacing: float,
-    setup: Setup,
-    samples: int,
-    seed: int,
-    progress: Progress,
-) -> Array:
-    light, radius = [], max(1e-3 * spacing, 2e-5 * float(np.abs(model.to_world(points)).max()) * model.scale)
-    for some in blocks(len(points), RAYS_AT_ONCE // len(FACETS)):
-        specks, rays = _specks(points[some], radius)
-        step = progress.step(some.start / len(points), some.stop / len(points))
-        with scratch_data():
-            meter = Meter(model, lighting, specks, radius, setup, seed + 2 * some.start)
-            light.append(meter.read(rays, -(-samples // len(FACETS)), step).light)
-    return np.concatenate(light).reshape(len(points), -1, 3)
 
 
 def _specks(points: Array, radius: float) -> tuple[Mesh, Rays]:

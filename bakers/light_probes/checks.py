@@ -17,11 +17,11 @@ from ..common.light.obstacles import Obstacles
 from ..common.recorded import is_near, only_colors_are_srgb
 from ..stored import Stored
 from .bake import ball, harmonics_of, layout
-from .capturing import captured
+from .capturing import Gatherer
 from .harmonics import shown
 from .placing import Places, places_of
 from .shader import volume_light
-from .volumes import Volume, as_table, map_shape, volumes_of
+from .volumes import Volume, as_table, map_shape, owners_of, volumes_of
 
 PROBES, SAMPLES = 64, 512
 NORMALS = normalized(np.array([*np.eye(3), *-np.eye(3), (1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)]))
@@ -50,7 +50,7 @@ def check(stored: Stored, model: Model) -> Iterator[Finding]:
 def light_at_probes(stored: Stored, volumes: Sequence[Volume], scenario: int) -> Array:
     """(probes, NORMALS, 3), through the shader. The normals are in the target's axes."""
     points = np.concatenate([each.points() for each in volumes]) @ target_matrix(stored.target)
-    owners = np.repeat(np.arange(len(volumes)), [each.size for each in volumes])
+    owners = owners_of(volumes)
     inputs = {"point": points[:, None], "normal": NORMALS, "volume": owners[:, None], "scenario": scenario}
     return evaluate(volume_light, inputs | {f"{role}_map": stored.sampler(role) for role in ("volumes", "probes")})[
         "result"
@@ -84,20 +84,15 @@ def _compared(
     chosen = np.random.default_rng(1).permutation(chosen)[:PROBES]
     if not len(chosen):
         return Compared()
-    settings, seed = replace(stored.settings, samples=SAMPLES), stored.seed + 1000
-    repeated = np.tile(points[chosen], (REPEATS, 1))
-    fresh = captured(model, model.lightings[scenario], repeated, volumes[0].spacing, settings, seed, Progress())
-    repeats = shown(harmonics_of(fresh.reshape(REPEATS, len(chosen), -1, 3), settings, stored.target), NORMALS).reshape(
-        REPEATS, -1, 3
-    )
+    gatherer = Gatherer(model, model.lightings[scenario], volumes[0].spacing, stored.settings, stored.seed + 1000)
+    fresh = gatherer.captured(np.tile(points[chosen], (REPEATS, 1)), SAMPLES, Progress())
+    harmonics = harmonics_of(fresh.reshape(REPEATS, len(chosen), -1, 3), stored.settings, stored.target)
+    repeats = shown(harmonics, NORMALS).reshape(REPEATS, -1, 3)
     return compared(light[chosen].reshape(-1, 3), repeats, REPEATS * SAMPLES / stored.settings.samples)
 
 
 def _black_inside(volumes: Sequence[Volume], places: Places, light: Array) -> int:
     """In a volume whose open probes are all lit. One that has a sealed, dark room may rightly lend its black."""
-    is_black, owners = (
-        light.max(axis=(1, 2)) <= 1e-6 * light.mean(),
-        np.repeat(np.arange(len(volumes)), [each.size for each in volumes]),
-    )
+    is_black, owners = light.max(axis=(1, 2)) <= 1e-6 * light.mean(), owners_of(volumes)
     has_dark = np.bincount(owners, is_black & ~places.is_suspect & ~places.is_pushed) > 0
     return int((is_black & ~has_dark[owners]).sum())

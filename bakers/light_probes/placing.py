@@ -8,7 +8,7 @@ import numpy as np
 from ...core.arrays import Array, normalized
 from ...core.views import spread_directions
 from ..common.light.obstacles import Obstacles
-from .volumes import Volume, by_volume
+from .volumes import Volume, by_volume, owners_of
 
 CLEARANCE, MOST_CLEARANCE = 0.1, 0.1
 """From the nearest face: a share of the shortest step, and at most so many metres."""
@@ -36,7 +36,7 @@ class Mended(NamedTuple):
 
 def places_of(volumes: Sequence[Volume], obstacles: Obstacles) -> Places:
     grid = np.concatenate([each.points() for each in volumes])
-    steps = np.repeat([each.steps for each in volumes], [each.size for each in volumes], axis=0)
+    steps = np.array([each.steps for each in volumes])[owners_of(volumes)]
     clearances = np.minimum(CLEARANCE * np.linalg.norm(steps, axis=2).min(axis=1), MOST_CLEARANCE)
     points = _cleared(grid, clearances, obstacles)
     is_suspect = _sees_backs(points, obstacles)

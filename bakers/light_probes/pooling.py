@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Array
-from ...core.rays import Rays
+from ...core.arrays import Array, dots
 from ...core.views import spread_directions
 from ...scene.light_rays import Paths, followed
 from ...scene.model import Lighting, Model
@@ -20,6 +19,8 @@ PATCH = 1.5
 """A patch's least side, in the widths of a ray's share of the view."""
 MOST_CHANGE = 2.0
 """How far sharing may move a probe, in the deviations of its own paths. So no light leaks into a dark room."""
+GREY = np.ones(3, np.float32)
+"""A product with it sums the channels, many times quicker than `sum` does."""
 HASHES = np.split(np.random.default_rng(0).integers(1 << 62, size=10), [3, 6, 9])
 
 
@@ -33,16 +34,14 @@ class Looks(NamedTuple):
 
 def looked_round(model: Model, lighting: Lighting, points: Array, settings: Settings, seed: int) -> Looks:
     directions = spread_directions(settings.samples).astype(np.float32)
-    origins = np.repeat(points, len(directions), axis=0)
-    rays = Rays(origins, np.tile(directions, (len(points), 1)), np.broadcast_to(np.float32(0), origins.shape))
     with scratch_data():
-        paths = followed(model, lighting, rays, settings.bounces, settings.sky, seed)
+        paths = followed(model, lighting, points, directions, settings.bounces, settings.sky, seed)
     weights = np.maximum(FACETS @ directions.T, 0).astype(np.float32)
     weights /= weights.sum(axis=1, keepdims=True)
     shared = _shared(paths, _patches(paths, model.to_world(points).astype(np.float32), directions))
     own, alone, shared = (each.reshape(len(points), -1, 3) for each in (paths.own, paths.reflected, shared))
-    light = alone + (shared - alone) * _trust(alone.sum(axis=2), shared.sum(axis=2), weights)[:, None, None]
-    return Looks(weights @ own, weights @ light, np.linalg.norm(light.sum(axis=2), axis=1) / len(directions))
+    light = alone + (shared - alone) * _trust(alone @ GREY, shared @ GREY, weights)[:, None, None]
+    return Looks(weights @ own, weights @ light, np.linalg.norm(light @ GREY, axis=1) / len(directions))
 
 
 def _trust(alone: Array, shared: Array, weights: Array) -> Array:
@@ -55,7 +54,8 @@ def _trust(alone: Array, shared: Array, weights: Array) -> Array:
 def _patches(paths: Paths, points: Array, directions: Array) -> Array:
     """A number for each path. The way that it came tells a floor's two parts on either side of a wall."""
     hits = paths.position.reshape(len(points), -1, 3)
-    widths = np.linalg.norm(hits - points[:, None], axis=2) * np.float32(PATCH * np.sqrt(4 * np.pi / len(directions)))
+    ways: Array = hits - points[:, None]
+    widths = np.sqrt(dots(ways, ways)) * np.float32(PATCH * np.sqrt(4 * np.pi / len(directions)))
     levels = np.ceil(np.log2(np.maximum(widths, np.float32(1e-6))))[..., None]
     # Off centre, so that no border lies in a floor or a wall at a round coordinate.
     cells = np.floor(hits / np.exp2(levels) + np.float32(0.37))

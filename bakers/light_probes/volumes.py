@@ -80,6 +80,11 @@ def as_map(volumes: Sequence[Volume], harmonics: Array) -> Array:
     return pixels
 
 
+def owners_of(volumes: Sequence[Volume]) -> Array:
+    """Each probe's volume."""
+    return np.repeat(np.arange(len(volumes)), [each.size for each in volumes])
+
+
 def by_volume(volumes: Sequence[Volume], values: Array, axis: int = 0) -> list[Array]:
     return np.split(values, np.cumsum([each.size for each in volumes])[:-1], axis)
 
