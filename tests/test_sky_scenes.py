@@ -3,10 +3,11 @@
 import bpy
 import numpy as np
 import pytest
-from build import cube, edit_map, glowing, linked, principled
+from build import cube, edit_map, glowing, linked, node_material, principled
 from skies import SMALL, SUN, SUN_COLOR, compass, directions, sky
 
 from bakehouse import api
+from bakehouse.bakers.sky import looking
 from bakehouse.bakers.sky.baked_sky import BakedSky
 from bakehouse.bakers.sky.room import measured_walls
 from bakehouse.core.arrays import normalized
@@ -93,6 +94,30 @@ def test_the_other_viewpoints_and_a_turn(tmp_path):
     np.testing.assert_allclose(shown(outside)[15:17, 31:33].mean(axis=(0, 1)), compass((-1, 0, 0)), atol=0.01)
     assert walls_of(outside)[1] == pytest.approx(1, rel=0.01) and np.sum(walls_of(outside) > 1000) == 5
     assert (walls_of(baked(tmp_path, viewpoint="world")) > 1000).all()
+
+
+@pytest.mark.slow
+def test_without_blenders_denoiser_a_room_is_still_clean_and_keeps_its_stripes(tmp_path, monkeypatch):
+    """A ball's wall of radiance 1 + its light, whose stripes reflect 0.2 and 0.6, is lit by 1 / (1 - 0.4) all over."""
+
+    def striped(nodes):
+        height = nodes.add("SeparateXYZ", nodes.value("NewGeometry")).outputs[2]
+        is_pale = nodes.math("GREATER_THAN", nodes.math("FRACT", nodes.math("MULTIPLY", height, 2.0)), 0.5)
+        wall = nodes.value("BsdfDiffuse", nodes.math("MULTIPLY_ADD", is_pale, 0.4, 0.2))
+        return nodes.value("AddShader", wall, nodes.value("Emission", 1.0, 1.0))
+
+    bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=4)
+    bpy.context.view_layer.objects.active.data.materials.append(node_material(striped))
+    monkeypatch.setattr(versions, "has_denoiser", lambda: False)
+    monkeypatch.setattr(looking, "TEXELS_A_BAND", 128 * 40)
+    stripes = directions(128)[..., 2] * 2 % 1
+    wanted, is_plain = 1 + np.where(stripes > 0.5, 0.6, 0.2) / 0.6, abs(stripes % 0.5 - 0.25) < 0.15
+
+    def error(denoise):
+        found = BakedSky(read_files(baked(tmp_path, size=128, samples=4, denoise=denoise))).panorama(128)[..., 0]
+        return abs(found / wanted - 1)[is_plain].mean()
+
+    assert error(True) < min(0.02, error(False) / 3)
 
 
 def test_darkness_is_refused_with_its_cause(tmp_path):

@@ -9,7 +9,6 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.baked import LARGEST_HALF, Baked
-from ...core.blas import one_thread
 from ...core.domes import sphere_mesh
 from ...core.errors import InputError
 from ...core.maps import Maps
@@ -35,7 +34,6 @@ DIMMEST = 1e-3
 SPHERE_RADIUS, BALL_RADIUS = 950.0, 0.5
 
 
-@one_thread()
 def bake(source: Maps | Model, settings: Settings, run: Run) -> Baked:
     width = width_of(source, settings, run.target)
     radiance = read(source, settings, width, run.seed, run.progress.step(0.0, 0.7, "Reading the light"))

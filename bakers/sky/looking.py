@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, blocks
 from ...core.errors import InputError
 from ...core.panoramas import centers, integral
 from ...core.progress import Progress
@@ -13,6 +13,7 @@ from ...scene import versions
 from ...scene.lit_scene import lit_scene
 from ...scene.model import Model
 from ...scene.portal import render_passes
+from .denoising import MARGIN, smoothed_render, switch_guides
 from .lights import LUMINANCE
 from .radiance import Radiance, mend
 from .room import measured_walls
@@ -20,6 +21,7 @@ from .settings import Settings, Viewpoint
 
 DEPTH_WIDTH, IMPORTANCE_WIDTH, FEW_LAMPS = 128, 1024, 8
 SAMPLES, UNDENOISED_SAMPLES = 4, 16
+TEXELS_A_BAND = 1 << 21
 LEAST_RAYS = 1 << 19
 """In all. About three then meet a sun of half a degree, however small the panorama is."""
 DARK = 1e-6
@@ -55,11 +57,14 @@ class Lookout:
         self.scene.cycles.seed, walls = 0, self._walls()
         self.scene.cycles.seed = seed
         progress.report(0.1)
-        denoise = denoise and versions.has_denoiser() and bool(self.lighting.parts)
+        denoise = denoise and bool(self.lighting.parts)
         usual = UNDENOISED_SAMPLES if self.lighting.parts and not denoise else SAMPLES
         samples = samples or max(usual, 2 * LEAST_RAYS // width**2)
-        panorama = self._seen(width, slice(0, width // 2), np.arange(width), samples, denoise)["Combined"][..., :3]
-        panorama = np.ascontiguousarray(panorama)
+        if denoise and not versions.has_denoiser():
+            panorama = self._smoothed(width, samples, seed, progress.step(0.1, 0.9))
+        else:
+            seen = self._seen(width, slice(0, width // 2), np.arange(width), samples, denoise)
+            panorama = np.ascontiguousarray(seen["Combined"][..., :3])
         mended = mend(panorama, "The render")
         progress.report(0.9)
         luminance = panorama @ LUMINANCE
@@ -86,6 +91,21 @@ class Lookout:
         mend(seen, "The render")
         panorama[rows, columns % width] = seen
         return rows, columns % width
+
+    def _smoothed(self, width: int, samples: int, seed: int, progress: Progress) -> Array:
+        """In bands, since the passes of a large panorama would take gigabytes."""
+        height = width // 2
+        panorama = np.empty((height, width, 3), np.float32)
+        switch_guides(self.scene, True)
+        for band in blocks(height, max(TEXELS_A_BAND // width, 1)):
+            rows, halves = slice(max(band.start - MARGIN, 0), min(band.stop + MARGIN, height)), []
+            for half in range(2):
+                self.scene.cycles.seed = (seed + 2 * band.start + half) % 2**31
+                halves.append(self._seen(width, rows, np.arange(width), -(-samples // 2)))
+            panorama[band] = smoothed_render(*halves)[band.start - rows.start : band.stop - rows.start]
+            progress.report(band.stop / height)
+        switch_guides(self.scene, False)
+        return panorama
 
     def _walls(self) -> Array | None:
         if not self.lighting.parts:

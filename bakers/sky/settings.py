@@ -63,7 +63,7 @@ class Settings:
         most=4096,
         zero="Auto",
     )
-    denoise: bool = setting(True, "Denoise a scene, where this Blender has OpenImageDenoise", advanced=True)
+    denoise: bool = setting(True, "Take the noise out of a scene's render", advanced=True)
     levels_size: int = setting(
         1024,
         "The side of the texture that holds the levels for reflections",

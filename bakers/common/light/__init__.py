@@ -1,1 +1,1 @@
-"""What lightmaps and light probes share."""
+"""What lightmaps, light probes and skies share."""
