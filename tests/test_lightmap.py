@@ -64,6 +64,17 @@ def test_without_direct_light_the_sky_and_the_bounces_stay(bake):
     assert below == pytest.approx(0.5 * (SUN * TO_SUN[2] + (0, 0, 0.2)), rel=0.04)
 
 
+def test_doubled_faces_share_their_texels(bake):
+    sun()
+    tidy, doubled = ball(subdivisions=2), ball(subdivisions=2, location=(0, 5, 0))
+    twice = doubled.modifiers.new("Twice", "ARRAY")
+    twice.use_relative_offset = False
+    charts, baked = bake(tidy).metrics["charts"], bake(doubled, vertex_occlusion=True)
+    found = Lightmap(baked)
+    assert baked.metrics["charts"] == charts and len(found.mesh.triangles) == 160 and not failed(baked)
+    assert abs(found.light - SUN * np.maximum(found.normals @ TO_SUN, 0)[:, None]).mean() < 0.04
+
+
 def test_a_shadow_that_is_one_texel_wide_is_found_wherever_it_falls(bake):
     sun((0, 0, 1))
     for x in (-1.0, -0.06, 0.93):
@@ -107,6 +118,18 @@ def test_a_wall_that_passes_through_a_floor_gets_no_sky_from_below(bake):
     room.data.materials.append(node_material(lambda nodes: nodes.value("BsdfTransparent")))
     found = Lightmap(bake(room, size=48, samples=16), 20_000)
     assert found.light[found.z < -0.5].mean() > 0.1 and found.light[found.z > 0.13].max() < 0.02
+
+
+@pytest.mark.slow
+def test_no_sky_glimmers_from_a_walls_foot_that_is_sunk_by_half_a_texel(bake):
+    """The walls have no bottom, and the ground is a sheet with sky under it."""
+    world(1.0), plane(20, location=(0, 0, -0.96))
+    room = cube("Room", matte(0.0), size=2)
+    room.data.flip_normals()
+    room.data.polygons[4].material_index = 1
+    room.data.materials.append(node_material(lambda nodes: nodes.value("BsdfTransparent")))
+    found = Lightmap(bake([room, plane(0.2, location=(0, 0, 5))], size=100), 50_000)
+    assert found.light[(found.z > -0.96) & (found.z < 2)].max() < 0.01
 
 
 def test_a_face_is_not_shaded_by_its_double(bake):

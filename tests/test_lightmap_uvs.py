@@ -105,10 +105,17 @@ def test_the_users_uv_maps_stay_and_the_last_can_be_baked_into(bake):
     assert Lightmap(kept).uv[:, 0].max() <= 0.5 and not failed(added) and not failed(kept)
 
 
+def test_a_lone_uv_map_that_is_kept_is_copied_to_channel_1(bake):
+    sun()
+    baked = bake(plane(), uvs="keep")
+    first, second = Lightmap(baked).mesh.uvs.values()
+    assert baked.channels["lightmap_uv"][0] == "uv1.x" and np.array_equal(first, second)
+
+
 @pytest.mark.parametrize(
     ("change", "settings", "words"),
     [
-        (lambda item: item.copy(), {"uvs": "keep"}, "lie on others"),
+        (lambda item: item.modifiers.new("Row", "ARRAY"), {"uvs": "keep"}, "lie on others"),
         (
             lambda item: meshes.write(item.data.uv_layers[0].uv, "vector", np.eye(4, 2) * 3),
             {"uvs": "keep"},
@@ -134,9 +141,6 @@ def test_the_users_uv_maps_stay_and_the_last_can_be_baked_into(bake):
 )
 def test_what_cannot_be_laid_out_is_refused(bake, change, settings, words):
     world(1.0)
-    things = [plane()]
-    if isinstance(further := change(things[0]), bpy.types.Object):
-        bpy.context.scene.collection.objects.link(further)
-        things.append(further)
+    change(ground := plane())
     with pytest.raises(InputError, match=words):
-        bake(things, **settings)
+        bake(ground, **settings)

@@ -6,7 +6,6 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.baked import Baked, Length, Point
-from ...core.blas import one_thread
 from ...core.errors import InputError
 from ...core.flipbook import SAMPLING
 from ...core.mesh import Mesh, halved
@@ -25,7 +24,6 @@ MOST_PICTURE_TEXELS = 1 << 24
 """Each is a ray march in numpy."""
 
 
-@one_thread()
 def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
     _require_few_pictures(settings)
     triangles = source_triangles(sources, run.seed)

@@ -19,7 +19,7 @@ def _load() -> Steps:
 BAKER = Baker(
     "lightmap",
     Settings,
-    version=1,
+    version=2,
     load=_load,
     passes_through=True,
     origin=Origin.WORLD,

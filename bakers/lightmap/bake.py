@@ -1,12 +1,13 @@
 """From a lit model to its mesh with lightmap UVs, and a map for each scenario."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...core.arrays import Array
 from ...core.baked import Baked
-from ...core.blas import one_thread
 from ...core.errors import InputError
-from ...core.mesh import Mesh
+from ...core.mesh import DATA_COLORS, Mesh
 from ...core.padding import grown, padded
 from ...scene.merge import merged
 from ...scene.model import Model
@@ -15,14 +16,13 @@ from ..declaration import Run
 from .encoding import ROLES, encoded
 from .lighting import Lighter, Lit
 from .measuring import Surface
-from .occlusion import require_no_colors, with_occlusion
+from .occlusion import occlusion_colors, require_no_colors
 from .seams import Seams, mended, seams_of
 from .settings import Settings
 from .texels import Texels, texels_of
-from .unwrap import lightmap_uvs, with_lightmap_uvs
+from .unwrap import lightmap_uvs, lit_faces, with_lightmap_uvs
 
 
-@one_thread()
 def bake(model: Model, settings: Settings, run: Run) -> Baked:
     if not model.parts:
         raise InputError("There are no faces to bake. Pick objects that have faces and that render.")
@@ -31,8 +31,9 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
     source = merged(model)
     if settings.vertex_occlusion:
         require_no_colors(source.mesh)
-    mesh = with_lightmap_uvs(model, source, settings)
-    uv = lightmap_uvs(mesh)
+    whole = with_lightmap_uvs(model, source, settings)
+    singles = lit_faces(whole)
+    mesh, uv = singles.mesh, lightmap_uvs(singles.mesh)
     texels, seams = texels_of(mesh, uv, settings.size), seams_of(mesh, uv, settings.size)
     lighter = Lighter(Surface(model, mesh, texels.width), texels, settings, run.seed)
     images, is_seen, share = [], [], 0.9 / len(model.lightings)
@@ -42,7 +43,8 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
         images.append(_image(texels, lit, seams))
         is_seen.append(_mask(texels, ~lit.hidden.is_inside))
         if settings.vertex_occlusion and not index:
-            mesh = with_occlusion(mesh, uv, texels, lighter.openness(lighting, lit.hidden), lit.hidden)
+            colors = occlusion_colors(mesh, uv, texels, lighter.openness(lighting, lit.hidden), lit.hidden)
+            whole = replace(whole, colors={DATA_COLORS: singles.spread(colors)})
     textures, shader = encoded(images, is_seen, settings.storage)
     metrics = {
         "texels_per_metre": 1 / texels.width,
@@ -51,7 +53,7 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
         "hidden": 1 - float(is_seen[0].sum()) / len(texels.places),
     }
     documents = {"scenarios": listed(model, ROLES[settings.storage])}
-    return Baked(textures, {"mesh": mesh}, shader, channels_of(mesh, settings), metrics, documents=documents)
+    return Baked(textures, {"mesh": whole}, shader, channels_of(whole, settings), metrics, documents=documents)
 
 
 def channels_of(mesh: Mesh, settings: Settings) -> dict[str, list[str]]:

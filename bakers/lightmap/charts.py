@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Array, distinct_rows, normalized
+from ...core.arrays import Array, normalized
 from ...core.edges import following, patches, twins_of
 from ...core.groups import group_max, group_min, group_sums
 from ...core.mesh import Mesh, area_vectors, edge_vectors
 from ...core.raster import runs, spans
 from ...core.views import axes_toward
+from .welding import by_owner, corner_numbers
 
 SIDES = np.vstack([np.eye(3), -np.eye(3)])
 FAVOUR = np.array([0.0, 0.001, 0.002] * 2)
@@ -30,23 +31,10 @@ class Charts(NamedTuple):
     extents: Array
 
 
-def welded(*values: Array) -> Array:
-    """A number for each corner, shared by those whose rounded values are all the same."""
-    rows = np.concatenate([np.round(each).astype(np.int32).reshape(-1, each.shape[-1]) for each in values], axis=1)
-    return distinct_rows(rows)[1].reshape(-1, 3)
-
-
-def weld_steps(corners: Array) -> Array:
-    """Positions in steps that hide rounding. The odd shift keeps round numbers off the steps' borders."""
-    low = corners.min(axis=(0, 1))
-    step = max(2e-5 * float((corners.max(axis=(0, 1)) - low).max()), 1e-6 * float(np.abs(corners).max()))
-    return (corners - low) / step + 0.137
-
-
 def charted(mesh: Mesh, owners: Array, turns: Array, texel: float) -> Charts:
     """`turns` are the rotations of the objects that own the triangles, and `texel` is about a texel's width."""
     corners = mesh.positions[mesh.triangles].astype(np.float64)
-    twins = twins_of(welded(weld_steps(corners), np.broadcast_to(owners[:, None, None], (len(owners), 3, 1))))
+    twins = twins_of(corner_numbers(mesh, by_owner(owners)))
     own = _Shape((corners - corners[:, :1].mean(axis=0)) @ turns[owners], twins)
     sides = own.sides(texel)
     joined = (sides[own.across] == sides[:, None]).ravel() & ~own.creases(mesh.corner_normals(), texel)

@@ -7,10 +7,9 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.findings import Finding, at_most
-from ...core.mesh import Mesh, area_vectors
+from ...core.mesh import Mesh
 from ...core.padding import grown
 from ...core.progress import Progress
-from ...core.tangents import uv_areas
 from ...core.vertex_data import as_seen
 from ...scene.light_meter import Reading, Setup, Share
 from ...scene.merge import merged
@@ -31,7 +30,7 @@ from .seams import seams_of
 from .settings import Storage
 from .shader import material, reader
 from .texels import Texels, texels_of
-from .unwrap import MOST_SHARED, lightmap_uvs, shared_texels
+from .unwrap import MOST_SHARED, has_room, is_in_square, lightmap_uvs, lit_faces, shared_texels
 
 PLACES, SAMPLES = 512, 32
 MOST_UNPADDED, MOST_OCCLUSION = 0.05, 0.06
@@ -46,6 +45,7 @@ def check(stored: Stored, model: Model) -> Iterator[Finding]:
     yield (layout := _layout(stored, model, mesh))
     if not layout.passed:
         return
+    mesh = lit_faces(mesh).mesh
     uv = lightmap_uvs(mesh)
     yield (unwrapped := _unwrapped(mesh, uv, settings.size))
     if not unwrapped.passed:
@@ -55,7 +55,8 @@ def check(stored: Stored, model: Model) -> Iterator[Finding]:
     results = [trial.compared(index, lighting) for index, lighting in enumerate(model.lightings)]
     yield from light_findings(results)
     scenarios = range(len(model.lightings))
-    seam = max(_seam_gap(stored, index, seams_of(mesh, uv, settings.size).uv) for index in scenarios)
+    seams = seams_of(mesh, uv, settings.size).uv
+    seam = max(_seam_gap(stored, index, seams) for index in scenarios)
     yield at_most("seams", "their sides mostly differ by the share", seam, MOST_SEAM[settings.storage])
     bare = max(_unpadded(stored, index, texels) for index in scenarios)
     yield at_most("padding", "the texels round the charts are darker than the rims by the share", bare, MOST_UNPADDED)
@@ -85,8 +86,7 @@ def _layout(stored: Stored, model: Model, mesh: Mesh) -> Finding:
 
 
 def _unwrapped(mesh: Mesh, uv: Array, size: int) -> Finding:
-    areas = np.linalg.norm(area_vectors(mesh.positions[mesh.triangles]), axis=1)
-    if not (uv.min() >= -1e-4 and uv.max() <= 1 + 1e-4) or areas[uv_areas(uv) == 0].sum() >= 0.01 * areas.sum():
+    if not (is_in_square(uv) and has_room(mesh, uv)):
         return Finding("uvs", False, "some faces are outside the map, or have no area in it")
     return at_most("uvs", "faces share texels by the share", shared_texels(uv, size), MOST_SHARED)
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from ...core.arrays import Array, normalized
 from ...core.groups import group_means
+from ..common.light.links import cut, neighbours
 from ..common.light.obstacles import Obstacles
-from .links import Grid, cut, neighbours
+from .links import Grid
 from .texels import Texels
 
 NEAR = 3.0
@@ -17,7 +18,9 @@ INSIDE = 0.6
 """The share of its view that is the backs of faces. Beside a lone sheet, that is a half at most."""
 ANY = 0.01
 RINGS = 4
-CONTRAST, MOST_CASTS = 3.0, 100_000
+CONTRAST, OPEN_CONTRAST = 3.0, 100.0
+"""The step of light that may be a wall's doing: where the survey saw a face nearby, and where it saw none."""
+MOST_CASTS = 100_000
 
 
 class Hidden(NamedTuple):
@@ -46,21 +49,49 @@ def apart(links: Array, hidden: Hidden) -> Array:
     return cut(links, np.flatnonzero(kinds[neighbours(links)] != kinds))
 
 
-def unwalled(links: Array, texels: Texels, light: Array, near: Array, obstacles: Callable[[], Obstacles]) -> Array:
-    """The links, less those through a wall that is too thin to hide a texel. Only sharp steps of light are tried."""
+class Walls(NamedTuple):
+    """Those that are too thin to hide a texel."""
+
+    links: Array
+    """That pass through one."""
+    behind: Array
+    """Texels on the back of one, and brighter than what is before it. A rough survey can miss so narrow a strip."""
+
+
+def walls_of(
+    links: Array, texels: Texels, light: Array, near: Array, hidden: Hidden, obstacles: Callable[[], Obstacles]
+) -> Walls:
+    """Only sharp steps of light are tried."""
     others, brightness = neighbours(links), light.sum(axis=1)
     darker, brighter = np.minimum(brightness, brightness[others]), np.maximum(brightness, brightness[others])
-    tried = np.flatnonzero((np.minimum(near, near[others]) > 0.15) & (brighter > CONTRAST * darker))
+    is_apart, is_near = _is_apart_by_walls(hidden), np.maximum(near, near[others].max(axis=0)) > 0.1
+    is_sharp = brighter > np.where(is_near | is_near[others], CONTRAST, OPEN_CONTRAST) * darker
+    tried = np.flatnonzero(is_apart & is_apart[others] & is_sharp)
     if not len(tried):
-        return links
+        return Walls(tried, tried)
     tried = tried[np.argsort(-(brighter - darker).ravel()[tried], kind="stable")[:MOST_CASTS]]
-    start, end = (
-        texels.positions[each] + texels.normals[each] * (0.4 * texels.width)
-        for each in (tried % len(near), others.ravel()[tried])
-    )
-    return cut(
-        links, tried[obstacles().facing(start, normalized(end - start), np.linalg.norm(end - start, axis=1)) != 0]
-    )
+    ends, solid = np.stack([tried % len(near), others.ravel()[tried]]), obstacles()
+    facing, is_down = _facing(solid, texels, ends, 0.4), brightness[ends[0]] > brightness[ends[1]]
+    # A floor's relief may cover a texel, and end closer to the wall than that.
+    is_behind = (facing[is_down] < 0) | (_facing(solid, texels, ends[:, is_down], 0.02) < 0)
+    return Walls(tried[facing != 0], ends[0, is_down][is_behind])
+
+
+def _facing(obstacles: Obstacles, texels: Texels, ends: Array, height: float) -> Array:
+    """Of what lies between pairs of texels, so many texels over the surface."""
+    start, end = texels.positions[ends] + texels.normals[ends] * (height * texels.width)
+    return obstacles.facing(start, normalized(end - start), np.linalg.norm(end - start, axis=1))
+
+
+def unwalled(links: Array, walls: Walls, hidden: Hidden) -> Array:
+    """The links, less those through the walls."""
+    is_apart = _is_apart_by_walls(hidden)
+    return cut(links, walls.links[(is_apart & is_apart[neighbours(links)]).ravel()[walls.links]])
+
+
+def _is_apart_by_walls(hidden: Hidden) -> Array:
+    """The others need their links to be refilled."""
+    return ~hidden.is_inside | hidden.is_behind
 
 
 def refilled(values: Array, hidden: Hidden, links: Array, grid: Grid, favours_dark: bool) -> Array:
@@ -69,7 +100,7 @@ def refilled(values: Array, hidden: Hidden, links: Array, grid: Grid, favours_da
     One behind a sheet does so only if that is much darker: a shadow that leaks passes for one of contact.
     """
     own, values, is_known, others = values, values.copy(), ~hidden.is_inside, neighbours(links)
-    least = 0.02 * float(values.mean()) + 1e-20
+    least = 1e-3 * float(values.mean()) + 1e-20
     for _ in range(RINGS):
         waiting = np.flatnonzero((hidden.is_spoiled | hidden.is_behind) & ~is_known)
         ring = waiting[is_known[others[:, waiting]].any(axis=0)]

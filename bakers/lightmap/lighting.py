@@ -4,6 +4,7 @@ The lamps' light has sharp edges and little noise, and the rest the other way ro
 in its own way.
 """
 
+from collections.abc import Collection
 from functools import partial
 from typing import NamedTuple
 
@@ -11,22 +12,24 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.progress import Progress
-from ...scene.light_meter import Meter, Setup, Share
+from ...scene.light_meter import Meter, Setup, Share, kinds_of_lamp
 from ...scene.model import Lighting
 from ...scene.scratch import scratch_data
 from ..common.light.obstacles import Obstacles
-from .hidden import NEAR, Hidden, apart, hidden_of, refilled, unwalled
+from ..common.light.smoothing import denoised, noise_of
+from .hidden import NEAR, Hidden, apart, hidden_of, refilled, unwalled, walls_of
 from .links import Grid, links_of
 from .measuring import Surface
 from .sampling import Measured, Sampler
 from .settings import Settings
-from .smoothing import denoised, noise_of
 from .texels import Texels
 
 SURVEY, LEAST_ROUGH = 16, 4
 """Samples. With fewer than the first, what is inside a wall could not be told from what is beside one."""
 LAMP_STEP, REST_STEP = 0.06, 0.1
 """Where the light changes by more than this share from a texel to the next, each is measured."""
+QUIET = 0.3
+"""Where one path deviates by less than this share of all the light, a quarter of the samples is enough."""
 
 
 class Lit(NamedTuple):
@@ -42,23 +45,23 @@ class Lighter:
         self.sampler = Sampler(texels, surface.rays(texels), self.links)
 
     def lit(self, lighting: Lighting, progress: Progress) -> Lit:
-        settings, has_lamps = self.settings, self.settings.direct and bool(lighting.lamps)
-        with scratch_data():
-            lamps = self._lamps(
-                self._meter(lighting, Share.LAMPS), has_lamps, progress.step(0.0, 0.35, "Casting shadows")
-            )
+        settings = self.settings
+        first, *others = kinds_of_lamp(lighting) if settings.direct and lighting.lamps else [()]
+        lamps = self._lamps(lighting, first, None, progress.step(0.0, 0.3, "Casting shadows"))
         hidden = hidden_of(lamps.seen, lamps.coverage[:, 0], self.links)
-        # Beside another face, some of a bundle could lie beyond it, and bring the sky from under a floor.
-        sampler = self.sampler.pinned(self.sampler.grown(lamps.seen[:, 2] > 0.1))
-        with scratch_data():
-            rest = self._rest(
-                self._meter(lighting, Share.REST), sampler, hidden, progress.step(0.35, 0.9, "Bouncing light")
-            )
+        rest = self._rest(lighting, lamps, hidden, progress.step(0.3, 0.75, "Bouncing light"))
+        for kinds in others:
+            known = (lamps.light + rest.light).sum(axis=1)
+            more = self._lamps(lighting, kinds, known, progress.step(0.75, 0.9, "Casting shadows"))
+            lamps = lamps._replace(first=lamps.first + more.first, second=lamps.second + more.second)
         progress.step(0.9, 1.0, "Smoothing")
-        light, near = rest.light + lamps.light, np.where(hidden.is_inside & ~hidden.is_behind, 0, lamps.seen[:, 2])
-        links = unwalled(self.links, self.texels, light, near, partial(Obstacles, self.surface.model, lighting))
+        light, obstacles = rest.light + lamps.light, partial(Obstacles, self.surface.model, lighting)
+        walls = walls_of(self.links, self.texels, light, lamps.seen[:, 2], hidden, obstacles)
+        lamps.seen[walls.behind, 1] = 0.5
+        hidden = hidden_of(lamps.seen, lamps.coverage[:, 0], self.links)
+        links = unwalled(self.links, walls, hidden)
         if settings.denoise:
-            light = denoised(rest, lamps if has_lamps else None, apart(links, hidden), self.texels.normals)
+            light = denoised(rest[:2], lamps[:2] if first else None, apart(links, hidden), self.texels.normals)
         return Lit(refilled(light, hidden, links, self.grid, favours_dark=True), hidden)
 
     def openness(self, lighting: Lighting, hidden: Hidden) -> Array:
@@ -75,48 +78,69 @@ class Lighter:
         setup = Setup(share, self.settings.bounces, self.settings.sky, near or NEAR * self.texels.width)
         return self.surface.meter(lighting, setup, self.seed)
 
-    def _lamps(self, meter: Meter, has_lamps: bool, progress: Progress) -> Measured:
-        """Suns apart from the others. A path asks one lamp, and indoors it would mostly ask a sun that is not there."""
-        suns = [lamp for lamp in meter.lamps if lamp.data.type == "SUN"]
-        groups = [each for each in (suns, [lamp for lamp in meter.lamps if lamp not in suns]) if each and has_lamps]
-        found = []
-        for index, group in enumerate(groups or [[]]):
-            meter.switch_on(group)
-            share = 1 / max(len(groups), 1)
-            found.append(self._group(meter, bool(group), not index, progress.step(index * share, (index + 1) * share)))
-        first, second = (np.sum(halves, axis=0) for halves in zip(*(each[:2] for each in found), strict=True))
-        return found[0]._replace(first=first, second=second)
-
-    def _group(self, meter: Meter, has_lamps: bool, surveys: bool, progress: Progress) -> Measured:
-        """Noise counts as a change here, so a few samples do for the first look."""
-        sampler, samples = self.sampler, max(self.settings.samples // 2 * has_lamps, SURVEY)
+    def _lamps(self, lighting: Lighting, kinds: Collection[str], known: Array | None, progress: Progress) -> Measured:
+        """`known` is the brightness of all other light. Without it, this is the first look, and surveys the texels."""
+        sampler, samples = self.sampler, max(self.settings.samples // 2 * bool(kinds), SURVEY)
         found, is_wanted = sampler.blank(), np.ones(sampler.count, bool)
-        if self.settings.adaptive:
-            found = sampler.roughly(meter, max(samples // 4, LEAST_ROUGH), progress.step(0.0, 0.4))
-            brightness, (backs, near_backs, _) = found.light.sum(axis=1), found.seen.T
-            is_wanted = sampler.steps(brightness) > LAMP_STEP * (brightness + 0.1 * brightness.mean())
-            is_wanted |= sampler.is_alone | _has_missed(found)
-            is_wanted |= surveys & sampler.grown(sampler.grown((near_backs > 0) & (sampler.steps(backs) > 0.05)))
-        sampler.refine(found, is_wanted, meter, samples, progress.step(0.4, 1.0))
+        with scratch_data():
+            meter = self._meter(lighting, Share.LAMPS)
+            meter.switch_on(kinds)
+            if self.settings.adaptive:
+                # Noise counts as a change here, so a few samples do.
+                found = sampler.roughly(meter, max(samples // 4, LEAST_ROUGH), progress.step(0.0, 0.4))
+                is_wanted = self._changes(found, 0.0 if known is None else known)
+                if known is None:
+                    sampler.refine(found, self._may_be_inside(found) & ~is_wanted, meter, SURVEY, Progress())
+            sampler.refine(found, is_wanted, meter, samples, progress.step(0.4, 1.0))
         return found
+
+    def _changes(self, lamps: Measured, known: Array | float) -> Array:
+        """The texels whose neighbours cannot stand for them."""
+        brightness = lamps.light.sum(axis=1)
+        is_step = self.sampler.steps(brightness) > LAMP_STEP * (brightness + 0.1 * brightness.mean() + known)
+        return is_step | self.sampler.is_alone | _has_missed(lamps)
+
+    def _may_be_inside(self, survey: Measured) -> Array:
+        sampler, (backs, near_backs, _) = self.sampler, survey.seen.T
+        return sampler.grown(sampler.grown((near_backs > 0) & (sampler.steps(backs) > 0.05)))
 
     def _is_beside(self, hidden: Hidden) -> Array:
         """Its wide bundle, or that of a texel that it took its light from, was partly inside."""
         return self.sampler.grown(hidden.is_spoiled) & ~hidden.is_inside | hidden.is_behind
 
-    def _rest(self, meter: Meter, sampler: Sampler, hidden: Hidden, progress: Progress) -> Measured:
-        samples = self.settings.samples
+    def _rest(self, lighting: Lighting, lamps: Measured, hidden: Hidden, progress: Progress) -> Measured:
+        # Beside another face, some of a bundle could lie beyond it, and bring the sky from under a floor.
+        sampler = self.sampler.pinned(self.sampler.grown(lamps.seen[:, 2] > 0.1))
         found, is_wanted = sampler.blank(), np.ones(sampler.count, bool)
-        if self.settings.adaptive:
-            found = sampler.roughly(meter, samples, progress.step(0.0, 0.7))
-            brightness, noise = found.light.sum(axis=1), np.sqrt(3 * noise_of(found.first, found.second, self.links))
-            is_wanted = sampler.steps(brightness) > np.maximum(REST_STEP * brightness, 2 * noise)
-            is_wanted |= self._is_beside(hidden)
-            is_wanted |= sampler.is_alone | _has_missed(found)
-        # What is spoiled gets its neighbours' light anyway, unless it has none.
-        is_wanted &= ~hidden.is_spoiled | sampler.is_alone | (not self.settings.adaptive)
-        sampler.refine(found, is_wanted, meter, samples, progress.step(0.7, 1.0))
+        with scratch_data():
+            meter = self._meter(lighting, Share.REST)
+            if self.settings.adaptive:
+                found = self._rough_rest(meter, sampler, lamps, hidden, progress.step(0.0, 0.7))
+                brightness, noise = found.light.sum(axis=1), self._noise(found)
+                is_wanted = sampler.steps(brightness) > np.maximum(REST_STEP * brightness, 2 * noise)
+                is_wanted |= self._is_beside(hidden) | _has_missed(found)
+                # What is spoiled gets its neighbours' light anyway, unless it has none.
+                is_wanted = is_wanted & ~hidden.is_spoiled | sampler.is_alone
+            sampler.refine(found, is_wanted, meter, self.settings.samples, progress.step(0.7, 1.0))
         return found
+
+    def _rough_rest(
+        self, meter: Meter, sampler: Sampler, lamps: Measured, hidden: Hidden, progress: Progress
+    ) -> Measured:
+        """A quarter of the samples, and the others wherever those leave noise that would show."""
+        samples = self.settings.samples
+        few = min(max(samples // 8 * 2, LEAST_ROUGH), samples)
+        found = sampler.roughly(meter, few, progress.step(0.0, 0.4))
+        if few < samples:
+            # Black counts as noisy, since a rare path may yet find light there.
+            is_noisy = self._noise(found) * few**0.5 >= QUIET * (found.light + lamps.light).sum(axis=1)
+            is_wanted = sampler.grown(is_noisy & ~hidden.is_spoiled)
+            sampler.add_roughly(found, is_wanted, 1 - few / samples, meter, samples - few, progress.step(0.4, 1.0))
+        return found
+
+    def _noise(self, found: Measured) -> Array:
+        """The deviation of each texel's brightness."""
+        return np.sqrt(3 * noise_of(found.first, found.second, self.links))
 
 
 def _has_missed(found: Measured) -> Array:

@@ -1,8 +1,4 @@
-"""Each texel's four neighbours on the surface: across seams, and onto other objects that touch it.
-
-Link `way * count + texel` holds the same kind of number: the texel that it leads to, and the way to go on from there.
-So indexing the links by themselves gives steps that are twice as long. A link that is cut turns back on the spot.
-"""
+"""Each texel's neighbours on the surface: across seams, and onto other objects that touch it."""
 
 import itertools
 
@@ -11,10 +7,9 @@ import numpy as np
 from ...core.arrays import Array, blocks, dots, in_threads
 from ...core.groups import group_argmax
 from ...core.raster import runs
+from ..common.light.links import WAYS, turned_back
 from .texels import Texels
 
-WAYS = ((1, 0), (-1, 0), (0, 1), (0, -1))
-"""Columns and rows."""
 ALIKE = 0.8
 """The cosine between the normals of two texels that are linked across a seam."""
 CELL, MOST_IN_CELL = 1.3, 4
@@ -33,23 +28,6 @@ def links_of(texels: Texels, grid: "Grid") -> Array:
     for block, beyond in zip(some, in_threads(lambda block: grid.beyond(ends[block]), some), strict=True):
         links[ends[block]] = beyond
     return links
-
-
-def turned_back(links: Array, count: int) -> Array:
-    """What some links hold once they are cut."""
-    way, texel = np.divmod(links, count)
-    return (way ^ 1) * count + texel
-
-
-def cut(links: Array, which: Array) -> Array:
-    links = links.copy()
-    links[which] = turned_back(which, len(links) // 4)
-    return links
-
-
-def neighbours(links: Array) -> Array:
-    """(4, texels)."""
-    return (links % (len(links) // 4)).reshape(4, -1)
 
 
 class Grid:

@@ -1,17 +1,15 @@
 """Ambient occlusion in vertex colours."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ...core.arrays import Array
 from ...core.errors import InputError
-from ...core.mesh import DATA_COLORS, Mesh
+from ...core.mesh import Mesh
 from ...core.padding import padded
-from .charts import weld_steps, welded
 from .hidden import Hidden
 from .seams import taps
 from .texels import Texels
+from .welding import smooth_numbers
 
 
 def require_no_colors(mesh: Mesh) -> None:
@@ -22,9 +20,9 @@ def require_no_colors(mesh: Mesh) -> None:
         )
 
 
-def with_occlusion(mesh: Mesh, uv: Array, texels: Texels, openness: Array, hidden: Hidden) -> Mesh:
+def occlusion_colors(mesh: Mesh, uv: Array, texels: Texels, openness: Array, hidden: Hidden) -> Array:
     """A vertex gets the mean of the texels in sight round it. So one that is sunk in a wall blackens nothing."""
-    vertices = welded(weld_steps(mesh.positions[mesh.triangles]), mesh.corner_normals() * 8 + 0.137)
+    vertices = smooth_numbers(mesh)
     coverage = texels.image(np.ones((len(texels.places), 1)))[..., 0]
     # For a triangle too small to have a texel.
     places, weights = taps(uv + 0.2 * (uv.mean(axis=1, keepdims=True) - uv), texels.size)
@@ -34,6 +32,4 @@ def with_occlusion(mesh: Mesh, uv: Array, texels: Texels, openness: Array, hidde
     counts = np.concatenate([shares, np.full(read.shape, 0.05)], axis=None)
     values = np.concatenate([shares * openness, 0.05 * read], axis=None)
     grey = (np.bincount(owners, values) / np.bincount(owners, counts))[vertices].clip(0, 1)
-    return replace(
-        mesh, colors={DATA_COLORS: np.stack([grey, grey, grey, np.ones_like(grey)], axis=-1, dtype=np.float32)}
-    )
+    return np.stack([grey, grey, grey, np.ones_like(grey)], axis=-1, dtype=np.float32)

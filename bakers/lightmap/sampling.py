@@ -10,7 +10,7 @@ from ...core.arrays import Array
 from ...core.progress import Progress
 from ...core.rays import Rays
 from ...scene.light_meter import Meter
-from .links import neighbours
+from ..common.light.links import neighbours
 from .texels import Texels
 
 FLAT = 0.97
@@ -58,16 +58,29 @@ class Sampler:
 
     def roughly(self, meter: Meter, samples: int, progress: Progress) -> Measured:
         """The bundles are two texels wide, so that no thin shadow passes between them."""
-        rays, found = self.rays[self.lattice], self.blank()
-        _measure(found, self.lattice, meter, replace(rays, across=2 * rays.across), samples, progress)
-        for values in found:
+        found = self.blank()
+        self.add_roughly(found, np.ones(self.count, bool), 1.0, meter, samples, progress)
+        return found
+
+    def add_roughly(
+        self, found: Measured, is_wanted: Array, share: float, meter: Meter, samples: int, progress: Progress
+    ) -> None:
+        """Further samples for some of the lattice, which make up that share of all theirs."""
+        which = self.lattice[is_wanted[self.lattice]]
+        rays = self.rays[which]
+        more = _measured(meter, replace(rays, across=2 * rays.across), samples, progress)
+        # What has missed before counts for nothing now, and the other way round.
+        hits, earlier = share * more.coverage, (1 - share) * found.coverage[which]
+        weights = hits / np.maximum(hits + earlier, 1e-6)
+        for values, new, weight in zip(found, more, (weights, weights, weights, share), strict=True):
+            values[which] += (new - values[which]) * weight
             for filled, (before, after) in self.fills:
                 values[filled] = (values.take(before, axis=0) + values.take(after, axis=0)) / 2
-        return found
 
     def refine(self, found: Measured, is_wanted: Array, meter: Meter, samples: int, progress: Progress) -> None:
         which = np.flatnonzero(is_wanted)
-        _measure(found, which, meter, self.rays[which], samples, progress)
+        for values, new in zip(found, _measured(meter, self.rays[which], samples, progress), strict=True):
+            values[which] = new
 
     def grown(self, is_chosen: Array) -> Array:
         return is_chosen | is_chosen[self.others].any(axis=0)
@@ -77,11 +90,11 @@ class Sampler:
         return np.max([abs(values.take(each) - values) for each in self.others], axis=0)
 
 
-def _measure(found: Measured, which: Array, meter: Meter, rays: Rays, samples: int, progress: Progress) -> None:
+def _measured(meter: Meter, rays: Rays, samples: int, progress: Progress) -> Measured:
     first, second = (meter.read(rays, -(-samples // 2), progress.step(at, at + 0.5)) for at in (0.0, 0.5))
+    one, other = first.coverage[:, None], second.coverage[:, None]
     # At a rim, all of one half's rays may miss.
-    for own, other, values in ((first, second, found.first), (second, first, found.second)):
-        values[which] = np.where(own.coverage[:, None] > 0, own.light, other.light)
-    coverage = (first.coverage + second.coverage)[:, None]
-    seen = first.seen * first.coverage[:, None] + second.seen * second.coverage[:, None]
-    found.seen[which], found.coverage[which] = seen / np.maximum(coverage, 1e-6), coverage / 2
+    halves = np.where(one > 0, first.light, second.light), np.where(other > 0, second.light, first.light)
+    return Measured(
+        *halves, (first.seen * one + second.seen * other) / np.maximum(one + other, 1e-6), (one + other) / 2
+    )

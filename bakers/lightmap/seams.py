@@ -12,11 +12,13 @@ from ...core.edges import following, twins_of
 from ...core.groups import group_sums
 from ...core.mesh import Mesh
 from ...core.raster import runs
-from .charts import weld_steps, welded
 from .texels import in_texels
+from .welding import smooth_numbers
 
 ROUNDS = 24
 HIDDEN_GIVE = 2.0
+LEAST_KEPT = 0.25
+"""Of a texel's light. Where a shadow's edge crosses a seam, it would otherwise get black specks."""
 
 
 class Seams(NamedTuple):
@@ -29,7 +31,7 @@ class Seams(NamedTuple):
 
 
 def seams_of(mesh: Mesh, uv: Array, size: int) -> Seams:
-    twins = twins_of(welded(weld_steps(mesh.positions[mesh.triangles]), mesh.corner_normals() * 8 + 0.137))
+    twins = twins_of(smooth_numbers(mesh))
     edges, flat = np.flatnonzero(twins > np.arange(len(twins))), uv.reshape(-1, 2).astype(np.float64)
     starts = flat[np.stack([edges, following(twins[edges])], axis=1)]
     ends = flat[np.stack([following(edges), twins[edges]], axis=1)]
@@ -63,14 +65,15 @@ def mended(image: Array, seams: Seams, is_hidden: Array) -> Array:
     give += is_hidden.ravel()[used] * HIDDEN_GIVE * (give + float(values.mean()))
     loads = np.bincount(columns.ravel(), np.abs(weights).ravel(), len(used)).clip(1e-6)
     shares = weights * (give / loads)[columns] / np.einsum("nk,nk->n", np.abs(weights), give[columns])[:, None]
+    least = values * np.float32(LEAST_KEPT) * ~is_hidden.ravel()[used, None]
     for _ in range(ROUNDS):
-        _relax(values, columns, weights, shares.astype(np.float32))
+        _relax(values, columns, weights, shares.astype(np.float32), least)
     pixels[used] = values
     return pixels.reshape(image.shape)
 
 
-def _relax(values: Array, columns: Array, weights: Array, shares: Array) -> None:
+def _relax(values: Array, columns: Array, weights: Array, shares: Array, least: Array) -> None:
     """One round of the simultaneous algebraic reconstruction, over-relaxed."""
     gaps = (weights[:, None] @ values.take(columns, axis=0))[:, 0]
     values -= 1.8 * group_sums(columns.ravel(), (shares[..., None] * gaps[:, None]).reshape(-1, 3), len(values))
-    np.maximum(values, 0, out=values)
+    np.maximum(values, least, out=values)
