@@ -12,6 +12,7 @@ from bakehouse import api
 from bakehouse.bakers.common.characters.probing import Prober, scattered
 from bakehouse.bakers.common.characters.roles import Role, role_of_name
 from bakehouse.bakers.toon_maps import bake as baking
+from bakehouse.bakers.toon_maps.texels import owners_of
 from bakehouse.core.glb_file import Glb
 from bakehouse.core.images import write_image
 from bakehouse.core.placement import Placement
@@ -303,12 +304,8 @@ def test_wrong_names_and_too_many_materials_are_refused(tmp_path):
         dolls.baked("toon-maps", tmp_path)
 
 
-def test_a_lock_that_passes_by_the_heads_middle_does_not_bend_the_ring(tmp_path):
-    """By direction, its two triangles lie over much of the rest."""
-    made = dolls.doll()
-    card("Tuft", (-0.25, 0.25), -0.02, (0.98, 1.2), made["Hair"].data.materials[0])
-    maps = maps_of(tmp_path)
-    offsets, is_lit = maps.positions - HEAD, maps.read("highlight")[:, 0] > 0.3
-    on_scalp = offsets[is_lit & (np.linalg.norm(offsets, axis=1) > 0.3)]
-    elevations = np.degrees(np.arcsin(on_scalp[:, 2] / np.linalg.norm(on_scalp, axis=1)))
-    assert len(elevations) > 10 and abs(elevations - 30).max() < 15
+def test_a_lock_that_is_stretched_over_others_leaves_them_their_texels():
+    small, large = [(0.4, 0.4), (0.6, 0.4), (0.4, 0.6)], [(0, 0), (1.9, 0), (0, 1.9)]
+    for order in ([small, large], [large, small]):
+        owners = owners_of(np.array(order), 50)
+        assert np.sum(owners == order.index(small)) == pytest.approx(50, abs=6)
