@@ -95,7 +95,8 @@ def _sheet(stored: Stored, mesh: Mesh) -> Array:
     values: dict[str, Any] = {"lens": (1.0, height * unit / 2, 0.0, 0.0)}
     hull = hull_of(stored, mesh, hull_material(SHEET_ZOOM * stored.settings.outline_width), values)
     plain = _unmasked(stored, mesh)
-    unbaked = replace(hull, normals=mesh.normals, colors={name: 0 * each + 1 for name, each in hull.colors.items()})
+    whole_width = {name: np.ones_like(each) for name, each in hull.colors.items()}
+    unbaked = replace(hull, normals=mesh.corner_normals()[:, ::-1], colors=whole_width)
     for column, pair in enumerate([(plain, unbaked), (plain, hull), (_charted(stored, mesh), hull)]):
         place = placed(((column - 1) * height * WIDTH / HEIGHT / 3, 0, 0), -TURN) @ placed(-center)
         for each in pair:

@@ -31,7 +31,8 @@ from .showing import add_character, layers_of
 COLUMNS, ROWS, RATE = 6, 2, 4
 FRAME = (300, 420)
 PORTRAIT = 560
-SAMPLES = 5
+FINER = 2
+"""Pixels along each one that is shown. More samples would cost more, since each draws every triangle again."""
 TURN = 0.22
 """In radians: how far the character is turned from the camera."""
 LINE = 1.5
@@ -94,8 +95,8 @@ class _Stand:
     ) -> list[Array]:
         """A picture for each sun, which shows so many metres from top to bottom."""
         rows, width = len(suns) // columns, height * size[0] / size[1]
-        studio = Studio("Sheet", bpy.context.scene, (0.0, 0.0, 1.0), shadows=False, samples=SAMPLES)
-        studio.scene.render.film_transparent, studio.scene.render.filter_size = True, 1.1
+        studio = Studio("Sheet", bpy.context.scene, (0.0, 0.0, 1.0), shadows=False, samples=1)
+        studio.scene.render.film_transparent, studio.scene.render.filter_size = True, 1.0
         studio.aim((0, -20 * height, 0), (0, 0, 0), ortho_width=max(width * columns, height * rows))
         for index, degrees in enumerate(suns):
             row, column = divmod(index, columns)
@@ -104,7 +105,9 @@ class _Stand:
                 copy: Any = add_object(studio.scene.collection, data.name, data, placed(cell - middle) @ self.turned)
                 copy[TO_LIGHT] = self._to_light(degrees)
                 copy[LENS] = (1.0, LINE * height * self.stored.target.conventions.units_per_metre / 2, 0.0)
-        whole = to_bytes(on_backdrop(studio.render(size[0] * columns, size[1] * rows)))
+        fine = studio.render(FINER * size[0] * columns, FINER * size[1] * rows)
+        shifted = [on_backdrop(fine[down::FINER, across::FINER]) for down, across in np.ndindex(FINER, FINER)]
+        whole = to_bytes(np.mean(shifted, axis=0))
         return [frame for strip in np.split(whole, rows) for frame in np.split(strip, columns, axis=1)]
 
     def _to_light(self, degrees: float) -> list[float]:

@@ -16,7 +16,7 @@ from ....shading.backends.arrays import evaluate
 from ....shading.eevee import eevee_material
 from ....shading.images import texture_image
 from ....shading.library.outline import outline_direction
-from ....shading.material import Material
+from ....shading.material import Faces, Material
 from ...stored import Stored
 
 VIEWPORT_LENS = (0.72, 0.4, 0.01, 1000.0)
@@ -41,7 +41,9 @@ def hull_of(
     """The bake's mesh, which wears the source's materials, in the outline's own. Give the camera's `lens` in `values`.
 
     Blender makes its tangents anew from the UVs, so the outline's normals are decoded here, and become the hull's.
+    EEVEE culls only back faces, so it is inside out. Clear front faces would leave specks where they cross the mesh.
     """
+    material = replace(material, faces=Faces.FRONT)
     decoded = {"outline_normal": (0.0, 0.0, 1.0), "tangent": (0.0, 0.0, 0.0), "bitangent": (0.0, 0.0, 0.0)}
     given = {"lens": VIEWPORT_LENS, **decoded, **values}
     cut_outs = [_cut_out(each) for each in mesh.materials]
@@ -57,7 +59,15 @@ def hull_of(
     skin = mesh.skin and replace(
         mesh.skin, morphs=tuple(replace(each, normals=0 * each.normals) for each in mesh.skin.morphs)
     )
-    return replace(mesh, normals=outline_directions(stored, mesh), materials=tuple(map(worn.get, cut_outs)), skin=skin)
+    hull = replace(mesh, normals=outline_directions(stored, mesh), materials=tuple(map(worn.get, cut_outs)), skin=skin)
+    return _inside_out(hull)
+
+
+def _inside_out(mesh: Mesh) -> Mesh:
+    """Its normals stay as they are."""
+    uvs, colors = ({name: each[:, ::-1] for name, each in layers.items()} for layers in (mesh.uvs, mesh.colors))
+    normals = mesh.corner_normals()[:, ::-1]
+    return replace(mesh, triangles=mesh.triangles[:, ::-1], uvs=uvs, colors=colors, normals=normals, tangents=None)
 
 
 def _cut_out(material: bpy.types.Material | None) -> bpy.types.Image | None:

@@ -83,7 +83,10 @@ def layers_of(
         images[key] = images.get(key) or texture_image(name, look.texture)
         given = {**shared.values, **look.controls, "uv": partial(_uv, look, list(mesh.uvs))}
         bindings = replace(shared, values=given, images={**shared.images, "color": images[key]})
-        return eevee_material(name, material, bindings, 0.0, 0.0, groups)
+        made = eevee_material(name, material, bindings, 0.0, 0.0, groups)
+        if look.pixels.shape[2] == 3:
+            _make_opaque(made)
+        return made
 
     layers = {"preview": replace(mesh, materials=tuple(map(worn, mesh.materials, looks_of(mesh))))}
     if "outline" in material.others:
@@ -94,6 +97,15 @@ def layers_of(
         shade = eevee_material(f"{stored.name} fringe", material.others["fringe"], bindings, reach, 0.0, groups)
         layers["fringe"] = replace(fringe, materials=(shade,), slots=None)
     return layers
+
+
+def _make_opaque(material: Any) -> None:
+    """Where anything may be cut out, EEVEE compiles and runs the whole shader twice: first for the depth alone."""
+    tree = material.node_tree
+    by_type = {node.type: node for node in tree.nodes}
+    tree.links.new(by_type["EMISSION"].outputs[0], by_type["OUTPUT_MATERIAL"].inputs["Surface"])
+    for unused in ("MIX_SHADER", "BSDF_TRANSPARENT"):
+        tree.nodes.remove(by_type[unused])
 
 
 def _uv(look: Look, names: list[str], nodes: Nodes) -> Socket:
