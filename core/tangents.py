@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from .arrays import Array, distinct_rows, normalized
+from .arrays import Array, blocks, distinct_rows, dots, in_threads, normalized
 from .edges import fans, twins_of
 from .groups import group_sums
 from .mesh import Mesh, edge_vectors
+
+TRIANGLES_AT_ONCE = 1 << 13
 
 
 def tangents(mesh: Mesh) -> Array:
@@ -13,20 +15,31 @@ def tangents(mesh: Mesh) -> Array:
     if mesh.tangents is not None:
         return mesh.tangents
     corners, normals, uv = mesh.positions[mesh.triangles], mesh.corner_normals(), next(iter(mesh.uvs.values()))
-    edges, steps = edge_vectors(corners.astype(np.float64)), edge_vectors(uv.astype(np.float64))
     signs = np.where(uv_areas(uv) < 0, -1.0, 1.0)
-    along_u = (edges[:, 0] * steps[:, 1, 1:] - edges[:, 1] * steps[:, 0, 1:]) * signs[:, None]
-
-    def flattened(vectors: Array) -> Array:
-        return normalized(vectors - normals * np.einsum("tij,tij->ti", vectors, normals)[..., None])
-
-    cosines = np.einsum("tij,tij->ti", flattened(edges), flattened(-edges[:, [2, 0, 1]]))
-    shares = flattened(np.repeat(along_u[:, None], 3, axis=1)) * np.arccos(np.clip(cosines, -1, 1))[..., None]
+    parts = blocks(len(corners), TRIANGLES_AT_ONCE)
+    shares = np.concatenate(
+        in_threads(lambda some: _shares(corners[some], normals[some], uv[some], signs[some]), parts)
+    )
     twins = twins_of(_distinct([corners, normals, uv])[1].reshape(-1, 3))
     fan = fans(twins, np.repeat(signs, 3) == signs[twins // 3])
     sums = group_sums(fan, shares.reshape(-1, 3), fan.max() + 1)
     sums[~sums.any(axis=1)] = (1, 0, 0)
     return np.dstack([normalized(sums)[fan].reshape(-1, 3, 3), np.repeat(signs[:, None], 3, axis=1)])
+
+
+def _shares(corners: Array, normals: Array, uv: Array, signs: Array) -> Array:
+    """What each corner adds to its vertex's tangent: the way along U, square to its normal, times its angle."""
+    edges, steps = edge_vectors(corners.astype(np.float64)), edge_vectors(uv.astype(np.float64))
+    along_u, exact = (
+        (edges[:, 0] * steps[:, 1, 1:] - edges[:, 1] * steps[:, 0, 1:]) * signs[:, None],
+        normals.astype(float),
+    )
+
+    def flattened(vectors: Array) -> Array:
+        return normalized(vectors - exact * dots(vectors, exact)[..., None])
+
+    cosines = dots(flattened(edges), flattened(-edges[:, [2, 0, 1]]))
+    return flattened(np.repeat(along_u[:, None], 3, axis=1)) * np.arccos(np.clip(cosines, -1, 1))[..., None]
 
 
 def uv_areas(uv: Array) -> Array:
