@@ -48,6 +48,19 @@ SURFACE_INPUTS = {
     **SHARED_INPUTS,
     **{f"uv{channel}": f"mesh_uv{channel}" for channel in UV_CHANNELS},
 }
+DEFORMED_SURFACE_INPUTS = {
+    name: f"(OUTPUT_IS_SRGB ? uv_axis(mesh_position, UV, {way}) : {SURFACE_INPUTS[name]})"
+    for name, way in (("tangent", "vec2(1.0, 0.0)"), ("bitangent", "vec2(0.0, -1.0)"))
+}
+UV_AXIS = """\
+// The Compatibility renderer loses the tangents of a mesh that deforms. This finds where the UVs run that way.
+vec3 uv_axis(vec3 point, vec2 uv, vec2 way) {
+    vec2 dx = dFdx(uv);
+    vec2 dy = dFdy(uv);
+    vec3 along = dFdx(point) * (way.x * dy.y - way.y * dy.x) + dFdy(point) * (way.y * dx.x - way.x * dx.y);
+    return along * sign(dx.x * dy.y - dx.y * dy.x) / max(length(along), 1e-20);
+}
+"""
 CULLS = {Faces.BOTH: "cull_disabled", Faces.FRONT: "cull_back", Faces.BACK: "cull_front"}
 SRGB = """\
 // The Compatibility renderer takes its albedo and emission in sRGB.
@@ -116,6 +129,7 @@ def godot_file(given: Wrapper) -> str:
         godot_uniforms(wrapper),
     )
     sides = "float sides = 1.0;" if material.faces == Faces.FRONT else SIDES
+    surface_inputs = SURFACE_INPUTS | (DEFORMED_SURFACE_INPUTS if wrapper.deforms else {})
     moved = []
     if material.vertex:
         kept = WHOLE_VERTEX if len(material.vertex.results) > 1 else ["VERTEX = baked_result;"]
@@ -130,6 +144,7 @@ def godot_file(given: Wrapper) -> str:
             function_text(wrapper.dialect, linear_texel), LINEAR_TEXEL
         ),
         "lens" in wrapper.values and LENS,
+        wrapper.deforms and any(wrapper.takes(material.surface, each) for each in DEFORMED_SURFACE_INPUTS) and UV_AXIS,
         SRGB,
     )
     return f"""{HEADER}
@@ -153,7 +168,7 @@ void vertex() {{
 
 void fragment() {{
     mat4 mesh_to_view = VIEW_MATRIX * MODEL_MATRIX;
-    {lines(seconds, sides, wrapper.call(material.surface, SURFACE_INPUTS), _outputs(material), indent=1)}
+    {lines(seconds, sides, wrapper.call(material.surface, surface_inputs), _outputs(material), indent=1)}
 }}
 """
 
