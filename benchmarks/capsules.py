@@ -16,7 +16,7 @@ from bakehouse.pipeline.storage import read_files
 from bakehouse.scene.files import open_sources
 from bakehouse.scene.resting import extract_at_rest
 from bakehouse.scene.selection import pick_objects, scene_named
-from benchmarks.running import bakehouse_costs, print_table
+from benchmarks.running import print_table
 from benchmarks.toon_mesh import PIP, variant
 
 OTHERS = {"Godette": "props/godette.blend", "House": "props/fantasy_house_quaternius.glb"}
@@ -25,9 +25,7 @@ TO_SUN = normalized(np.array([-0.6, -0.3, 0.7]))
 
 
 def figures(path: Path, out: Path, count: int = 16) -> dict[str, float]:
-    words = ("capsules", path, "--out", out, "--name", "fit", "--count", count)
-    costs = bakehouse_costs(*words)
-    stored = read_files(api.load(out / "fit"))
+    stored = read_files(api.bake("capsules", path, out=out, name="fit", count=count))
     open_sources([path])
     mesh = coarsened(bare_mesh(extract_at_rest(scene_named(""), pick_objects(scene_named("")), Placement())))
     low, high = mesh.positions.min(axis=0), mesh.positions.max(axis=0)
@@ -42,7 +40,6 @@ def figures(path: Path, out: Path, count: int = 16) -> dict[str, float]:
         "Posed": metrics.get("posed_shadow_iou", np.nan),
         "Soft shadow's error": sun,
         "Occlusion's error": sky,
-        **costs,
     }
 
 

@@ -13,15 +13,11 @@ from bakehouse.bakers.face_shadow.lighting import Lighting
 from bakehouse.core.arrays import Array, blocks
 from bakehouse.pipeline.storage import read_files
 from bakehouse.shading.library.face import face_light
-from benchmarks.running import bakehouse_costs, print_table
+from benchmarks.running import print_table
 from tests.faces import painted, write_masks
 
 DEGREES = np.linspace(0, 180, 9)
 UPRIGHT = frame_of(np.array([0.0, -1, 0]), np.array([0.0, 0, 1]))
-
-
-def timed(*words: object) -> dict[str, float]:
-    return bakehouse_costs("face-shadow", *words)
 
 
 def iou(light: Lighting, mask: Array, degrees: float) -> float:
@@ -36,27 +32,26 @@ def iou(light: Lighting, mask: Array, degrees: float) -> float:
 
 def of_masks(side: int, folder: Path, target: str) -> dict[str, float]:
     masks = {index: painted(each, side) for index, each in enumerate(DEGREES)}
-    source = write_masks(folder / f"{side}", masks, texels=lambda lit: np.dstack([lit * np.uint8(255)] * 3))
-    figures = timed(source, "--out", folder, "--name", "masks", "--target", target)
-    light = Lighting(read_files(api.load(folder / "masks")), UPRIGHT)
+    bake = api.bake("face-shadow", write_masks(folder / f"{side}", masks), out=folder, name="masks", target=target)
+    light = Lighting(read_files(bake), UPRIGHT)
     between = [iou(light, painted(each, side), each) for each in DEGREES[1:6:2] + 11.25]
     worst = min(iou(light, mask, each) for mask, each in zip(masks.values(), DEGREES, strict=True))
-    return figures | {"worst IoU": worst, "halfway between": min(between)}
+    return {"worst IoU": worst, "halfway between": min(between)}
 
 
-def of_head(path: Path, folder: Path, size: int) -> dict[str, float]:
-    figures = timed(path, "--out", folder, "--name", "head", "--size", size)
-    found = {each.name: each.measured or 0.0 for each in api.check(folder / "head").findings}
-    return figures | {"IoU with the normals": found["shadow"], "steps back": found["sweep"]}
+def of_head(path: Path, folder: Path) -> dict[str, float]:
+    bake = api.bake("face-shadow", path, out=folder, name="head")
+    found = {each.name: each.measured or 0.0 for each in api.check(bake).findings}
+    return {"IoU with the normals": found["shadow"], "steps back": found["sweep"]}
 
 
 def main() -> None:
     pip, assets = Path(__file__).parents[1] / "sample_blends" / "character.blend", os.environ.get("BAKEHOUSE_ASSETS")
-    heads = [(pip, 1024), (pip, 4096), *([(Path(assets, "props", "godette.blend"), 1024)] if assets else [])]
+    heads = [pip, *([Path(assets, "props", "godette.blend")] if assets else [])]
     with tempfile.TemporaryDirectory() as out:
         cases = ((256, "gltf"), (2048, "gltf"), (2048, "unity"))
         print_table("Nine masks", {f"{side}², {target}": of_masks(side, Path(out), target) for side, target in cases})
-        print_table("Head", {f"{path.stem}, {size}²": of_head(path, Path(out), size) for path, size in heads})
+        print_table("Head", {path.stem: of_head(path, Path(out)) for path in heads})
 
 
 if __name__ == "__main__":

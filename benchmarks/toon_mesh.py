@@ -18,6 +18,7 @@ from bakehouse.bakers.toon_mesh.gaps import gaps_in
 from bakehouse.bakers.toon_mesh.normals import outline_normals
 from bakehouse.bakers.toon_mesh.places import places_of
 from bakehouse.bakers.toon_mesh.settings import Settings
+from bakehouse.core.blas import one_thread
 from bakehouse.core.deforming import bent_pose, deformed
 from bakehouse.core.placement import Placement
 from bakehouse.core.progress import Progress
@@ -27,7 +28,7 @@ from bakehouse.scene.files import open_sources
 from bakehouse.scene.resting import extract_at_rest
 from bakehouse.scene.scratch import scratch_data
 from bakehouse.scene.selection import pick_objects, scene_named
-from benchmarks.running import bakehouse_costs, print_table
+from benchmarks.running import print_table
 
 PIP = Path(__file__).parents[1] / "sample_blends" / "character.blend"
 
@@ -50,22 +51,15 @@ def variant(path: Path, levels: int = 0, is_flat: bool = False) -> Path:
     return path
 
 
-def times(path: Path, out: Path) -> dict[str, float]:
+@one_thread()
+def times(path: Path) -> dict[str, float]:
     open_sources([path])
     with scratch_data():
         start = time.process_time()
         model = extract_at_rest(scene_named(""), pick_objects(scene_named("")), Placement())
         read = time.process_time()
         baked = bake(model, Settings(), Run(0, Target.GLTF, Progress()))
-        found = {
-            "Triangles": baked.metrics["triangles"],
-            "Read, s": read - start,
-            "Bake, s": time.process_time() - read,
-        }
-    for target in ("gltf", "unity"):
-        costs = bakehouse_costs("toon-mesh", path, "--out", out, "--target", target)
-        found |= {f"Command for {target}, s": costs["CPU, s"], "GB": costs["GB"]}
-    return found
+        return {"Triangles": baked.metrics["triangles"], "Read, s": read - start, "Bake, s": time.process_time() - read}
 
 
 def gaps(path: Path, out: Path, **settings: Any) -> dict[str, float]:
@@ -93,7 +87,7 @@ def main() -> None:
         out, assets = Path(folder), os.environ.get("BAKEHOUSE_ASSETS")
         others = {"Godette": Path(assets) / "props" / "godette.blend"} if assets else {}
         sources = {"Pip": PIP, "Pip, subdivided": variant(out / "fine.blend", 2), **others}
-        print_table("Times", {name: times(path, out) for name, path in sources.items()})
+        print_table("Times", {name: times(path) for name, path in sources.items()})
         sources = {"Pip, flat-shaded": variant(out / "flat.blend", is_flat=True), **others}
         rows = {name: gaps(path, out) for name, path in sources.items()}
         rows |= {f"{name}, for `unity`": gaps(path, out, target="unity") for name, path in others.items()}

@@ -19,6 +19,7 @@ from bakehouse.core.deforming import bent_pose, deformed
 from bakehouse.core.errors import InputError
 from bakehouse.core.glb import Glb, write_glb
 from bakehouse.core.images import read_image
+from bakehouse.core.mesh import cone_volumes
 from bakehouse.core.raster import silhouettes
 from bakehouse.core.vertex_data import unpacked
 from bakehouse.core.views import Views, spread_directions
@@ -261,6 +262,11 @@ def test_the_preview_follows_the_users_armature(tmp_path):
     rig, _, _ = rigs.figure(location=(1, 0, 0), scale=(2, 2, 2))
     bake = api.bake("toon-mesh", rig, out=tmp_path)
     shown = [each for each in show_bake(bake.job, bake.folder, 0.0).objects if each.type == "MESH"]
+    hull = next(each for each in shown if "outline" in each.name).data
+    corners = meshes.positions(hull)[meshes.corner_vertices(hull)]
+    outwards = np.sum(meshes.read(hull.corner_normals, "vector", 3) * corners * (1, 1, 0), axis=1)
+    assert outwards[corners[:, 2] < 2].min() > 0.15 and hull.materials[0].use_backface_culling
+    assert cone_volumes(meshes.triangle_corners(hull).reshape(-1, 3, 3)).sum() < 0, "EEVEE culls only back faces."
     rigs.bend(rig)
     for each in shown:
         each.hide_render = True

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...core.arrays import Array, distinct_rows
+from ...core.arrays import Array, blocks, distinct_rows
 from ...core.groups import connected, group_means, members
 from ...core.mesh import Mesh, surface_samples
 from ...core.raster import depth_maps, projection
@@ -13,6 +13,7 @@ from .subject import skin_of
 SIDE, TRIED, ON_SURFACE, INSIDE = 64, 40_000, 2500, 2500
 SPLITS = (2, 3, 4, 6, 9, 14, 21, 32)
 FEWEST, ROUNDS, MOST_PIECES = 8, 6, 64
+PAIRS_AT_ONCE = 1 << 16
 SMALLEST_CLUSTER = 0.012
 """As a share of all the points."""
 
@@ -60,7 +61,11 @@ def _behind(points: Array, depth: Array, matrix: Array, offset: Array) -> Array:
 
 
 def _nearest(points: Array, sites: Array) -> Array:
-    return np.argmin((sites**2).sum(axis=1) - 2 * points @ sites.T, axis=1)
+    """Each point's site, a few at a time, so that their distances stay in the cache."""
+    squares, found = (sites**2).sum(axis=1), np.empty(len(points), np.intp)
+    for some in blocks(len(points), PAIRS_AT_ONCE // len(sites)):
+        found[some] = np.argmin(squares - 2 * points[some] @ sites.T, axis=1)
+    return found
 
 
 def _clusters(points: Array, chosen: Array, random: np.random.Generator) -> list[Array]:

@@ -9,7 +9,6 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.baked import Baked
-from ...core.blas import one_thread
 from ...core.errors import InputError
 from ...core.maps import Maps
 from ...core.texture import Sampling, Texture, deep_type, to_type
@@ -79,7 +78,6 @@ def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
     return with_mesh(replace(baked, documents=documents | head_record(reading.layout)), reading.layout, run.target)
 
 
-@one_thread()
 def channels_of(reading: Reading, settings: Settings, dtype: type) -> list[Array]:
     """The crisp and the soft angles, and then any for the other side."""
     layout, has_both_sides = reading.layout, reading.mirror == NO_MIRROR

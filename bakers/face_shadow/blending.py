@@ -14,8 +14,6 @@ SOFT_BLUR = 0.03
 """As a share of the map's side."""
 STAIRS = 3
 """The radius of the blur that takes the texels' stairs out of the edges."""
-
-
 NO_TEXELS = np.empty(0, np.intp)
 
 

@@ -19,12 +19,10 @@ from ...scene.controls import Dial, add_holder
 from ...scene.model import Model
 from ...scene.nodes import Nodes
 from ...scene.rigged import Follower, as_posed
-from ...scene.skinned import skinned
-from ...scene.wearing import wearing
 from ...shading.driven import Driven
 from ...shading.library.outline import CONTROLS, hull_material
 from ...shading.studio import Studio, on_backdrop
-from ..common.characters.hulls import hull_of
+from ..common.characters.hulls import dressed, hull_of
 from ..stored import Stored
 
 TO_SUN = (-0.45, -0.7, 0.55)
@@ -35,13 +33,13 @@ THIN, LOW = (1.0, 0.05, 0.02), (0.05, 0.15, 0.7)
 
 
 def show(stored: Stored, model: Model, bearing: float, collection: bpy.types.Collection) -> None:
-    mesh = _dressed(stored, model)
+    mesh = dressed(stored, model)
     _add_character(stored, model, mesh, collection, beside(as_posed(mesh, model).positions, bearing), Driven("Outline"))
 
 
 def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     paths = [out / f"{stored.name}_{name}" for name in ("outline.png", "preview.blend")]
-    mesh = _dressed(stored, model)
+    mesh = dressed(stored, model)
     posed = as_posed(mesh, model)
     write_image(paths[0], _sheet(stored, posed))
     studio = Studio("Preview", bpy.context.scene, TO_SUN, shadows=False, samples=16)
@@ -52,11 +50,6 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     _add_character(stored, in_metres, posed, studio.scene.collection, np.eye(4), driven)
     studio.save(paths[1])
     return paths
-
-
-def _dressed(stored: Stored, model: Model) -> Mesh:
-    mesh, source = stored.mesh_in_blender("mesh"), skinned(model).mesh
-    return wearing(mesh, replace(source, colors=source.colors or mesh.colors))
 
 
 def _unmasked(stored: Stored, mesh: Mesh) -> Mesh:

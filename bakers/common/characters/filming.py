@@ -15,10 +15,10 @@ from ....core.mesh import Mesh
 from ....core.poses import placed
 from ....core.texture import to_bytes
 from ....scene import meshes
-from ....scene.merge import merged
 from ....scene.model import Model
 from ....scene.rigged import Follower, as_posed
 from ....scene.scratch import add_object
+from ....scene.skinned import skinned
 from ....shading.driven import Driven
 from ....shading.material import Material
 from ....shading.studio import Studio, on_backdrop
@@ -43,7 +43,7 @@ TO_LIGHT, LENS = "to_light", "lens"
 
 def preview_character(stored: Stored, material: Material, model: Model, out: Path) -> list[Path]:
     paths = [out / f"{stored.name}_{name}" for name in ("portrait.png", "turn.png", "preview.blend")]
-    whole = merged(model)
+    whole = skinned(model)
     posed = as_posed(stored.mesh_in_blender("mesh"), model).positions
     head = whole.mesh.positions[whole.mesh.triangles[roles_of(whole, model, stored.settings) == Role.FACE]]
     stand = _Stand(stored, material, model)

@@ -12,6 +12,9 @@ from ....core.mesh import Mesh
 from ....core.texture import Texture
 from ....core.vertex_data import unpacked
 from ....scene.materials import used_nodes
+from ....scene.model import Model
+from ....scene.skinned import skinned
+from ....scene.wearing import wearing
 from ....shading.backends.arrays import evaluate
 from ....shading.eevee import eevee_material
 from ....shading.images import texture_image
@@ -33,6 +36,12 @@ def outline_directions(stored: Stored, mesh: Mesh) -> Array:
     normals, data = mesh.corner_normals(), unpacked(mesh, stored.baked.channels, stored.target)
     frame = {"normal": normals, "tangent": mesh.tangents[..., :3], "bitangent": bitangents(normals, mesh.tangents)}
     return evaluate(outline_direction, frame | data)["result"]
+
+
+def dressed(stored: Stored, model: Model) -> Mesh:
+    """The bake's mesh in the source's materials. It has colours for the mask even where the source has none."""
+    mesh, source = stored.mesh_in_blender("mesh"), skinned(model).mesh
+    return wearing(mesh, replace(source, colors=source.colors or mesh.colors))
 
 
 def hull_of(

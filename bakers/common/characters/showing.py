@@ -12,12 +12,10 @@ from ....core.arrays import Array
 from ....core.mesh import Mesh
 from ....core.poses import beside
 from ....scene.controls import Dial, add_holder
-from ....scene.merge import merged
 from ....scene.model import Model
 from ....scene.nodes import Nodes, Socket
 from ....scene.rigged import Follower, as_posed
 from ....scene.scratch import add_object
-from ....scene.wearing import wearing
 from ....shading.backends.nodes import Groups
 from ....shading.driven import Driven
 from ....shading.eevee import eevee_material
@@ -26,7 +24,7 @@ from ....shading.material import Material
 from ....shading.sun_turn import to_light_of, turn_sun
 from ...stored import Stored
 from .heading import following_head, front_angle
-from .hulls import hull_of
+from .hulls import dressed, hull_of
 from .looks import Look, looks_of
 
 DIALS = {
@@ -71,8 +69,7 @@ def layers_of(
     stored: Stored, material: Material, model: Model, values: Mapping[str, Any], world_scale: float = 1.0
 ) -> dict[str, Mesh]:
     """The meshes to draw, at rest and in EEVEE's materials: the character, and any outline and fringe's shadow."""
-    mesh, source, groups = stored.mesh_in_blender("mesh"), merged(model).mesh, Groups()
-    mesh = wearing(mesh, replace(source, colors=source.colors or mesh.colors))
+    mesh, groups = dressed(stored, model), Groups()
     shared = replace(
         stored.bindings(material, values, {"color": None}), uv_names=list(mesh.uvs), world_scale=world_scale
     )

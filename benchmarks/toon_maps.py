@@ -1,4 +1,4 @@
-"""Toon maps and the whole toon bake: `python -m benchmarks.toon`. docs/toon-maps.md gives the method."""
+"""Toon maps beside Cycles' own bake: `python -m benchmarks.toon_maps`. docs/toon-maps.md gives the method."""
 
 import os
 import tempfile
@@ -29,13 +29,6 @@ def opened(path: Path) -> list[Any]:
     return [each for each in bpy.context.scene.objects if each.type == "MESH" and not each.hide_render]
 
 
-def subdivided() -> list[Any]:
-    objects = opened(SAMPLE)
-    for each in objects:
-        each.modifiers.new("Subdivision", "SUBSURF").render_levels = 2
-    return objects
-
-
 def godette(assets: Path) -> list[Any]:
     """Its file is too old to link its palette to its material."""
     objects, tree = opened(assets / "props" / "godette.blend"), bpy.data.materials["PaletteTexture"].node_tree
@@ -64,23 +57,19 @@ def by_cycles(objects: list[Any]) -> None:
 
 
 def figures(objects: list[Any], out: Path) -> dict[str, float]:
-    maps_time, _ = timed(lambda: api.bake("toon-maps", objects, out=out, name="maps", size=SIZE))
-    toon_time, bake = timed(lambda: api.bake("toon", objects, out=out, name="toon", size=SIZE))
-    check_time, report = timed(lambda: api.check(bake))
+    maps_time, bake = timed(lambda: api.bake("toon-maps", objects, out=out, name="maps", size=SIZE))
+    report = api.check(bake)
     assert report.passed, [each for each in report.findings if not each.passed]
     return {
-        "Triangles": bake.metrics["triangles"],
         "Parts": bake.metrics["parts"],
         "`toon-maps`, s": maps_time,
         "Cycles' bake, s": timed(lambda: by_cycles(objects))[0],
-        "`toon`, s": toon_time,
-        "Its check, s": check_time,
         "Wrong part, %": 100 * next(each.measured or 0.0 for each in report.findings if each.name == "parts"),
     }
 
 
 def main() -> None:
-    characters = {"The sample": lambda: opened(SAMPLE), "Subdivided twice": subdivided}
+    characters = {"The sample": lambda: opened(SAMPLE)}
     if assets := os.environ.get("BAKEHOUSE_ASSETS"):
         characters["Godette"] = lambda: godette(Path(assets))
     with tempfile.TemporaryDirectory() as folder:
