@@ -9,13 +9,16 @@ from waters import CENTER, RADIUS, SHORE, SLOPE, Played, cove, failed, land, rou
 from bakehouse import api
 from bakehouse.bakers.common.sounding import Sounder
 from bakehouse.bakers.shore import bake as baking
+from bakehouse.bakers.shore.bake import area_of
 from bakehouse.bakers.shore.coast import Coast, coast_of
+from bakehouse.bakers.shore.preview import _best_beach
 from bakehouse.bakers.shore.profile import COLUMNS, PLUNGES, ROWS, wave_profile
 from bakehouse.bakers.shore.waves import LOOP
 from bakehouse.core.arrays import normalized
 from bakehouse.core.errors import InputError
 from bakehouse.core.targets import Target
 from bakehouse.pipeline.sources import loaded_source
+from bakehouse.pipeline.storage import read_files
 
 RANDOM = np.random.default_rng(0)
 OUTWARD = normalized(RANDOM.normal(size=(1500, 3)) * (1, 1, 0))
@@ -243,3 +246,11 @@ def test_rays_find_the_highest_surface_among_only_the_triangles_near_them():
     sounder = Sounder([np.dstack([corners + 1e5, np.arange(300).repeat(3).reshape(-1, 3)])])
     np.testing.assert_allclose(np.nan_to_num(sounder.heights(points + 1e5), nan=-1), wanted, atol=0.01)
     assert np.isnan(sounder.heights(np.zeros((1, 2)))).all()
+
+
+def test_the_preview_looks_at_a_beach_that_is_there(tmp_path):
+    """The land is low and the sea shallow only along one cut edge, past which the maps continue both."""
+    stored = read_files(bake := shore(tmp_path, land(lambda x, y: x * (0.03 + (y + 50) / 400))))
+    with loaded_source(bake.job) as terrain:
+        beach = _best_beach(stored, area_of(terrain, stored.settings), 10.0)[0]
+    assert abs(beach[0]) < 3 and abs(beach[1]) < 40

@@ -58,10 +58,13 @@ def _best_beach(stored: Stored, area: Area, wavelength: float) -> tuple[Array, A
     height, spread = stored.settings.wave_height, 0.8 * wavelength / area.texel
     has_surf = (depths > 0) & (felt < 2 * BREAKS * height) & (counts < 2)
     is_low = (depths <= 0) & (depths > -1.5 * height)
+    # Past a terrain's cut edge the land only goes on in the maps, and there is nothing to see.
+    is_made_up = (depths <= 0) & (stored.baked.textures["surf"].pixels[..., 2] < 128)
     scores = (
         blurred(has_surf, spread) * blurred(is_low, spread)
         + 0.25 * blurred(depths <= 0, 3 * spread)
         - 0.3 * abs(counts)
+        - 4 * blurred(is_made_up, 3 * spread)
     )
     is_coast = abs(distances) <= abs(distances).min() + area.texel
     row, column = np.unravel_index(np.argmax(np.where(is_coast, scores, -np.inf)), scores.shape)

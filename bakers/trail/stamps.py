@@ -13,6 +13,8 @@ from .updates import trail_stamp
 
 STEEPEST = 2.0
 """In texels: a vertex that hangs lower than this under all that was drawn round it belongs to something thin."""
+TRIANGLES_AT_ONCE = 1 << 11
+"""Small sweeps are drawn together. Larger batches would leave the cache."""
 
 
 class Stamp(NamedTuple):
@@ -50,7 +52,7 @@ class Stamper:
         for index in np.flatnonzero(~np.isnan(ceilings)):
             for swept in self.stage.movers[index].swept(sample, self.stage.stride, ceilings[index]):
                 waiting.append(swept)
-                if (count := count + len(swept.corners)) > 1 << 16:
+                if (count := count + len(swept.corners)) > TRIANGLES_AT_ONCE:
                     self._draw(waiting)
                     waiting, count = [], 0
         self._draw(waiting)

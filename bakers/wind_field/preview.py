@@ -51,7 +51,8 @@ def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
     center = corners.mean(axis=(0, 1)) + np.array([0, -0.05, 0.075]) * layout.extent
     camera = Camera(center, TOWARD, 1.05 * layout.extent, SKY)
     times = layout.start + np.arange(min(round(stored.settings.duration * RATE), MOST_FRAMES)) / RATE
-    write_animation(paths[0], [camera.picture([ground, meadow.at(time), leaves.at(time)]) for time in times], RATE)
+    pictures = camera.pictures(lambda time: [ground, meadow.at(time), leaves.at(time)], times.tolist())
+    write_animation(paths[0], pictures, RATE)
     save_running(stored, MATERIAL, layout, [plain_mesh(corners, SOIL)], center, paths[1])
     return paths
 

@@ -49,13 +49,13 @@ def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
     center = layout.corner + np.array([0.5, 0.45, 0.03]) * layout.extent
     camera = Camera(center, TOWARD, 1.25 * layout.extent, SKY)
 
-    def picture(time: float) -> Array:
+    def parts_at(time: float) -> list[Painted]:
         sample = min(round(time * layout.rate), layout.book.frames - 1)
         movers = [_within(each.triangles(sample), bounds) for each in stage.moving if each.shown[sample]]
-        return camera.picture([*still, smoke.at(time), *(lit(each, MOVER, TOWARD) for each in movers)])
+        return [*still, smoke.at(time), *(lit(each, MOVER, TOWARD) for each in movers)]
 
     count = int(np.clip(layout.book.frames / layout.rate * RATE, 1, MOST_FRAMES))
-    write_animation(paths[0], [picture(index / RATE) for index in range(count)], RATE)
+    write_animation(paths[0], camera.pictures(parts_at, [index / RATE for index in range(count)]), RATE)
     level = [plain_mesh(floor, FLOOR), *([plain_mesh(obstacles, OBSTACLE)] if len(obstacles) else [])]
     save_running(stored, MATERIAL, layout, level, center, paths[1])
     return paths

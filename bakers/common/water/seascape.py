@@ -25,7 +25,7 @@ from ....shading.material import Material
 from ....shading.studio import Studio
 from ...stored import Stored
 
-PICTURE, SAMPLES = (960, 540), 6
+PICTURE, SAMPLES = (960, 540), 3
 ZENITH, BLUE, HAZE = (0.05, 0.17, 0.45), (0.14, 0.38, 0.76), (0.6, 0.74, 0.85)
 CLOUD_LIT, CLOUD_SHADED = (1.15, 1.1, 1.02), (0.5, 0.56, 0.66)
 CLOUD_TEXELS = 512

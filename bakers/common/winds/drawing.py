@@ -1,11 +1,11 @@
 """Flat triangles in perspective, drawn in numpy. EEVEE takes seconds a frame for as many where there is no GPU."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import bpy
 import numpy as np
 
-from ....core.arrays import Array, normalized
+from ....core.arrays import MOST_THREADS, Array, blocks, in_threads, normalized
 from ....core.mesh import Mesh, area_vectors
 from ....core.raster import nearest_triangles
 from ....core.sphere import Sphere
@@ -32,6 +32,11 @@ class Camera:
         self.views = Views(Sphere(np.zeros(3), 1.0), np.eye(3)[None], xs, -ys)
         self.sky = np.linspace(*sky, rows, dtype=np.float32)
 
+    def pictures(self, parts_at: Callable[[float], list[Painted]], times: Sequence[float]) -> list[Array]:
+        """The parts are asked for in order, and a few moments are drawn at once."""
+        batches = ([parts_at(time) for time in times[some]] for some in blocks(len(times), MOST_THREADS))
+        return [each for batch in batches for each in in_threads(self.picture, batch)]
+
     def picture(self, parts: Iterable[Painted]) -> Array:
         """sRGB bytes."""
         corners, colors = (np.concatenate(each) for each in zip(*parts, strict=True))
@@ -41,8 +46,10 @@ class Camera:
         (nearest,) = nearest_triangles(flat, self.views)[1]
         skies = len(colors) + np.arange(len(self.sky), dtype=np.int32)[:, None]
         palette, index = np.concatenate([colors, self.sky], dtype=np.float32), np.where(nearest < 0, skies, nearest)
-        samples = [palette.take(index[y::SAMPLES, x::SAMPLES], axis=0) for y, x in np.ndindex(SAMPLES, SAMPLES)]
-        return to_bytes(to_srgb(np.array(samples).mean(axis=0)))
+        total = np.zeros((HEIGHT, WIDTH, 3), np.float32)
+        for y, x in np.ndindex(SAMPLES, SAMPLES):
+            total += palette.take(index[y::SAMPLES, x::SAMPLES], axis=0)
+        return to_bytes(to_srgb(total / SAMPLES**2))
 
 
 def sunlight(normals: Array) -> Array:
