@@ -183,6 +183,8 @@ class Baker:
     passes_through: bool = False
     """Its output holds the source's own mesh and materials."""
     reads: Reads = Reads.LOOKS
+    takes_fog: bool = False
+    """A mesh whose material is only a volume is a shape like any other."""
     at_rest: bool = False
     """Its models are read in their rest pose, each with its `rig`."""
     wraps: bool = False

@@ -114,7 +114,10 @@ class Loader:
         if Takes.CURVES in takes:
             return read_curves(scene, objects, placement, needs_materials=needs_materials)
         first = self.timing.in_scene(scene)[0] if self.timing else scene.frame_start if self.span else None
-        return extract(scene, objects, placement, bool(self.baker.ledger), first, needs_materials=needs_materials)
+        as_pieces, takes_fog = bool(self.baker.ledger), self.baker.takes_fog
+        return extract(
+            scene, objects, placement, as_pieces, first, needs_materials=needs_materials, takes_fog=takes_fog
+        )
 
 
 def _with_model(read: Model | Motion | Curves, change: Callable[[Model], Model]) -> Model | Motion | Curves:

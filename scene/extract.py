@@ -38,13 +38,15 @@ def extract(
     frame: float | None = None,
     *,
     needs_materials: bool = True,
+    takes_fog: bool = False,
 ) -> Model:
     """Evaluate objects with their render settings, by default at the current frame. Call it inside `scratch_data`.
 
     `as_pieces` also finds the pieces and the artist's last LODs, and takes no lower LOD for a part.
     Without `needs_materials`, nothing is refused for what a material lacks.
+    With `takes_fog`, a mesh whose material is only a volume counts too.
     """
-    collector = _Collector(source, as_pieces, needs_materials)
+    collector = _Collector(source, as_pieces, needs_materials, takes_fog)
     evaluate_for_render(source, collector.shown(objects), collector.collect, () if frame is None else [frame])
     parts = collector.parts
     if not parts:
@@ -106,7 +108,10 @@ def _last_lods(source: bpy.types.Scene, collector: "_Collector") -> dict[bpy.typ
 class _Collector:
     """Copies what a depsgraph shows. Its instances live only while they are iterated."""
 
-    def __init__(self, source: bpy.types.Scene, as_pieces: bool, needs_materials: bool = True) -> None:
+    def __init__(
+        self, source: bpy.types.Scene, as_pieces: bool, needs_materials: bool = True, takes_fog: bool = False
+    ) -> None:
+        self.takes_fog = takes_fog
         self.copier, self.as_pieces, self.needs_materials = MeshCopier(source, {}), as_pieces, needs_materials
         self.simulated = rigid_body_poses(source)
         self.parts: list[Part] = []
@@ -131,7 +136,7 @@ class _Collector:
             if shown.type != "MESH" or not instance.show_self:
                 continue
             mesh, wanted = self.copier.copy(shown)
-            if not self.copier.has_surface(mesh):
+            if not (mesh.polygons if self.takes_fog else self.copier.has_surface(mesh)):
                 continue
             moved = simulated_move(owner.original, self.simulated, depsgraph)
             matrix = moved @ np.array(instance.matrix_world, np.float64)

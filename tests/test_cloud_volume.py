@@ -27,7 +27,8 @@ from bakehouse.core.mips import MipChain
 from bakehouse.core.views import axes_toward
 from bakehouse.core.voxels import distances_within, half_as_fine, highest_within, smoothed, twice_as_fine
 from bakehouse.pipeline.storage import read_files
-from bakehouse.scene import meshes
+from bakehouse.scene import meshes, versions
+from bakehouse.scene.nodes import Nodes
 from bakehouse.shading.backends.arrays import evaluate
 
 SMOOTH = {"size": 32, "erosion": 0.0, "softness": 0.0}
@@ -276,3 +277,10 @@ def test_other_peoples_models_pass(name, assets, tmp_path):
     bpy.ops.import_scene.gltf(filepath=str(assets / f"{name}.glb"))
     bake = api.bake("cloud-volume", [each for each in bpy.data.objects if not each.parent], out=tmp_path, size=64)
     assert not failed(bake) and bake.metrics["filled"] > 0.03
+
+
+def test_a_mesh_whose_material_is_only_a_volume_is_a_shape_too(tmp_path):
+    nodes = Nodes(versions.empty_tree(fog := bpy.data.materials.new("Fog")))
+    nodes.add("OutputMaterial", None, nodes.value("VolumeScatter"))
+    bake = api.bake("cloud-volume", cube("Bank", fog, scale=(3, 1, 1)), out=tmp_path, size=32)
+    assert bake.metrics["voxels_x"] == 32 > bake.metrics["voxels_y"] and api.check(bake).passed

@@ -19,6 +19,7 @@ BAKER = Baker(
     version=1,
     load=_load,
     reads=Reads.SHAPES,
+    takes_fog=True,
     needs_source=False,
     error=Error("march", "the mean error of the march's transmittance"),
     group=Group.ENVIRONMENT,
