@@ -76,7 +76,7 @@ def test_the_preview_of_the_unbroken_object_is_the_sources(tmp_path, monkeypatch
     made = ball()
     made.data.materials.append(principled((0.1, 0.2, 0.6), roughness=0.3))
     bake = baked(tmp_path, made, shards=20, frames=12)
-    for name, value in {"CELL": 120, "FILM_CELL": 40, "FRAMES": 3}.items():
+    for name, value in {"STILL": (120, 4), "FILMED": (40, 3), "FRAMES": 3}.items():
         monkeypatch.setattr(preview, name, value)
     with loaded_source(bake.job) as source, monkeypatch.context() as patch:
         patch.setattr(Studio, "save", lambda studio, path: path.touch())

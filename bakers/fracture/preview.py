@@ -30,7 +30,8 @@ TILT, TURN = 0.5, 0.6
 """In radians: how far the camera looks down, and how far the object is turned, to show the side that pieces fly to."""
 EXPOSURE = -0.5
 """Or a white object would have no facets."""
-CELL, FILM_CELL = 400, 288
+STILL, FILMED = (400, 4), (240, 3)
+"""A picture's pixels a side, and its samples."""
 FRAMES, COLUMNS = 24, 6
 MOST_TRIANGLES = 1_500_000
 """In one render."""
@@ -52,7 +53,7 @@ def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
     for replay in replays:
         rows += [wardrobe.source, *(wardrobe.dressed(replay.posed(share * duration)) for share in (0, BREAKING, 1))]
     floor = min(float(each.positions[:, 2].min()) for each in rows)
-    cells = _photographed(scene, rows, [_framing([each], floor) for each in rows], 4, CELL)
+    cells = _photographed(scene, rows, [_framing([each], floor) for each in rows], 4, *STILL)
     write_image(stages, np.vstack([np.hstack(cells[row]) for row in blocks(len(cells), 4)]))
     if duration:
         write_animation(film, *_filmed(scene, wardrobe, replays[0], duration, _framing(rows[1:4], floor)))
@@ -93,7 +94,7 @@ def _framing(shown: Sequence[Mesh], floor: float) -> Array:
 
 
 def _photographed(
-    scene: bpy.types.Scene, shown: Sequence[Mesh], poses: Sequence[Array], columns: int, pixels: int
+    scene: bpy.types.Scene, shown: Sequence[Mesh], poses: Sequence[Array], columns: int, pixels: int, samples: int
 ) -> list[Array]:
     """Many to a render, since each costs seconds."""
     at_once, cells = max(MOST_TRIANGLES // max(len(each.triangles) for each in shown), 1), list[Array]()
@@ -101,7 +102,7 @@ def _photographed(
         count = batch.stop - batch.start
         across, down = min(columns, count), -(-count // columns)
         with scratch_data():
-            studio = Studio("Sheet", scene, TO_SUN, shadows=True, samples=6, radius=0.4)
+            studio = Studio("Sheet", scene, TO_SUN, shadows=True, samples=samples, radius=0.4)
             studio.scene.view_settings.exposure = EXPOSURE
             studio.add_ground(0.0, 100.0)
             for index, (mesh, pose) in enumerate(zip(shown[batch], poses[batch], strict=True)):
@@ -129,7 +130,7 @@ def _filmed(
     times, frames = np.linspace(0, duration, min(FRAMES, round(duration * rate) + 1)), list[Array]()
     for batch in blocks(len(times), max(MOST_TRIANGLES // len(replay.mesh.triangles), 1)):
         shown = [wardrobe.dressed(replay.posed(time)) for time in times[batch]]
-        frames += _photographed(scene, shown, [pose] * len(shown), COLUMNS, FILM_CELL)
+        frames += _photographed(scene, shown, [pose] * len(shown), COLUMNS, *FILMED)
     return frames[:1] * (rate // 2) + frames + frames[-1:] * (rate // 2), rate
 
 
