@@ -7,9 +7,9 @@ import os
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from timeit import repeat
 
 import bpy
 import numpy as np
@@ -57,16 +57,9 @@ def resized(heights: Array, side: int) -> Array:
     )
 
 
-def timed(work: Callable[..., Any], *args: Any, **settings: Any) -> tuple[float, float]:
-    """Seconds of CPU on all cores, and seconds by the clock."""
-    cpu, clock = time.process_time(), time.perf_counter()
-    work(*args, **settings)
-    return time.process_time() - cpu, time.perf_counter() - clock
-
-
-def cone_time(heights: Array, method: Method) -> tuple[float, float]:
-    """The better of two runs."""
-    return min(timed(cone_roots, heights, method, True) for _ in range(2))
+def cone_time(heights: Array, method: Method = Method.RELAXED, runs: int = 2) -> float:
+    """CPU seconds of all threads, in the best run."""
+    return min(repeat(lambda: cone_roots(heights, method, True), timer=time.process_time, repeat=runs, number=1))
 
 
 def outward_search(heights: Array, obstacles: Array, rows: Array, columns: Array) -> Array:
@@ -102,22 +95,18 @@ def baseline_time(heights: Array) -> float:
 def speed(maps: dict[str, Array], out: Path) -> Rows:
     for name, source in maps.items():
         heights = resized(source, SIDE)
-        write_image(out / "height.png", heights[..., None])
-        (relaxed, clock), (conservative, _) = (cone_time(heights, method) for method in Method)
-        whole, _ = timed(api.bake, "cone-step", out / "height.png", out=out)
-        times = {"relaxed": relaxed, "by the clock": clock, "conservative": conservative, "whole bake": whole}
+        times = {str(method): cone_time(heights, method) for method in Method}
         yield name, times | {"outward search": baseline_time(heights)}
 
 
 def worst(maps: dict[str, Array], out: Path) -> Rows:
     """Over the mean of the usual maps, by the same method."""
-    usual = {
-        method: np.mean([cone_time(resized(each, SIDE), method)[0] for each in maps.values()]) for method in Method
-    }
+    usual = {method: np.mean([cone_time(resized(each, SIDE), method) for each in maps.values()]) for method in Method}
     y, x = np.indices((SIDE, SIDE)) / (SIDE - 1)
     shapes = {
         "flat": np.full_like(x, 0.5),
         "low contrast": 0.49 + 0.02 * to_floats(resized(next(iter(maps.values())), SIDE)),
+        "long strip": np.tile(to_floats(resized(next(iter(maps.values())), SIDE))[: SIDE // 4], 4),
         "ramp": x,
         "slanted ramp": (x + 0.37 * y) / 1.37,
         "dome": np.sqrt(np.maximum(1 - 4 * ((x - 0.5) ** 2 + (y - 0.5) ** 2), 0)),
@@ -129,17 +118,15 @@ def worst(maps: dict[str, Array], out: Path) -> Rows:
         cases = ((method, bits, to_type(shape, f"uint{bits}")) for method in Method for bits in (8, 16))
         yield (
             name,
-            {f"{method}, {bits} bits": cone_time(each, method)[0] / usual[method] for method, bits, each in cases},
+            {f"{method}, {bits} bits": cone_time(each, method) / usual[method] for method, bits, each in cases},
         )
 
 
 def large(maps: dict[str, Array], out: Path) -> Rows:
     for name, source in maps.items():
         small, enlarged = resized(source, SIDE), resized(source, LARGE_SIDE)
-        usual = cone_time(small, Method.RELAXED)[0]
-        seconds, repeated = (
-            timed(cone_roots, each, Method.RELAXED, True)[0] for each in (enlarged, np.tile(small, (4, 4)))
-        )
+        usual = cone_time(small)
+        seconds, repeated = (cone_time(each, runs=1) for each in (enlarged, np.tile(small, (4, 4))))
         yield name, {"seconds": seconds, "enlarged": seconds / usual, "repeated": repeated / usual}
 
 

@@ -9,7 +9,9 @@ import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from timeit import repeat
 from typing import Any
 
 import bpy
@@ -28,7 +30,7 @@ from bakehouse.core.maps import Maps, file_maps
 from bakehouse.core.padding import grown
 from bakehouse.core.progress import Progress
 from bakehouse.core.texture import to_floats
-from benchmarks.running import bakehouse_costs, print_table
+from benchmarks.running import print_table
 from sample_blends import make_ground
 
 Rows = Iterator[tuple[str, dict[str, float]]]
@@ -123,24 +125,15 @@ def bricks(folders: dict[str, Path], out: Path) -> Rows:
             yield name, row
 
 
-def bakehouse(*words: object) -> dict[str, float]:
-    return bakehouse_costs(*words)
+def bake_time(source: Path, out: Path, tile: int, runs: int) -> float:
+    """CPU seconds of all threads from files to files, as the median of some runs."""
+    bake = partial(api.bake, "wang-tiles", source, out=out, tile_size=tile)
+    return float(np.median(repeat(bake, timer=time.process_time, repeat=runs, number=1)))
 
 
 def speed(folders: dict[str, Path], out: Path) -> Rows:
-    """CPU seconds, as the median of three."""
     for name, folder in folders.items():
-        maps, times = file_maps([folder]), []
-        quilted(maps)
-        for seed in range(3):
-            start = time.process_time()
-            quilted(maps, seed)
-            middle = time.process_time()
-            api.bake("wang-tiles", folder, out=out, tile_size=TILE, seed=seed)
-            whole = bakehouse("wang-tiles", folder, "--out", out, "--tile-size", TILE, "--seed", seed + 3)["CPU, s"]
-            times.append((middle - start, time.process_time() - middle, whole))
-        medians = zip(("quilting", "with files", "whole command"), np.median(times, axis=0), strict=True)
-        yield name, {"maps": len(maps.by_role), **dict(medians)}
+        yield name, {"maps": len(file_maps([folder]).by_role), "CPU, s": bake_time(folder, out, TILE, 3)}
 
 
 def large(folders: dict[str, Path], out: Path) -> Rows:
@@ -150,13 +143,11 @@ def large(folders: dict[str, Path], out: Path) -> Rows:
     for role, each in file_maps([folders.get(FIVE_MAPS) or folders["pebbles"]]).by_role.items():
         pixels = resized(each.pixels, (4096, 4096), (True, True)).clip(3, 252) - 3
         write_image(source / f"{role}.png", pixels + random.integers(7, size=pixels.shape, dtype=np.uint8))
-    yield "bake", bakehouse("wang-tiles", source, "--out", out, "--name", "tiles", "--tile-size", 1024)
-    yield "check", bakehouse("check", out / "tiles")
+    yield "tiles of 1024²", {"CPU, s": bake_time(source, out, 1024, 1)}
 
 
 def main() -> None:
-    # `large` goes first, since the system counts the peak memory of this process into its children's.
-    parts = {part.__name__: part for part in (large, speed, quality, corners, cropped, bricks)}
+    parts = {part.__name__: part for part in (speed, large, quality, corners, cropped, bricks)}
     print(f"Blender {bpy.app.version_string}, {os.cpu_count()} cores")
     with tempfile.TemporaryDirectory() as temporary:
         assets = os.environ.get("BAKEHOUSE_ASSETS")

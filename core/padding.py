@@ -45,9 +45,9 @@ def _pull_push(values: Array, weights: Array) -> Array:
     height, width = weights.shape
     if height == width == 1 or weights.all():
         return values
-    coarse_weights = _halved(weights[..., None])
+    coarse_weights = summed_by_fours(weights[..., None])
     coarse = _pull_push(
-        _halved(values * weights[..., None]) / np.maximum(coarse_weights, 1e-20), coarse_weights[..., 0]
+        summed_by_fours(values * weights[..., None]) / np.maximum(coarse_weights, 1e-20), coarse_weights[..., 0]
     )
     filled = doubled_rows(doubled_rows(coarse.swapaxes(0, 1)).swapaxes(0, 1))[:height, :width]
     known = np.nonzero(weights)
@@ -55,8 +55,8 @@ def _pull_push(values: Array, weights: Array) -> Array:
     return filled
 
 
-def _halved(values: Array) -> Array:
-    """Sums of 2x2 texels."""
+def summed_by_fours(values: Array) -> Array:
+    """Sums of 2x2 texels, from (rows, columns, channels)."""
     if values.shape[0] % 2 or values.shape[1] % 2:
         values = np.pad(values, ((0, values.shape[0] % 2), (0, values.shape[1] % 2), (0, 0)))
     rows = values[::2] + values[1::2]
@@ -65,8 +65,9 @@ def _halved(values: Array) -> Array:
 
 def doubled_rows(values: Array) -> Array:
     """Twice the rows, linearly."""
-    result = values.repeat(2, axis=0)
+    result = np.empty_like(values, shape=(2 * len(values), *values.shape[1:]))
     step = (values[1:] - values[:-1]) * np.float32(0.25)
-    result[1:-1:2] += step
-    result[2::2] -= step
+    np.add(values[:-1], step, out=result[1:-1:2])
+    np.subtract(values[1:], step, out=result[2::2])
+    result[0], result[-1] = values[0], values[-1]
     return result

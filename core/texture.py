@@ -9,6 +9,9 @@ import numpy as np
 from .arrays import Array
 from .targets import Target
 
+OVERSHOOT = 0.01
+"""Lossy EXR compression leaves values this far outside 0-1."""
+
 
 class Content(Enum):
     COLOR = "sRGB colour"
@@ -78,6 +81,15 @@ def full_scale(pixels: Array) -> int:
 def to_floats(pixels: Array) -> Array:
     """Texels of any type as float32, with no colour conversion."""
     return np.multiply(pixels, np.float32(1 / full_scale(pixels)), dtype=np.float32)
+
+
+def range_of(texels: Array) -> tuple[float, float]:
+    """0 to 1, unless they are floats that really go beyond: then their least and their greatest."""
+    if texels.dtype.kind != "f":
+        return 0.0, 1.0
+    values = to_floats(texels)
+    low, high = float(values.min()), float(values.max())
+    return (low, high) if low < -OVERSHOOT or high > 1 + OVERSHOOT else (0.0, 1.0)
 
 
 def to_linear(pixels: Array, srgb: bool) -> Array:

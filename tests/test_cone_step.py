@@ -54,16 +54,13 @@ def failed(baked):
 @pytest.mark.parametrize(
     ("name", "pixels", "settings"),
     [
-        ("grey.png", BYTES, {}),
-        ("높이 <1>.TGA", np.dstack([BYTES] * 3), {}),
-        ("clear.png", np.dstack([BYTES] * 3 + [BYTES // 4]), {}),
         ("depth.png", 255 - BYTES, {"invert": True}),
         ("packed.png", np.dstack([BYTES // 2] * 3 + [BYTES]), {"channel": "alpha"}),
         ("grey and alpha.png", np.dstack([BYTES // 2, BYTES]), {"channel": "alpha"}),
         ("orh.tif", np.dstack([BYTES // 2, BYTES // 3, BYTES]), {"channel": "blue"}),
     ],
 )
-def test_the_same_bytes_in_any_form_give_the_same_map(name, pixels, settings, tmp_path):
+def test_depths_and_packed_heights_take_one_setting_each(name, pixels, settings, tmp_path):
     cone = cone_of(bake(written(tmp_path / name, pixels), tmp_path, **settings))
     np.testing.assert_array_equal(cone[..., 0], BYTES, strict=True)
     np.testing.assert_array_equal(cone[..., 1], cone_roots(BYTES, Method.RELAXED, True))

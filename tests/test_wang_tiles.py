@@ -9,9 +9,7 @@ import pytest
 from build import ROOT, edit_map, edit_record, snapshot
 from wang_sources import atlas, bake_maps, ground, laid, noise, wall, write_maps
 
-import bakehouse
 from bakehouse import api
-from bakehouse.addon import properties
 from bakehouse.bakers.wang_tiles.cuts import Side, cheapest_paths, kept_by_cuts
 from bakehouse.bakers.wang_tiles.exemplar import Exemplar
 from bakehouse.core.texture import Content, Texture, green_flipped, to_bytes, to_floats, to_type
@@ -206,6 +204,12 @@ def test_dull_and_tiny_sources_bake_with_the_defaults(pixels, tmp_path):
     assert to_floats(atlas(bake, "height")).mean() == pytest.approx(pixels.mean(), abs=float(pixels.std()) / 5 + 0.004)
 
 
+def test_a_flat_atlas_is_a_small_file(tmp_path):
+    """Photographs are written with no search for repeats, which would take a bit for every byte of this."""
+    bake = bake_maps(tmp_path, {"color": np.full((128, 128, 3), 90, np.uint8)})
+    assert bake.files["color"].path.stat().st_size < atlas(bake, "color").size / 50
+
+
 def test_a_stem_is_a_role_but_never_code(tmp_path):
     stem = '자갈 "x" <b>; #define'
     bake = bake_maps(tmp_path, {stem: ground()["color"]}, target="godot")
@@ -295,20 +299,14 @@ def test_the_check_fails_on_a_wrong_parameter(name, value, finding, copy):
     assert failures(copy) == {finding}
 
 
-def test_the_sample_bakes_alike_from_the_panel_and_the_command(run, tmp_path):
-    if hasattr(bpy.types.Scene, "bakehouse"):
-        properties.unregister()
-    bakehouse.register()
-    try:
-        bpy.ops.wm.open_mainfile(filepath=str(shutil.copy(ROOT / "sample_blends" / "ground.blend", tmp_path)))
-        stored = bpy.context.scene.bakehouse
-        assert [job.name for job in stored.jobs] == ["ground_tiles", "wall_tiles"]
-        stored.active, stored.jobs[1].wang_tiles.tile_size = 1, 64
-        assert bpy.ops.bakehouse.bake() == bpy.ops.bakehouse.preview() == {"FINISHED"}
-        grounds = [each for each in bpy.data.collections["wall_tiles preview"].objects if each.type == "MESH"]
-        assert [each.name for each in grounds] == [f"wall_tiles {x}" for x in ("plain tiling", "wang tiles", "bombing")]
-    finally:
-        bakehouse.unregister()
+def test_the_sample_bakes_alike_from_the_panel_and_the_command(enabled, run, tmp_path):
+    bpy.ops.wm.open_mainfile(filepath=str(shutil.copy(ROOT / "sample_blends" / "ground.blend", tmp_path)))
+    stored = bpy.context.scene.bakehouse
+    assert [job.name for job in stored.jobs] == ["ground_tiles", "wall_tiles"]
+    stored.active, stored.jobs[1].wang_tiles.tile_size = 1, 64
+    assert bpy.ops.bakehouse.bake() == bpy.ops.bakehouse.preview() == {"FINISHED"}
+    grounds = [each for each in bpy.data.collections["wall_tiles preview"].objects if each.type == "MESH"]
+    assert [each.name for each in grounds] == [f"wall_tiles {x}" for x in ("plain tiling", "wang tiles", "bombing")]
     flags = "--material", "Bricks", "--tiling", "corner", "--tile-size", 64, "--name", "wall_tiles", "--out", "flags"
     assert run("wang-tiles", "ground.blend", *flags, "--check")[0] == 0
     assert snapshot(tmp_path / "flags") == snapshot(tmp_path / "baked")

@@ -17,7 +17,7 @@ def _load() -> Steps:
 BAKER = Baker(
     "cone-step",
     Settings,
-    version=1,
+    version=2,
     load=_load,
     takes=Takes.MODEL | Takes.MAPS,
     group=Group.SURFACES,

@@ -72,20 +72,26 @@ def of_maps(maps: Maps, settings: Settings, target: Target) -> Taken:
 
 
 def _of_model(model: Model, settings: Settings, run: Run, progress: Progress) -> Taken:
-    from .sculpt import Overhead, capture_sculpt
+    from .sculpt import Overhead, capture_sculpt, glimpsed_depth
 
     if settings.invert:
         raise InputError("--invert is for depth maps, and a model's colour and normals would not match. Leave it out.")
     overhead = Overhead(model, settings, run.seed)
+    if not settings.depth and np.ptp(model.points()[:, 2]) > DEEPEST_SCULPT * overhead.extent.max():
+        _require_shallow(glimpsed_depth(Overhead(model, settings, run.seed)) / overhead.extent.max())
     sculpt = capture_sculpt(overhead, progress)
-    depth = (sculpt.span[1] - sculpt.span[0]) / overhead.extent.max()
-    if depth > DEEPEST_SCULPT and not settings.depth:
-        raise InputError(f"It is {depth:.3g} times as deep as it is wide. Lay the tile flat, or flatten it by --depth.")
+    if not settings.depth:
+        _require_shallow((sculpt.span[1] - sculpt.span[0]) / overhead.extent.max())
     textures = {
         "color": Texture(sculpt.color, Content.COLOR, Sampling(wrap=settings.wrap)),
         "normal": Texture(sculpt.normal, Content.TANGENT_NORMAL, Sampling(wrap=settings.wrap)),
     }
     return as_stored(sculpt.heights, False, run.target), textures, tile_values(overhead.extent, sculpt.span, settings)
+
+
+def _require_shallow(depth: float) -> None:
+    if depth > DEEPEST_SCULPT:
+        raise InputError(f"It is {depth:.3g} times as deep as it is wide. Lay the tile flat, or flatten it by --depth.")
 
 
 def tile_values(extent: Array, span: tuple[float, float], settings: Settings) -> dict[str, Any]:

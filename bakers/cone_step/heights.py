@@ -4,7 +4,7 @@ from ...core.arrays import Array
 from ...core.errors import InputError
 from ...core.maps import Map, Maps
 from ...core.targets import Target
-from ...core.texture import deep_type, full_scale, to_floats, to_type
+from ...core.texture import deep_type, full_scale, range_of, to_floats, to_type
 from .settings import HeightChannel, Settings
 
 
@@ -19,12 +19,10 @@ def height_map(maps: Maps) -> Map:
 
 def stored_heights(maps: Maps, settings: Settings, target: Target) -> tuple[Array, tuple[float, float]]:
     """The heights, and the source's values that 0 and 1 stand for before any inversion."""
-    values, low, high = _channel(height_map(maps), settings.channel), 0.0, 1.0
+    values = _channel(height_map(maps), settings.channel)
+    low, high = range_of(values)
     if values.dtype.kind == "f":
-        values = values.astype("float64")
-        if values.min() < 0 or values.max() > 1:
-            low, high = float(values.min()), float(values.max())
-            values = (values - low) / (high - low or 1.0)
+        values = ((values.astype("float64") - low) / (high - low or 1.0)).clip(0, 1)
     return as_stored(values, settings.invert, target), (low, high)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from ...core.arrays import Array, normalized
 from ...core.images import write_image
 from ...core.maps import Maps
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, grid_quads, halved
 from ...core.poses import placed
 from ...core.texture import Content, Sampling, Texture, to_bytes
 from ...scene import meshes, versions
@@ -174,8 +174,7 @@ class Floors:
         uv = np.stack(np.meshgrid(np.linspace(0, 1, columns + 1), np.linspace(0, 1, rows + 1)), axis=-1).reshape(-1, 2)
         sunk = self.trial.march(Rays(uv, uv * 0), MOST_STEPS)["depth"] if quads else np.zeros(len(uv))
         positions = np.column_stack([(uv - 0.5) * (1, -1) * self.sides, -sunk * self.stored.baked.shader["depth"]])
-        firsts = (np.arange(rows)[:, None] * (columns + 1) + np.arange(columns)).reshape(-1, 1, 1)
-        triangles = (firsts + np.array([(0, columns + 1, 1), (1, columns + 1, columns + 2)])).reshape(-1, 3)
+        triangles = halved(grid_quads(rows, columns))
         upward = np.broadcast_to(np.array([0.0, 0.0, 1.0]), (*triangles.shape, 3))
         return meshes.to_blender(
             Mesh(positions, triangles, {"UVMap": (uv * (1, -1) + (0, 1))[triangles]}, upward), "Floor"

@@ -17,7 +17,7 @@ from ...scene.model import Model
 from ...scene.portal import RAYS_AT_ONCE, WIDTH
 from .settings import Settings
 
-SAMPLES = 4
+SAMPLES, GLIMPSES = 4, 4096
 FLAT = 1e-5
 """Of the longer side. A smaller range of heights is only the rounding of floats."""
 
@@ -54,6 +54,13 @@ class Overhead:
         hits = self.capture.shoot(Rays(origins, down, across), SAMPLES)
         colors = np.hstack([to_srgb(hits.values[Channel.COLOR]), normalized(hits.values[Channel.NORMAL]) / 2 + 0.5])
         return Texels(hits.coverage, hits.values[Channel.POSITION][:, 2], to_bytes(colors))
+
+
+def glimpsed_depth(overhead: Overhead) -> float:
+    """In metres, from a few texels. A whole capture finds no less."""
+    rows, columns = np.random.default_rng(0).integers((overhead.rows, overhead.columns), size=(GLIMPSES, 2)).T
+    texels = overhead.texels(rows, columns)
+    return float(np.ptp(texels.heights[texels.coverage > 0])) if texels.coverage.any() else 0.0
 
 
 @dataclass(frozen=True)

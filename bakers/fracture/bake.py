@@ -9,6 +9,7 @@ from ...core.arrays import Array
 from ...core.baked import Baked, Point
 from ...core.mesh import Mesh
 from ...core.targets import Target
+from ...core.vertex_data import first_free_uv
 from ..declaration import Run, Sources
 from .bones import skinned
 from .breaking import broken, found_in, tolerance_of
@@ -19,10 +20,15 @@ from .settings import Export, Settings
 from .shards import Shards
 from .table import coarsest, transform_texture
 
+DATA_UVS = 5
+"""The channels that the offset export fills."""
+
 
 def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
     run.progress.step(0.0, 0.1, "Finding shards")
     found = found_in(sources.main, settings)
+    if settings.export != Export.BONES:
+        first_free_uv(found.source.mesh, DATA_UVS, run.target)  # To refuse it before the long work.
     shards, poses = broken(found, settings, run.seed, run.progress.step(0.1, 0.9))
     run.progress.step(0.9, 1.0, "Thinning keys")
     tolerance, (mesh, marks) = (

@@ -14,8 +14,8 @@ from ...core.motion import Motion
 from ...core.progress import Progress
 from ...scene.merge import Merged, merged
 from .cutting import cut
-from .falling import fallen
-from .fitted import fit_of, fitted_shards
+from .falling import fallen, require_short_fall
+from .fitted import Fit, fitted_shards
 from .following import DeformsError, followed, islands_of, move_apart, without_stand_in
 from .impact import impact_on
 from .layers import with_whole_normals
@@ -68,7 +68,7 @@ def found_in(motion: Motion, settings: Settings) -> Found:
             return _as_given(motion, source, settings, by_island=True)
         except DeformsError:  # A character or a flag, which is cut as it first stands.
             return Found(motion, source, None, None)
-    if 1 < len(motion.bodies) <= MOST_SHARDS and (fit := fit_of(source.mesh, source.owners)).is_snug:
+    if 1 < len(motion.bodies) <= MOST_SHARDS and (fit := Fit(source.mesh, source.owners)).is_snug:
         return Found(
             motion, source, fitted_shards(source.mesh, source.owners, _names(motion, source, source.owners), fit), None
         )
@@ -78,6 +78,8 @@ def found_in(motion: Motion, settings: Settings) -> Found:
 def broken(found: Found, settings: Settings, seed: int, progress: Progress) -> tuple[Shards, Poses]:
     impact = impact_on(found.source.mesh, settings.impact)
     _require_few_poses(settings.shards, settings.frames)
+    if settings.shards and settings.motion != Mover.NONE:
+        require_short_fall(found.source.mesh.positions, settings.shards, settings, found.motion.fps)
     progress.step(0.0, 0.3, "Cutting")
     shards = found.shards or _cut(found, impact.point, settings, seed)
     _require_few_poses(shards.count, settings.frames)
@@ -89,7 +91,7 @@ def broken(found: Found, settings: Settings, seed: int, progress: Progress) -> t
 def _as_given(motion: Motion, source: Merged, settings: Settings, by_island: bool) -> Found:
     labels = islands_of(motion, source) if by_island else source.owners
     _require_few(int(labels.max()) + 1, "Join the smallest, or bake it in parts.")
-    shards = fitted_shards(source.mesh, labels, _names(motion, source, labels), fit_of(source.mesh, labels))
+    shards = fitted_shards(source.mesh, labels, _names(motion, source, labels), Fit(source.mesh, labels))
     is_still = all(body.is_still for body in motion.bodies)
     if is_still and settings.motion == Mover.ANIMATION:
         frames = f"{motion.frames[0]} to {motion.frames[-1]}"

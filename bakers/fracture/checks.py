@@ -20,8 +20,8 @@ from .motion_checks import motion_findings
 from .poses import reach_of
 from .replaying import Replay, replays_of
 from .settings import Export
-from .shards import masses
-from .solid import Solid, closed_solid, size_of
+from .shards import masses, size_of
+from .solid import Solid, closed_solid
 from .surface_checks import Surface, surface_findings
 
 RAYS = 512

@@ -12,8 +12,8 @@ from ..common.parts import welded
 from .columns import Columns
 from .facets import facets_of
 from .layers import bare_faces, interpolated, joined
-from .shards import masses
-from .solid import Solid, size_of
+from .shards import masses, size_of
+from .solid import Solid
 from .walls import walls_of
 
 DUST = 1e-13

@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from ...core.arrays import Array, blocks
+from ...core.errors import InputError
 from ...core.progress import Progress
 from ...core.rotations import IDENTITY, continuous, from_matrices, inverted, multiplied, rotated
 from ...scene.rigid_bodies import Bodies, World, simulate
 from .hulls import hulls_of
 from .impact import GRAVITY, Impact, thrown
-from .poses import Poses
+from .poses import MOST_POSES, Poses
 from .settings import MOST_FRAMES, Settings
 from .shards import Shards
 
@@ -20,7 +21,8 @@ RADIUS = 1.0
 MARGIN, STEP = 0.015, 0.35
 DAMPING = ((1.0, 0.02, 0.2), (2.5, 2.5, 12.0))
 """A time, and how fast speed and spin then decay. The unit of time is the longest flight."""
-LONGEST = 10
+USUAL, LONGEST = 2.5, 10
+"""How long a heap takes to come to rest, in the same unit."""
 CREEP = 0.06
 """Bullet's friction lets a heap creep for ever. It is at rest below this share of sqrt(gravity * radius)."""
 STILL = 0.02
@@ -49,14 +51,31 @@ def fallen(shards: Shards, impact: Impact, settings: Settings, fps: float, seed:
     # Rubble grinds to a halt, where perfect hulls would rock and roll on.
     damping = [(flight * time, *(1 - np.exp(-np.array(rates) / flight))) for time, *rates in DAMPING]
     world = World(fps, GRAVITY * scale, substeps, MARGIN, settings.friction, settings.bounce, damping)
-    most = settings.frames or min(math.ceil(LONGEST * flight * fps) + CALM_FRAMES, MOST_FRAMES - CALM_FRAMES)
-    watch = _Watch(shards.radii * scale, CREEP * (world.gravity * RADIUS) ** 0.5 / fps, 2.5 * flight * fps, progress)
+    most = settings.frames or _most_frames(flight * fps, shards.count)
+    watch = _Watch(shards.radii * scale, CREEP * (world.gravity * RADIUS) ** 0.5 / fps, USUAL * flight * fps, progress)
     matrices = simulate(bodies, world, most, watch.is_calm)
     rotations = continuous(multiplied(from_matrices(matrices[..., :3, :3]), inverted(hulls.rotations)))
     poses = Poses(fps, matrices[..., :3, 3] / scale + origin - shards.pivots, rotations, np.ones(matrices.shape[:2]))
     poses.offsets[0], poses.rotations[0] = 0, IDENTITY
     poses = _on_floor(poses if len(poses) == settings.frames else _settled(poses, shards.radii), shards, floor)
     return poses.picked(np.minimum(np.arange(settings.frames or len(poses)), len(poses) - 1))
+
+
+def require_short_fall(points: Array, shards: int, settings: Settings, fps: float) -> None:
+    """Before the cutting, by the drop alone."""
+    if not settings.frames:
+        _most_frames((2 * (float(points[:, 2].max()) - floor_of(points, settings)) / GRAVITY) ** 0.5 * fps, shards)
+
+
+def _most_frames(flight: float, shards: int) -> int:
+    """For a clip that goes on until all is at rest. `flight` is in frames."""
+    room = min(MOST_FRAMES, MOST_POSES // shards) - CALM_FRAMES
+    if USUAL * flight > room:
+        raise InputError(
+            f"Its {shards:,} shards need about {USUAL * flight:,.0f} frames to come to rest, and the limit for so many "
+            f"is {room:,}. Lower --height, --shards or the frame rate, or end the clip sooner with --frames."
+        )
+    return min(math.ceil(LONGEST * flight) + CALM_FRAMES, room)
 
 
 class _Watch:

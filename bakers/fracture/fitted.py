@@ -4,7 +4,7 @@ Such shards are often shaded smooth over their broken edges, and shrunk by a mar
 """
 
 from dataclasses import replace
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
@@ -15,8 +15,8 @@ from ...core.raster import runs
 from ..common.parts import welded
 from .closing import near_labels
 from .columns import Columns
-from .shards import SINK, Shards, apart
-from .solid import MOST_PROBES, size_of
+from .shards import SINK, Shards, apart, size_of
+from .solid import MOST_PROBES
 
 GAPS = 2e-5 * 2 ** np.arange(0, 8.5, 0.5)
 """As shares of the size: how far from a face to look for its neighbour."""
@@ -24,32 +24,41 @@ SMOOTH = np.cos(np.radians(35))
 SAME = np.cos(np.radians(1))
 
 
-class Fit(NamedTuple):
-    gap: float
-    facing: Array
-    """For each triangle, the shard that covers it, or -1."""
-    is_snug: bool
-    """They look like the pieces of one thing: nearly all touch, broadly or in a mesh of contacts, and none overlap."""
+class Fit:
+    """How some shards lie against each other, found by looking just past their faces."""
 
+    def __init__(self, mesh: Mesh, of_triangle: Array) -> None:
+        corners, self._of_triangle = mesh.positions[mesh.triangles], of_triangle
+        vectors, self._columns = area_vectors(corners), Columns(mesh.positions, mesh.triangles)
+        self._middles, self._normals = corners.mean(axis=1), normalized(vectors)
+        self._areas = areas = np.linalg.norm(vectors, axis=1)
+        steps, probes = GAPS * size_of(mesh.positions), np.arange(0, len(areas), len(areas) * 10 // MOST_PROBES + 1)
+        covered = np.array([areas[probes] @ (self._covering(probes, step) >= 0) for step in steps])
+        self.gap = float(steps[(covered >= 0.9 * covered.max()).argmax()])
+        self._only_touch = areas[probes] @ (self._covering(probes, -steps[-3]) >= 0) < 0.25 * covered.max()
 
-def fit_of(mesh: Mesh, of_triangle: Array) -> Fit:
-    corners, columns = mesh.positions[mesh.triangles], Columns(mesh.positions, mesh.triangles)
-    vectors, middles, count = area_vectors(corners), corners.mean(axis=1), int(of_triangle.max()) + 1
-    normals, areas = normalized(vectors), np.linalg.norm(vectors, axis=1)
+    @cached_property
+    def facing(self) -> Array:
+        """For each triangle, the shard that covers it, or -1."""
+        return self._covering(np.arange(len(self._areas)), 1.5 * self.gap)
 
-    def covering(chosen: Array, reach: float) -> Array:
-        return _holders(columns, middles[chosen] + normals[chosen] * reach, of_triangle, of_triangle[chosen])
+    @cached_property
+    def contacts(self) -> Array:
+        pairs = np.stack([self._of_triangle, self.facing], axis=1)[self.facing >= 0]
+        return np.unique(np.sort(pairs, axis=1), axis=0)
 
-    steps, probes = GAPS * size_of(mesh.positions), np.arange(0, len(areas), len(areas) * 10 // MOST_PROBES + 1)
-    covered = np.array([areas[probes] @ (covering(probes, step) >= 0) for step in steps])
-    gap = float(steps[(covered >= 0.9 * covered.max()).argmax()])
-    facing = covering(np.arange(len(areas)), 1.5 * gap)
-    overlap = areas[probes] @ (covering(probes, -steps[-3]) >= 0)
-    contacts = _contacts(of_triangle, facing)
-    is_broad = areas[facing >= 0].sum() > 0.2 * areas.sum() or len(contacts) >= count
-    return Fit(
-        gap, facing, bool(is_broad and len(np.unique(contacts)) >= 0.9 * count and overlap < 0.25 * covered.max())
-    )
+    @property
+    def is_snug(self) -> bool:
+        """They look like pieces of one thing: none overlap, and nearly all touch, broadly or in a mesh of contacts."""
+        if not self._only_touch:  # Which spares a look past every face.
+            return False
+        count = int(self._of_triangle.max()) + 1
+        is_broad = self._areas[self.facing >= 0].sum() > 0.2 * self._areas.sum() or len(self.contacts) >= count
+        return bool(is_broad and len(np.unique(self.contacts)) >= 0.9 * count)
+
+    def _covering(self, chosen: Array, reach: float) -> Array:
+        points = self._middles[chosen] + self._normals[chosen] * reach
+        return _holders(self._columns, points, self._of_triangle, self._of_triangle[chosen])
 
 
 def fitted_shards(source: Mesh, of_triangle: Array, names: tuple[str, ...], fit: Fit) -> Shards:
@@ -69,8 +78,7 @@ def fitted_shards(source: Mesh, of_triangle: Array, names: tuple[str, ...], fit:
         smooth[rim] = _smoothed(
             places[mesh.triangles[rim]], of_triangle[rim[0]], smooth[rim], faces[rim[0]], angles[rim]
         )
-    contacts = _contacts(of_triangle, fit.facing)
-    return Shards(mesh, of_triangle, names, smooth, seal.astype(np.float32), contacts, np.zeros(len(names), int))
+    return Shards(mesh, of_triangle, names, smooth, seal.astype(np.float32), fit.contacts, np.zeros(len(names), int))
 
 
 def _holders(columns: Columns, points: Array, of_triangle: Array, askers: Array) -> Array:
@@ -82,10 +90,6 @@ def _holders(columns: Columns, points: Array, of_triangle: Array, askers: Array)
     holders, is_other = np.full(len(points), -1), shards != askers[held]
     holders[held[is_other]] = shards[is_other]
     return holders
-
-
-def _contacts(of_triangle: Array, facing: Array) -> Array:
-    return np.unique(np.sort(np.stack([of_triangle, facing], axis=1)[facing >= 0], axis=1), axis=0)
 
 
 def _spreads(mesh: Mesh, faces: Array, angles: Array, is_inside: Array) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ from ..common.parts import edge_ends
 from .cutting import Cut
 from .facets import nearest_cells
 from .layers import interpolated, vertex_normals, with_whole_normals
-from .shards import SINK, Shards, apart
+from .shards import SINK, Shards, apart, size_of
 
 RIM_SAMPLES = 160
 """For each shard. Distances are to these."""
@@ -39,7 +39,7 @@ def shards_of(cut: Cut, edge_width: float, rounding: float) -> Shards:
     near = np.flatnonzero(is_rim[mesh.triangles].any(axis=1))
     outwards, across = (vertex_normals(mesh, near[is_inside[near] == side]) * is_rim[:, None] for side in (False, True))
     seal = np.zeros_like(normals)
-    seal[is_inside] = -SINK * np.ptp(mesh.positions, axis=0).max() * outwards[mesh.triangles[is_inside]]
+    seal[is_inside] = -SINK * size_of(mesh.positions) * outwards[mesh.triangles[is_inside]]
     if rounding:
         leans = np.where(is_inside[:, None, None], outwards[mesh.triangles], across[mesh.triangles]) * rounding
         mesh = replace(mesh, normals=normalized(normals + leans).astype(np.float32))

@@ -19,7 +19,7 @@ from .listing import Listing
 from .poses import APART, Poses, gaps
 from .replaying import Replay
 from .settings import MOST_FRAMES, Mover
-from .solid import size_of
+from .shards import size_of
 
 WAYS = np.array([(1, 1.1, 1.2), (1.2, -1, -1.1), (-1.1, 1.2, -1), (-1, -1.1, 1.3)])
 """Each shard is watched at the vertices that reach farthest in these."""

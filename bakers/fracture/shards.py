@@ -37,7 +37,7 @@ class Shards:
 
     @cached_property
     def size(self) -> float:
-        return float(np.ptp(self.mesh.positions, axis=0).max())
+        return size_of(self.mesh.positions)
 
     @cached_property
     def of_point(self) -> Array:
@@ -67,6 +67,11 @@ class Shards:
     def radii(self) -> Array:
         distances = np.linalg.norm(self.mesh.positions - self.pivots[self.of_point], axis=1)
         return np.maximum(group_max(self.of_point, distances, self.count), 1e-9 * self.size)
+
+
+def size_of(points: Array) -> float:
+    """The longest side of their box."""
+    return float(np.ptp(points, axis=0).max())
 
 
 def apart(mesh: Mesh, of_triangle: Array) -> Mesh:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ...core.arrays import Array
-from .solid import RAYS, Solid, size_of
+from .shards import size_of
+from .solid import RAYS, Solid
 
 TRIES = 3
 """A site is the loneliest of this many. More would give a honeycomb, and fewer give splinters."""

@@ -15,6 +15,7 @@ from ...scene.union import united
 from .closing import holes_of, lids_of, shell_of
 from .columns import Columns
 from .layers import BARE, bare_faces, flipped, interpolated, joined, shares_of
+from .shards import size_of
 from .sheets import backing, spoiled_by_lids
 
 FLAT = 1e-5
@@ -42,10 +43,6 @@ class Solid:
 
     def overlap(self, rays: int = RAYS) -> float:
         return self.columns.stretches(rays, np.random.default_rng(0)).overlap
-
-
-def size_of(points: Array) -> float:
-    return float(np.ptp(points, axis=0).max())
 
 
 def closed_solid(model: Model, source: Merged, lids_only: bool) -> Solid:

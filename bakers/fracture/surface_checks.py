@@ -20,8 +20,8 @@ from .layers import joined, shares_of
 from .listing import Listing
 from .marking import RIM_SAMPLES, edge_width_of
 from .replaying import Replay
-from .shards import SINK
-from .solid import Solid, size_of
+from .shards import SINK, size_of
+from .solid import Solid
 
 SAMPLES = 3000
 NEAR = 2e-5

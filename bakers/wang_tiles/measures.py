@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.padding import summed_by_fours
 from ...core.texture import to_floats
 from ..common.wang_layout import WangLayout
 
@@ -38,10 +39,5 @@ def mips(tiles: Array, smallest: int) -> Iterator[Array]:
     """Each level from 0, for as long as a tile ends on a texel's edge and has this many texels a side."""
     yield tiles
     while tiles.shape[1] % 2 == 0 and tiles.shape[1] >= 2 * smallest:
-        tiles = np.array([_halved(tile) for tile in tiles])
+        tiles = np.array([summed_by_fours(to_floats(tile)) / 4 for tile in tiles])
         yield tiles
-
-
-def _halved(tile: Array) -> Array:
-    rows = to_floats(tile[::2]) + to_floats(tile[1::2])
-    return (rows[:, ::2] + rows[:, 1::2]) * np.float32(0.25)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.padding import grown
+from ...core.padding import doubled_rows, grown, summed_by_fours
 
 MOST_TINT = 0.012
 """A larger mismatch of hue is between two things. Spread, the difference of mud from a leaf would turn mud purple."""
@@ -72,7 +72,7 @@ def _filled(sums: Array, known: Array, levels: Array) -> Array:
     """`sums` holds values times their share `known`. The rest of each texel comes from the next level."""
     if levels.max() <= 0:
         return sums
-    coarse_known = _halved(known)
+    coarse_known = _halved(known[None])[0]
     trust = np.minimum(coarse_known, 1)
     coarse = _filled(_halved(sums) * (trust / np.maximum(coarse_known, 1e-9)), trust, levels - 1)
     filled = _doubled(coarse * (levels > 0)[:, None, None])[:, : known.shape[0], : known.shape[1]]
@@ -81,24 +81,10 @@ def _filled(sums: Array, known: Array, levels: Array) -> Array:
     return filled
 
 
-def _halved(values: Array) -> Array:
-    """Sums of 2x2."""
-    if values.shape[-2] % 2 or values.shape[-1] % 2:
-        values = np.pad(values, [(0, 0)] * (values.ndim - 2) + [(0, size % 2) for size in values.shape[-2:]])
-    rows = values[..., ::2, :] + values[..., 1::2, :]
-    return rows[..., ::2] + rows[..., 1::2]
+def _halved(planes: Array) -> Array:
+    return np.moveaxis(summed_by_fours(np.moveaxis(planes, 0, -1)), -1, 0)
 
 
 def _doubled(planes: Array) -> Array:
     """Bilinear."""
-    return _doubled_along(_doubled_along(planes, 2), 1)
-
-
-def _doubled_along(planes: Array, axis: int) -> Array:
-    doubled = np.empty([size * (1 + (each == axis)) for each, size in enumerate(planes.shape)], np.float32)
-    old, new = planes.swapaxes(0, axis), doubled.swapaxes(0, axis)
-    quarter = (old[1:] - old[:-1]) * np.float32(0.25)
-    np.add(old[:-1], quarter, out=new[1:-1:2])
-    np.subtract(old[1:], quarter, out=new[2::2])
-    new[0], new[-1] = old[0], old[-1]
-    return doubled
+    return doubled_rows(doubled_rows(planes.T).swapaxes(0, 1)).transpose(2, 0, 1)

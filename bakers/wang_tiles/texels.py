@@ -7,19 +7,12 @@ import numpy as np
 
 from ...core.maps import Map
 from ...core.targets import Target
-from ...core.texture import Content, Sampling, Texture, deep_type, to_floats
-
-OVERSHOOT = 0.01
-"""Lossy EXR compression leaves values this far outside 0-1."""
+from ...core.texture import Content, Sampling, Texture, deep_type, range_of, to_floats
 
 
 def value_range(texture: Texture | Map) -> tuple[float, float]:
-    """0 to 1, unless the map holds floats that go beyond."""
-    if texture.pixels.dtype.kind != "f":
-        return 0.0, 1.0
-    values = to_floats(texture.pixels[..., : 3 if texture.pixels.shape[2] > 2 else 1])
-    low, high = float(values.min()), float(values.max())
-    return (low, high) if low < -OVERSHOOT or high > 1 + OVERSHOOT else (0.0, 1.0)
+    """0 to 1, unless the map holds floats that go beyond. Alpha does not count."""
+    return range_of(texture.pixels[..., : 3 if texture.pixels.shape[2] > 2 else 1])
 
 
 def taken_in(role: str, source: Map) -> Texture:

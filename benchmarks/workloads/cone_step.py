@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 
-from bakehouse.bakers.cone_step.settings import Method
 from bakehouse.core.texture import to_type
 from benchmarks.cone_step import baseline_time, cone_time
 from benchmarks.workloads import Rivalry, Size, Work
@@ -20,8 +19,4 @@ def build(size: Size, folder: Path) -> Work:
 def peers(_folder: Path) -> list[Rivalry]:
     heights = to_type(stony_heights(1024), np.uint16)
     peer = "A plain outward search in numpy, scaled up from 3,600 texels"
-    return [
-        Rivalry(
-            "CPU seconds for the cones of 1024²", peer, cone_time(heights, Method.RELAXED)[0], baseline_time(heights)
-        )
-    ]
+    return [Rivalry("CPU seconds for the cones of 1024²", peer, cone_time(heights), baseline_time(heights))]
