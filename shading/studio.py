@@ -76,14 +76,18 @@ def add_sun(collection: bpy.types.Collection, to_sun: tuple[float, float, float]
     return added
 
 
+def diffuse_material(name: str, color: tuple[float, ...]) -> bpy.types.Material:
+    material = bpy.data.materials.new(name)
+    nodes = Nodes(versions.empty_tree(material))
+    nodes.add("OutputMaterial", nodes.value("BsdfDiffuse", color))
+    return material
+
+
 def ground_mesh(height: float, extent: float) -> bpy.types.Mesh:
     mesh = bpy.data.meshes.new("Ground")
     corners = [(x * extent, y * extent, height) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
     mesh.from_pydata(corners, [], [range(4)])
-    material = bpy.data.materials.new("Ground")
-    nodes = Nodes(versions.empty_tree(material))
-    nodes.add("OutputMaterial", nodes.value("BsdfDiffuse", GROUND))
-    mesh.materials.append(material)
+    mesh.materials.append(diffuse_material("Ground", GROUND))
     return mesh
 
 

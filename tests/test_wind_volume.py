@@ -290,6 +290,11 @@ def test_another_origin_keeps_the_obstacles_where_they_are(tmp_path):
     np.testing.assert_allclose(moved, world, atol=0.05)
 
 
+def test_obstacles_with_no_faces_are_refused(tmp_path):
+    with pytest.raises(api.InputError, match="--obstacles has no faces"):
+        bake_volume(tmp_path, [fan()], obstacles=empty("Nothing"))
+
+
 def test_an_unapplied_rotation_does_not_move_the_volume(tmp_path):
     ball = keyed(cube(size=4), "location", {1: (0, 0, 3), 6: (14, 0, 3)})
     applied = Blown(bake_volume(tmp_path, [ball])).layout

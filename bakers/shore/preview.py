@@ -37,7 +37,7 @@ def preview(stored: Stored, terrain: Model, out: Path) -> list[Path]:
     settings, area = stored.settings, area_of(terrain, stored.settings)
     wavelength, up = wavelength_at(BREAKS, settings), np.array([0.0, 0.0, 1.0])
     beach, seaward = _best_beach(stored, area, wavelength)
-    along = np.cross(seaward, up)
+    along, across = np.cross(seaward, up), math.hypot(*area.extent)
     studio = seaside_studio(math.atan2(seaward[1], seaward[0]) + 0.9, 0.85, wavelength)
     studio.add_instance(source_collection(terrain), np.linalg.inv(terrain.place()))
     dials = add_water(stored, MATERIAL, studio.scene.collection, studio.scene, np.eye(4))
@@ -45,9 +45,9 @@ def preview(stored: Stored, terrain: Model, out: Path) -> list[Path]:
     breaker, time = _breaker(stored, beach, seaward, wavelength)
     studio.scene.frame_current = round(time * fps_of(studio.scene))
     eye = beach + (2.6 * seaward - 2.8 * along + 1.7 * up) * wavelength
-    shoot(studio, dials, eye, beach + (0.5 * seaward - 0.2 * along) * wavelength, paths[0])
+    shoot(studio, dials, eye, beach + (0.5 * seaward - 0.2 * along) * wavelength, paths[0], across)
     eye = beach - (1.0 * along + 0.04 * seaward) * wavelength + 3.0 * settings.wave_height * up
-    shoot(studio, dials, eye, 0.68 * beach + 0.32 * breaker, paths[1])
+    shoot(studio, dials, eye, 0.68 * beach + 0.32 * breaker, paths[1], across)
     studio.save(paths[2])
     return paths
 

@@ -13,14 +13,13 @@ from ...core.images import write_image
 from ...core.settings import Unit
 from ...scene import meshes, versions
 from ...scene.controls import Dial, add_holder
-from ...scene.nodes import Nodes
 from ...scene.scratch import add_object
 from ...shading.composing import rewired
 from ...shading.driven import Driven
 from ...shading.eevee import eevee_material
 from ...shading.library import trails
 from ...shading.library.flipbooks import flipbook_frames
-from ...shading.studio import Studio
+from ...shading.studio import Studio, diffuse_material
 from ..common.one_space import in_one_space
 from ..common.plants.rig import at_rest
 from ..declaration import Sources
@@ -49,10 +48,8 @@ def show(stored: Stored, sources: Sources, bearing: float, collection: bpy.types
 
 def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
     stage, cover = stage_of(sources, stored.settings), stored.settings.cover
-    motion, paths = (
-        stage.motion,
-        [out / f"{stored.name}_{part}" for part in ("moments.png", "map.png", "preview.blend")],
-    )
+    motion = stage.motion
+    paths = [out / f"{stored.name}_{part}" for part in ("moments.png", "map.png", "preview.blend")]
     studio = Studio("Preview", motion.model.scene, TO_SUN[cover], shadows=True, samples=4)
     scene, moments = studio.scene, [round(share * (len(motion.frames) - 1)) for share in MOMENTS]
     scene.view_settings.exposure = EXPOSURE[cover]
@@ -65,7 +62,7 @@ def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
     panels = []
     for moment in moments:
         scene.frame_current = motion.frames[moment]
-        studio.aim(*_view(stage, moment * motion.per_frame, is_whole=moment == moments[-1] and len(panels) == 3))
+        studio.aim(*_view(stage, moment * motion.per_frame, is_whole=len(panels) == len(moments) - 1))
         panels.append(np.pad(studio.render(*PANEL)[..., :3], ((3, 3), (3, 3), (0, 0)), constant_values=255))
     write_image(paths[0], np.vstack([np.hstack(panels[:2]), np.hstack(panels[2:])]))
     _write_map(paths[1], stored, stage)
@@ -100,10 +97,8 @@ def _sun_of(scene: bpy.types.Scene) -> tuple[float, ...] | None:
 
 
 def _soil(stage: Stage) -> bpy.types.Mesh:
-    mesh, soil = meshes.to_blender(ground_mesh(stage), "Soil"), bpy.data.materials.new("Soil")
-    nodes = Nodes(versions.empty_tree(soil))
-    nodes.add("OutputMaterial", nodes.value("BsdfDiffuse", SOIL))
-    mesh.materials.append(soil)
+    mesh = meshes.to_blender(ground_mesh(stage), "Soil")
+    mesh.materials.append(diffuse_material("Soil", SOIL))
     return mesh
 
 
@@ -120,12 +115,8 @@ def _view(stage: Stage, sample: int, is_whole: bool) -> tuple[Any, Any]:
     low, high = boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)
     size = max(float(np.linalg.norm(high - low)), 3 * depth, 60 * stage.grid.texel)
     aim = np.append(mover.centres[sample, :2], 0.7 * low[2] + 0.3 * high[2])
-    earlier = np.nan_to_num(mover.centres[max(sample - round(stage.motion.rate), 0)] - mover.centres[sample]) * (
-        1,
-        1,
-        0,
-    )
-    aim += normalized(earlier) * 0.3 * size
+    earlier = mover.centres[max(sample - round(stage.motion.rate), 0)]
+    aim[:2] += normalized(np.nan_to_num(earlier - mover.centres[sample])[:2]) * 0.3 * size
     if is_whole:
         aim[:2], size = bounds.mean(axis=0), max(0.5 * float((np.ptp(bounds, axis=0) * (1, 1.3)).max()), 1.4 * size)
     toward = (0.3, -1.5, 2.6) if stage.settings.is_grass else (0.3, -2.2, 1.9)

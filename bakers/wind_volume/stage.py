@@ -35,7 +35,10 @@ class Stage:
         sources = in_one_space(sources)
         self.motion: Motion = sources.main
         book = fitting_book(settings, len(self.motion.frames), target)
-        bodies = [*self.motion.bodies, *(sources.named["obstacles"].bodies if "obstacles" in sources.named else ())]
+        obstacles: Motion | None = sources.named.get("obstacles")
+        if obstacles and not obstacles.bodies:
+            raise InputError("--obstacles has no faces. Give meshes, or leave it out.")
+        bodies = [*self.motion.bodies, *(obstacles.bodies if obstacles else ())]
         self.fields = [ForceField(each, self.motion.scale) for each in self.motion.markers if each.field in TYPES]
         self.ignored_fields = sum(bool(each.field) for each in self.motion.markers) - len(self.fields)
         self.moving = [each for each in bodies if not each.is_still and each.shown.any()]

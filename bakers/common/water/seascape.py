@@ -74,11 +74,14 @@ def seaside_studio(bearing: float, elevation: float, radius: float) -> Studio:
     return studio
 
 
-def shoot(studio: Studio, dials: Any, eye: Array, at: Array, path: Path) -> None:
-    """The grid is fitted to the camera for the picture, and then left wide enough for a viewport."""
+def shoot(studio: Studio, dials: Any, eye: Array, at: Array, path: Path, farthest: float = 0.0) -> None:
+    """The grid is fitted to the camera for the picture, and then left wide enough for a viewport.
+
+    Land that is `farthest` away is still drawn.
+    """
     studio.aim(tuple(eye), tuple(at))
     camera = studio.scene.camera.data
-    dials["clip_end"] = camera.clip_end = max(camera.clip_end, CLIP_END.default)
+    dials["clip_end"] = camera.clip_end = max(camera.clip_end, CLIP_END.default, farthest)
     dials["spread"] = camera.sensor_width / 2 / camera.lens
     dials.update_tag()
     write_image(path, studio.render(*PICTURE)[..., :3])

@@ -11,8 +11,8 @@ from ....core.raster import nearest_triangles
 from ....core.sphere import Sphere
 from ....core.texture import to_bytes, to_srgb
 from ....core.views import Views, axes_toward
-from ....scene import meshes, versions
-from ....scene.nodes import Nodes
+from ....scene import meshes
+from ....shading.studio import diffuse_material
 
 WIDTH, HEIGHT, SAMPLES = 800, 450, 2
 TO_SUN = (-0.62, -0.3, 0.55)
@@ -64,9 +64,6 @@ def lit(corners: Array, color: Array | tuple[float, ...], toward: tuple[float, .
 
 
 def plain_mesh(corners: Array, color: tuple[float, ...]) -> bpy.types.Mesh:
-    material = bpy.data.materials.new("Level")
-    nodes = Nodes(versions.empty_tree(material))
-    nodes.add("OutputMaterial", nodes.value("BsdfDiffuse", color))
     data = meshes.to_blender(Mesh(corners.reshape(-1, 3), np.arange(3 * len(corners)).reshape(-1, 3)), "Level")
-    data.materials.append(material)
+    data.materials.append(diffuse_material("Level", color))
     return data
