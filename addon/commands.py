@@ -3,7 +3,8 @@
 import sys
 import tempfile
 from argparse import Namespace
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -12,18 +13,19 @@ from ..core.progress import Progress
 from ..core.targets import Target
 from ..pipeline import tasks
 from ..pipeline.batch import Options
+from ..pipeline.documents import json_bytes
 from ..pipeline.engine_scripts import copy_script
+from ..pipeline.expanding import Plan
 from ..pipeline.looking import Copy
 from ..pipeline.opening import adopt_open, forget_open
 from ..pipeline.openjd import job_template
 from ..pipeline.pool import Pool, WorkerPool
 from ..pipeline.recipe import read_recipe
-from ..pipeline.record import find_bakes, json_bytes, read_bake
+from ..pipeline.record import find_bakes, read_bake
 from ..pipeline.staging import finish_moves, refuse_link
 from ..pipeline.writing import write_named, write_whole
 from . import terminal
 from .baking import bake_all
-from .checking import check_all
 from .planning import JOB_FILES, declared_jobs, flag_jobs, wants_file
 
 
@@ -33,40 +35,58 @@ def run_command(given: Namespace, inside_blender: bool) -> int:
         print(copy_script(Target(given.target), given.out))
         return 0
     forget_open()
-    with closing(WorkerPool(given.jobs or 1)) as workers, ExitStack() as held:
+    with closing(WorkerPool(given.jobs or 1)) as workers:
         if given.verb == "preview":
             return _preview(given.folder, given.out, workers)
         if given.verb == "openjd":
             return _export(given, workers)
-        is_open = not given.files and wants_file(given, inside_blender and _was_given_file())
-        files = [_open_file(given, inside_blender)] if is_open else given.files
-        folders = []
-        if given.verb == "check":
-            roots = [path for path in files if path.is_dir() or path.suffix.lower() not in JOB_FILES]
-            files = [path for path in files if path not in roots]
-            folders = list(dict.fromkeys(folder for root in roots for folder in _bakes_in(root)))
-        # A Blender that is loaded already saves a worker's start, and a lone file has no others to take down.
-        is_near = (
-            "bpy" in sys.modules and len(files) == 1 and files[0].suffix.lower() != ".toml" and not given.time_limit
-        )
-        reader = Pool() if is_open or is_near else workers
-        plan = (declared_jobs if given.verb in ("bake", "check") else flag_jobs)(files, given, reader)
-        wants_workers = bool(given.jobs or any(entry.time_limit for entry in plan.entries) or given.time_limit)
-        is_lone = len(folders) + len(plan.entries) <= 1 and not workers.is_started
-        pool = Pool() if (is_open or is_lone) and not wants_workers else workers
+        return _bake_or_check(given, inside_blender, workers)
+
+
+def _bake_or_check(given: Namespace, inside_blender: bool, workers: Pool) -> int:
+    is_open = not given.files and wants_file(given, inside_blender and _was_given_file())
+    files = [_open_file(given, inside_blender)] if is_open else given.files
+    folders, files = _bakes_and_job_files(files) if given.verb == "check" else ([], files)
+    reader = Pool() if is_open or _is_quicker_here(files, given) else workers
+    plan = (declared_jobs if given.verb in ("bake", "check") else flag_jobs)(files, given, reader)
+    is_lone = len(folders) + len(plan.entries) <= 1 and not workers.is_started
+    with ExitStack() as held:
+        pool = Pool() if (is_open or is_lone) and not _wants_workers(given, plan) else workers
         if given.scheduler:
             workers.close()
             pool = held.enter_context(closing(_cluster(given.scheduler)))
         if given.verb == "check":
-            return check_all(folders, plan, pool, given)
-        copy = None
-        if is_open and pool is workers:
-            from ..scene.files import save_copy
+            from .checking import check_all
 
-            stand_in = Path(held.enter_context(tempfile.TemporaryDirectory(prefix="bakehouse-"))) / "source.blend"
-            save_copy(stand_in)
-            copy = Copy(stand_in, files[0])
+            return check_all(folders, plan, pool, given)
+        copy = held.enter_context(_copy_of_open(files[0])) if is_open and pool is workers else None
         return bake_all(plan, pool, Options(given.verb != "bake" or given.force, given.check, copy))
+
+
+def _bakes_and_job_files(paths: list[Path]) -> tuple[list[Path], list[Path]]:
+    roots = [path for path in paths if path.is_dir() or path.suffix.lower() not in JOB_FILES]
+    folders = dict.fromkeys(folder for root in roots for folder in _bakes_in(root))
+    return list(folders), [path for path in paths if path not in roots]
+
+
+def _is_quicker_here(files: list[Path], given: Namespace) -> bool:
+    """To list jobs. A Blender that is loaded saves a worker's start, and a lone file has no others to take down."""
+    return "bpy" in sys.modules and len(files) == 1 and files[0].suffix.lower() != ".toml" and not given.time_limit
+
+
+def _wants_workers(given: Namespace, plan: Plan) -> bool:
+    """Only a job in a process of its own can be stopped at its time limit."""
+    return bool(given.jobs or given.time_limit or any(entry.time_limit for entry in plan.entries))
+
+
+@contextmanager
+def _copy_of_open(path: Path) -> Iterator[Copy]:
+    """For workers, with whatever a script has changed in it."""
+    from ..scene.files import save_copy
+
+    with tempfile.TemporaryDirectory(prefix="bakehouse-", ignore_cleanup_errors=True) as folder:
+        save_copy(stand_in := Path(folder) / "source.blend")
+        yield Copy(stand_in, path)
 
 
 def _was_given_file() -> bool:

@@ -32,8 +32,8 @@ def check_bake(
     viewer: Viewer | None = None,
 ) -> Report:
     """By default the source is taken to be open already. `declared` is the job as a recipe or a .blend has it now."""
-    altered = bake.altered_files()
-    damage = ", ".join(f"{path.name} is {'altered' if path.exists() else 'missing'}" for path in altered)
+    altered = [file for file in bake.files.values() if not file.is_intact]
+    damage = ", ".join(f"{file.path.name} is {'altered' if file.is_there else 'missing'}" for file in altered)
     findings = [Finding("files", not altered, damage or f"all {len(bake.files)} are as they were written")]
     if declared:
         change = bake.difference(declared)
@@ -42,7 +42,7 @@ def check_bake(
                 "job", not change, f"{change}, so it is stale. Bake again" if change else "it is the one that was baked"
             )
         )
-    if not all(path.exists() for path in altered):
+    if not all(file.is_there for file in bake.files.values()):
         return Report(bake.folder, tuple(findings))
     stored = source = None
     with ExitStack() as held:

@@ -12,7 +12,7 @@ from ..core.images import decode_image, read_image
 from ..core.texture import to_rgba
 from ..shading.engines import shader_files
 from .import_settings import SOURCE_MAP
-from .record import Bake
+from .record import Bake, plain_text
 
 
 def derived_findings(bake: Bake, stored: Stored) -> Iterator[Finding]:
@@ -26,7 +26,7 @@ def _shaders_hold_the_values(bake: Bake, stored: Stored) -> Finding:
     """An engine takes them from the text, and not from bake.json."""
     material = baker_of(bake.job.kind).load().material(stored.settings, stored.baked)
     for role, (_, text) in shader_files(material, stored.target, stored.baked, stored.name).items():
-        if role not in bake.files or bake.files[role].path.read_bytes() != text.encode():
+        if role not in bake.files or plain_text(bake.files[role].path) != text.encode():
             return Finding("shader", False, f"the {role} file is not the one for the values of bake.json. Bake again")
     return Finding("shader", True, "it holds the values of bake.json")
 

@@ -5,9 +5,8 @@ from typing import Any
 
 from ..bakers import baker_of
 from ..core.errors import InputError
-from ..core.file_hash import file_hash
+from .documents import json_bytes, read_document
 from .job import Job
-from .record import json_bytes, read_document
 from .staging import earlier_bake
 from .storage import document_path
 from .writing import explained, try_writing, write_whole
@@ -27,8 +26,7 @@ def read_ledger(job: Job, folder: Path) -> Any:
     own = document_path(folder, job.name, role)
     if job.ledger and job.ledger.exists():
         kept = _read(job.ledger)
-        is_intact = listed and own.exists() and file_hash(own) == listed.sha256
-        if is_intact and 0 < _next_id(kept) < _next_id(_read(own)):
+        if listed and listed.path == own and listed.is_as_written and 0 < _next_id(kept) < _next_id(_read(own)):
             raise InputError(
                 f"{own} has given out IDs that {job.ledger} lacks. Copy it over that file, or delete the bake's folder."
             )

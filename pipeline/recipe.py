@@ -1,11 +1,8 @@
 """Reads a TOML recipe into the jobs of a batch. docs/batches.md has the format."""
 
 import fnmatch
-import json
-import re
-import tomllib
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -30,17 +27,14 @@ from .expanding import (
 from .job import Common, Job, Source, folded, input_at, make_job, source_at, stem_of_source
 from .patterns import is_excluded, is_pattern, matches, with_slashes
 from .pool import Pool, WorkerPool
+from .recipe_tables import Table, as_key, read_tables, table_of, text_in, texts_in, within
 
 RECIPE_FORMAT = 1
-LARGEST_RECIPE = 16 << 20
 USUAL_OUT = Path("baked")
 PICKS = ("collection", "scene", "material", "image")
 SOURCE_KEYS = ("source", "from", "objects", *PICKS)
 JOB_KEYS = ("kind", "name", "each", "exclude", *SOURCE_KEYS)
 TOGETHER = "together"
-DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^".\n]*+"|'[^'.\n]*+')[ \t]*+){40}""")
-"""TOML's reader takes time and memory by the square of a key's parts."""
-Table = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -53,40 +47,21 @@ class Limits:
 def read_recipe(path: Path, out: Path | None = None, pool: Pool | None = None, time_limit: float = 0.0) -> Plan:
     """`out` and a time limit come before the recipe's own. The pool opens the files whose objects each become a job."""
     path = path.absolute()
-    with _within(str(path)), closing(WorkerPool(1)) as own_pool:
-        top = _table(_parsed(path), ("format", "out", "defaults", "job"))
+    with within(str(path)), closing(WorkerPool(1)) as own_pool:
+        top = table_of(read_tables(path), ("format", "out", "defaults", "job"))
+        if type(top.get("format", RECIPE_FORMAT)) not in (int, float):
+            raise InputError(f"`format` takes a number with no quotes, not {top['format']!r}.")
         if top.get("format", RECIPE_FORMAT) != RECIPE_FORMAT:
             raise InputError(f"It has format {top['format']!r}, and this Bakehouse reads {RECIPE_FORMAT}. Update it.")
-        own_out = path.parent / with_slashes(_text(top, "out")) if "out" in top else USUAL_OUT
+        own_out = path.parent / with_slashes(text_in(top, "out")) if "out" in top else USUAL_OUT
         reader = _Reader(path.parent.resolve(), out or own_out, top.get("defaults", {}), pool or own_pool, time_limit)
         if not top.get("job") or not isinstance(top["job"], list):
             raise InputError("It holds no jobs. Start each with a line that says [[job]].")
         for number, table in enumerate(top["job"], 1):
             name = table.get("name") if isinstance(table, dict) else None
-            with _within(f"job {number}" + f" ({name})" * bool(name)):
+            with within(f"job {number}" + f" ({name})" * bool(name)):
                 reader.add(table)
     return reader.plan
-
-
-def _parsed(path: Path) -> Table:
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_RECIPE + 1)
-        if len(data) > LARGEST_RECIPE:
-            raise InputError(f"A recipe may have {LARGEST_RECIPE >> 20} MB. Use patterns, or split it.")
-        text = data.decode(json.detect_encoding(data))  # Notepad and PowerShell write marks and UTF-16.
-        if DEEP_KEY.search(text):
-            raise RecursionError("a key has too many parts")
-        return tomllib.loads(text)
-    except OSError as error:
-        raise InputError(f"It cannot be read: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise InputError(f"Line {line} is not UTF-8. Save the recipe as UTF-8.") from error
-    except (ValueError, RecursionError) as error:
-        is_escape = re.search(r"Unescaped|hex value|Escaped character", str(error))
-        mend = " In a path, use / or single quotes." * bool(is_escape)
-        raise InputError(f"It is not TOML: {error}.{mend}") from error
 
 
 class _Reader:
@@ -95,24 +70,24 @@ class _Reader:
         self.resolved_out, self.time_limit = out.resolve(), time_limit
         self.names: dict[str, str] = {}
         """Of the jobs so far, by their folded form."""
-        with _within("defaults"):
+        with within("defaults"):
             self.defaults = _defaults_by_kind(defaults)
 
     def add(self, given: Any) -> None:
         if not isinstance(given, dict) or "kind" not in given:
-            _table(given, [*JOB_KEYS, *(key for kind in BAKERS for key in (*_values_of(kind), *_extras_of(kind)))])
+            table_of(given, [*JOB_KEYS, *(key for kind in BAKERS for key in (*_values_of(kind), *_extras_of(kind)))])
             raise InputError(f'It names no kind. Add a line such as: kind = "{next(iter(BAKERS))}"')
-        kind = baker_of(_text(given, "kind")).kind
-        table = _merged(self.defaults[kind], _table(given, (*JOB_KEYS, *_values_of(kind), *_extras_of(kind))))
+        kind = baker_of(text_in(given, "kind")).kind
+        table = _merged(self.defaults[kind], table_of(given, (*JOB_KEYS, *_values_of(kind), *_extras_of(kind))))
         values, budget, own_limit = _values(kind, table)
         time_limit = self.time_limit or own_limit
-        ledger = self.folder / with_slashes(_text(table, "ids")) if "ids" in table else None
+        ledger = self.folder / with_slashes(text_in(table, "ids")) if "ids" in table else None
         parts = self._parts(kind, table, time_limit)
         if ledger and len(parts) > 1:
             raise InputError(f"Its {len(parts)} jobs would share the ledger in `ids`. Leave that out.")
         for name, source in parts:
-            named = (each for each in baker_of(kind).inputs if _key(each.name) in table)
-            inputs = {each.name: self._input(table, _key(each.name), source, each.bake_of) for each in named}
+            named = (each for each in baker_of(kind).inputs if as_key(each.name) in table)
+            inputs = {each.name: self._input(table, as_key(each.name), source, each.bake_of) for each in named}
             job = make_job(kind, name, main_source(kind, source, inputs), values, inputs, ledger, budget)
             if job.ledger and not job.ledger.is_relative_to(self.resolved_out):
                 job = replace(job, may_write_ledger=False)
@@ -121,7 +96,7 @@ class _Reader:
 
     def _parts(self, kind: str, table: Table, time_limit: float) -> list[tuple[str, Source]]:
         """Each job's name, which is empty for the usual one, and its source."""
-        name, each = _text(table, "name"), _text(table, "each")
+        name, each = text_in(table, "name"), text_in(table, "each")
         if each not in ("", *Each, TOGETHER):
             raise unknown("choice for `each` called", each, (*map(str, Each), TOGETHER))
         source, has_pattern = self._source(table)
@@ -149,21 +124,21 @@ class _Reader:
 
     def _source(self, table: Table) -> tuple[Source, bool]:
         """Also tells whether a pattern found it."""
-        picked: Table = {key: _text(table, key) for key in PICKS}
-        picked["objects"] = tuple(sorted(set(_texts(table, "objects"))))
+        picked: Table = {key: text_in(table, key) for key in PICKS}
+        picked["objects"] = tuple(sorted(set(texts_in(table, "objects"))))
         if "from" in table:
             if "source" in table:
                 raise InputError("It has both `source` and `from`. Keep one.")
-            return self._baked(_text(table, "from"), _texts(table, "exclude"), picked), False
+            return self._baked(text_in(table, "from"), texts_in(table, "exclude"), picked), False
         paths, has_pattern = [], False
-        for text in map(with_slashes, _texts(table, "source")):
+        for text in map(with_slashes, texts_in(table, "source")):
             found = [self.folder / text]
             if is_pattern(text, self.folder):
                 found, has_pattern = matches(text, self.folder, self.resolved_out), True
             if not found:
                 raise InputError(f"{text!r} matches no model or image in {self.folder}. For folders, end it in /.")
             paths += found
-        excluded = list(map(with_slashes, _texts(table, "exclude")))
+        excluded = list(map(with_slashes, texts_in(table, "exclude")))
         kept = [path for path in dict.fromkeys(paths) if not (excluded and is_excluded(path, excluded, self.folder))]
         if paths and not kept:
             raise InputError("`exclude` leaves none of its sources.")
@@ -183,15 +158,15 @@ class _Reader:
 
     def _input(self, table: Table, key: str, holder: Source, bake_of: str) -> Source:
         """Objects' names or a file, or a table that picks as a job does."""
-        with _within(key):
+        with within(key):
             if not isinstance(table[key], dict):
-                texts = _texts(table, key)
+                texts = texts_in(table, key)
                 if bake_of and len(texts) == 1:
                     is_job = self.names.get(folded(texts[0])) == texts[0]
                     return source_at([self.resolved_out / texts[0] if is_job else self.folder / with_slashes(texts[0])])
                 source = input_at(texts, holder, self.folder)
             else:
-                source, _ = self._source(_table(table[key], SOURCE_KEYS))
+                source, _ = self._source(table_of(table[key], SOURCE_KEYS))
                 if not source.files:
                     source = replace(source, files=holder.files, scene=source.scene or holder.scene)
                 elif len(source.files) > 1 and not source.is_picked:
@@ -212,14 +187,16 @@ class _Reader:
 def _defaults_by_kind(given: Any) -> dict[str, Table]:
     """A key outside the kinds' own tables applies to each kind that has it."""
     everything = {key for kind in BAKERS for key in _values_of(kind)}
-    shared = _table(given, (*everything, *map(_key, BAKERS)))
-    _table(shared.get("budget", {}), [each.name for each in describe(Budget)])
+    shared = table_of(given, (*everything, *map(as_key, BAKERS)))
+    table_of(shared.get("budget", {}), [each.name for each in describe(Budget)])
     defaults = {}
     for kind in BAKERS:
         taken = {key: value for key, value in shared.items() if key in _values_of(kind) and key != "budget"}
-        budget = {key: value for key, value in shared.get("budget", {}).items() if _key(key) in budgets_of(kind)}
-        with _within(kind):
-            defaults[kind] = _merged(taken | {"budget": budget}, _table(shared.get(_key(kind), {}), _values_of(kind)))
+        budget = {key: value for key, value in shared.get("budget", {}).items() if as_key(key) in budgets_of(kind)}
+        with within(kind):
+            defaults[kind] = _merged(
+                taken | {"budget": budget}, table_of(shared.get(as_key(kind), {}), _values_of(kind))
+            )
     return defaults
 
 
@@ -231,7 +208,7 @@ def _values(kind: str, table: Table) -> tuple[Table, Budget, float]:
 
 
 def _merged(defaults: Table, table: Table) -> Table:
-    budgets = [_table(each.get("budget", {}), [key.name for key in describe(Budget)]) for each in (defaults, table)]
+    budgets = [table_of(each.get("budget", {}), [key.name for key in describe(Budget)]) for each in (defaults, table)]
     return defaults | table | {"budget": budgets[0] | budgets[1]}
 
 
@@ -244,52 +221,8 @@ def _values_of(kind: str) -> frozenset[str]:
 
 def _extras_of(kind: str) -> list[str]:
     baker = baker_of(kind)
-    return [*(_key(each.name) for each in baker.inputs), *(["ids"] if baker.ledger else [])]
-
-
-def _key(name: str) -> str:
-    """A key may be spelled as its flag is, or as its argument in Python."""
-    return name.replace("-", "_")
-
-
-def _table(given: Any, known: Iterable[str]) -> Table:
-    if not isinstance(given, dict):
-        raise InputError(f"{given!r} should be a table of keys and values.")
-    table, keys = {_key(key): value for key, value in given.items()}, set(known)
-    if len(table) < len(given):
-        raise InputError("A key is given twice, with - and with _. Keep one.")
-    for key in given:
-        if _key(key) not in keys:
-            raise unknown("key", key, keys)
-    return table
-
-
-def _text(table: Mapping[str, Any], key: str) -> str:
-    value = table.get(key, "")
-    if not isinstance(value, str):
-        raise InputError(f"`{key}` takes text in quotes, not {value!r}.")
-    return value
-
-
-def _texts(table: Mapping[str, Any], key: str) -> list[str]:
-    values = table.get(key, [])
-    values = values if isinstance(values, list) else [values]
-    if key in table and not (values and all(isinstance(each, str) and each for each in values)):
-        raise InputError(f"`{key}` takes text in quotes, or a list of such, not {table[key]!r}.")
-    return values
+    return [*(as_key(each.name) for each in baker.inputs), *(["ids"] if baker.ledger else [])]
 
 
 def _matching(names: Iterable[str], pattern: str) -> list[str]:
     return [name for name in names if fnmatch.fnmatchcase(name, pattern)]
-
-
-@contextmanager
-def _within(place: str) -> Iterator[None]:
-    """Say where in the recipe an error is. Settings are keys here, and no flags."""
-    try:
-        yield
-    except InputError as error:
-        message = re.sub(r"(?<!\S)--([a-z][-a-z]*)", lambda match: f"`{_key(match[1])}`", str(error))
-        raise InputError(f"{place}: {message}") from error
-    except (OSError, ValueError, RuntimeError) as error:  # Such as a path that is too long, or a loop of links.
-        raise InputError(f"{place}: It holds a path or a value that cannot be used: {error!s:.300}.") from error

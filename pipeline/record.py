@@ -2,9 +2,7 @@
 
 import hashlib
 import json
-import math
 import os
-import stat
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -13,14 +11,15 @@ from ..bakers import baker_of
 from ..core.errors import InputError
 from ..core.file_hash import file_hash
 from .budget import parse_budget
+from .documents import json_bytes, read_document
 from .file_names import name_rule
 from .job import NO_SOURCE, RECORD_NAME, Job, Source, folded, make_job
 
 FORMAT = 1
 WRITER_VERSION = 4
 """Raise it when the files of every kind change, so that older bakes are made again."""
-LARGEST_JSON = 256 << 20
-"""A ledger of the most pieces has a tenth of that."""
+SHADER_SUFFIXES = (".glsl", ".gdshader", ".gdshaderinc", ".hlsl", ".ush")
+TEXT_SUFFIXES = (*SHADER_SUFFIXES, ".json", ".tres", ".tscn")
 SEALED = ("kind", "name", "target", "settings", "origin", "files", "shader", "channels", "metrics")
 PICKS = ("scene", "collection", "material", "image", "role")
 
@@ -33,9 +32,30 @@ class File:
 
     @property
     def is_intact(self) -> bool:
-        """An engine's editor saves some files again unasked, so those need only be there."""
-        is_free = self.import_settings.get("engine_rewrites") is True
-        return os.path.isfile(self.path) and (is_free or file_hash(self.path) == self.sha256)  # noqa: PTH113 - Path's can raise.
+        return self.is_there if self.is_rewritten_by_engine else self.is_as_written
+
+    @property
+    def is_rewritten_by_engine(self) -> bool:
+        """Its editor saves the file again unasked."""
+        return self.import_settings.get("engine_rewrites") is True
+
+    @property
+    def is_there(self) -> bool:
+        return os.path.isfile(self.path)  # noqa: PTH113 - Path's own raises for a name that is too long.
+
+    @property
+    def is_as_written(self) -> bool:
+        """But for its line ends, which Git changes on Windows unless it is told not to."""
+        if not self.is_there:
+            return False
+        if self.path.suffix in TEXT_SUFFIXES and hashlib.sha256(plain_text(self.path)).hexdigest() == self.sha256:
+            return True
+        return file_hash(self.path) == self.sha256
+
+
+def plain_text(path: Path) -> bytes:
+    """With the line ends that a bake writes."""
+    return path.read_bytes().replace(b"\r\n", b"\n")
 
 
 @dataclass(frozen=True)
@@ -80,10 +100,6 @@ class Bake:
     def altered_files(self) -> list[Path]:
         """Those that are missing, or not as they were written."""
         return [file.path for file in self.files.values() if not file.is_intact]
-
-
-def json_bytes(value: Any) -> bytes:
-    return (json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode()
 
 
 def job_record(job: Job, folder: Path, digest: str = "") -> dict[str, Any]:
@@ -140,26 +156,6 @@ def record_bytes(bake: Bake) -> bytes:
 def seal_of(record: Any) -> str:
     """Shows an edit, and is no signature. The layout of the text does not count, nor do sources or a budget."""
     return hashlib.sha256(json.dumps([record[key] for key in SEALED], sort_keys=True).encode()).hexdigest()[:16]
-
-
-def read_document(path: Path) -> Any:
-    """Any JSON file of a bake, or a ledger."""
-    try:
-        if (status := path.stat()).st_size > LARGEST_JSON or not stat.S_ISREG(status.st_mode):
-            raise InputError(f"{path} cannot be read: it is not a file of at most {LARGEST_JSON >> 20} MB.")
-        return json.loads(path.read_bytes(), parse_float=_finite, parse_constant=_finite)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"{path} is not whole JSON ({error}). Restore the damaged file, or finish merging it."
-        ) from error
-
-
-def _finite(text: str) -> float:
-    if not math.isfinite(number := float(text)):
-        raise ValueError(f"{text:.40} is not a number")
-    return number
 
 
 def read_bake(folder: Path) -> Bake:

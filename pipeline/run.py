@@ -13,11 +13,12 @@ from ..core.errors import InputError
 from ..core.progress import Progress
 from . import ledger, staging
 from .cache import stamps_of
+from .documents import read_document
 from .guards import guarded
 from .job import RECORD_NAME, Job
 from .job_files import fingerprint, plain_files
 from .opening import stamps_as_read
-from .record import Bake, read_bake, read_document, record_bytes
+from .record import Bake, read_bake, record_bytes
 from .sources import digest_of, loaded_source, naming, origin_of
 from .storage import write_files
 from .writing import system_errors

@@ -6,6 +6,7 @@ at a time does any of this to a bake. A staged file that bake.json does not list
 rewrite: it moves in only where there is none.
 """
 
+import itertools
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
@@ -15,9 +16,10 @@ from pathlib import Path
 from ..core.errors import BakeError, BakehouseError, InputError
 from ..core.file_hash import file_hash
 from . import file_names
+from .documents import read_document
 from .job import RECORD_NAME, folded, require_distinct
 from .lock import locked
-from .record import Bake, read_bake, read_document
+from .record import SHADER_SUFFIXES, Bake, File, read_bake
 from .writing import LOCK, STAGE, beside, explained, is_link, move, try_writing
 
 COMMITTED = ".bakehouse-ready"
@@ -84,7 +86,8 @@ def staged(folder: Path, before_commit: Callable[[], object] = lambda: None) -> 
     with explained(folder, _unharmed(folder)), _stage(folder) as stage:
         yield stage
         _refuse_overwriting(stage, folder)
-        _require_replaceable(folder / name for name in (RECORD_NAME, *_earlier_files(folder)))
+        _spare_edits(stage, earlier := _earlier_files(folder))
+        _require_replaceable(folder / name for name in (RECORD_NAME, *earlier))
         before_commit()
         move(stage, beside(folder, COMMITTED))
     with explained(folder, UNFINISHED):
@@ -158,10 +161,10 @@ def earlier_bake(folder: Path) -> Bake | None:
     return None
 
 
-def _earlier_files(folder: Path) -> dict[str, str]:
-    """The earlier bake's own files, by name, with their hashes."""
+def _earlier_files(folder: Path) -> dict[str, File]:
+    """The earlier bake's own files, by name."""
     earlier = earlier_bake(folder)
-    return {file.path.name: file.sha256 for file in earlier.files.values()} if earlier else {}
+    return {file.path.name: file for file in earlier.files.values()} if earlier else {}
 
 
 def _refuse_overwriting(stage: Path, folder: Path) -> None:
@@ -174,6 +177,23 @@ def _refuse_overwriting(stage: Path, folder: Path) -> None:
         old = folder / name
         if old.exists() and not (old.is_file() and (name in ours or file_hash(old) == file_hash(stage / name))):
             raise InputError(f"{old} is in the way, and no earlier bake wrote it. Move it, or choose another --name.")
+
+
+def _spare_edits(stage: Path, earlier: dict[str, File]) -> None:
+    """People tune a shader or a Godot material where it lies.
+
+    Godot's files stay as they are while the bake has nothing new for them. Otherwise the edit is kept under a name that
+    ends in ~, which engines pass over.
+    """
+    for name, old in earlier.items():
+        if not (old.is_there and (stage / name).exists()):
+            continue
+        if old.is_rewritten_by_engine and file_hash(stage / name) == old.sha256:
+            (stage / name).unlink()
+        elif old.path.suffix in (*SHADER_SUFFIXES, ".tres") and not old.is_as_written:
+            names = (f"{name}~" if number == 1 else f"{name}.{number}~" for number in itertools.count(1))
+            free = next(each for each in names if not os.path.lexists(old.path.with_name(each)))
+            (stage / free).write_bytes(old.path.read_bytes())
 
 
 def _is_foreign(record: Path) -> bool:
@@ -197,10 +217,10 @@ def _finish_move(folder: Path) -> None:
         for name in kept.values():
             if (ready / name).exists():
                 move(ready / name, folder / name)
-        for name, written in _earlier_files(folder).items():
+        for name, file in _earlier_files(folder).items():
             old, new = folder / name, folder / kept.get(folded(name), RECORD_NAME)
             # Where case is ignored, a new file can answer to an old name. One that the user has edited is theirs.
-            if old.is_file() and not (new.exists() and old.samefile(new)) and file_hash(old) == written:
+            if file.is_there and not (new.exists() and old.samefile(new)) and file.is_as_written:
                 old.unlink()
         move(ready / RECORD_NAME, folder / RECORD_NAME)
     shutil.rmtree(ready)

@@ -25,6 +25,7 @@ from ..scene.console import quiet
 from ..shading.engines import shader_files
 from ..shading.language import Sampler
 from ..shading.material import LIVE_INPUTS, Material, constants, role_of
+from .documents import json_bytes, read_document
 from .file_names import usable
 from .godot_project import add_godot_files, importable_name
 from .import_settings import (
@@ -36,7 +37,8 @@ from .import_settings import (
     texture_from,
     texture_settings,
 )
-from .record import RECORD_NAME, Bake, File, json_bytes, read_document
+from .job import RECORD_NAME
+from .record import Bake, File
 
 
 def write_files(folder: Path, name: str, baked: Baked, material: Material, target: Target) -> dict[str, File]:

@@ -1,5 +1,6 @@
 """Batches: what is baked again, and what survives a failure, a kill or a second run."""
 
+import itertools
 import json
 import os
 import random
@@ -125,6 +126,46 @@ def test_the_cache_is_disposable(bake, tmp_path, monkeypatch):
     monkeypatch.setenv("BAKEHOUSE_CACHE", str(entry / "below a file"))
     assert [*bake().values(), *bake().values()] == ["read", "read"]
     assert snapshot(tmp_path / "baked") == before
+
+
+def test_with_no_cache_the_bytes_of_images_gltf_and_bakes_show_that_nothing_changed(bake, tmp_path, monkeypatch):
+    def in_fresh_checkout():
+        monkeypatch.setenv("BAKEHOUSE_CACHE", str(tmp_path / f"cache {next(checkouts)}"))
+        opened.clear()
+        return {name for name, state in bake().items() if state == "baked"}
+
+    checkouts, opened, real = itertools.count(), [], batch.open_source
+    monkeypatch.setattr(batch, "open_source", lambda job, *more: opened.append(job.name) or real(job, *more))
+    textured_blades(height_map(tmp_path / "leaf.png"))
+    with quiet():
+        bpy.ops.export_scene.gltf(filepath=str(tmp_path / "model"), export_format="GLTF_SEPARATE")
+    height_map(tmp_path / "stone" / "a_height.png")
+    text = '[[job]]\nkind = "pivot-painter"\nsource = "model.gltf"\nname = "wind"\n'
+    text += '[[job]]\nkind = "cone-step"\nsource = "stone"\nname = "cones"\n'
+    recipe(tmp_path, text + '[[job]]\nkind = "cone-step"\nfrom = "cones:cone"\nname = "next"')
+    assert len(in_fresh_checkout()) == 3 and in_fresh_checkout() == set() and opened == []
+    edit_buffer(tmp_path)
+    assert in_fresh_checkout() == {"wind"}
+    height_map(tmp_path / "leaf.png", seed=1)
+    assert in_fresh_checkout() == {"wind"}
+    height_map(tmp_path / "stone" / "a_height.png", seed=1)
+    assert in_fresh_checkout() == {"cones", "next"}
+    (tmp_path / "baked" / "next" / "next_cone.png").write_bytes(b"")
+    assert in_fresh_checkout() == {"next"}
+    (tmp_path / "model.gltf").write_bytes((tmp_path / "model.gltf").read_bytes() + b" ")
+    assert in_fresh_checkout() == set() and opened == ["wind"], "other bytes, and the same content"
+
+
+def test_a_source_that_is_saved_during_its_bake_is_not_vouched_for(bake, tmp_path, monkeypatch):
+    real = batch.open_source
+    blades(np.zeros((1, 3)))
+    with quiet():
+        bpy.ops.export_scene.gltf(filepath=str(tmp_path / "model"), export_format="GLTF_SEPARATE")
+    recipe(tmp_path, '[[job]]\nkind = "pivot-painter"\nsource = "model.gltf"')
+    with monkeypatch.context() as patch:
+        patch.setattr(batch, "open_source", lambda *given: (real(*given), edit_buffer(tmp_path))[0])
+        bake()
+    assert [*bake().values()] == ["baked"]
 
 
 def test_a_new_budget_rewrites_only_the_record(bake, tmp_path):

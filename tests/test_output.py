@@ -37,6 +37,30 @@ def test_other_files_survive_and_outdated_ones_go(rebake, tmp_path):
     assert set(snapshot(tmp_path)) == {*ours, "oak/bake.json", "oak/oak_color.png.meta", "oak/oak_shader.glsl"}
 
 
+def test_an_edited_shader_is_kept_beside_the_new_one(rebake, tmp_path):
+    shader = tmp_path / "oak" / "oak_shader.glsl"
+    for edit in (b"first edit", b"second edit"):
+        shader.write_bytes(edit)
+        assert rebake().is_intact
+    assert rebake(size=64).is_intact
+    kept = {name: data for name, data in snapshot(shader.parent).items() if name.endswith("~")}
+    assert kept == {"oak_shader.glsl~": b"first edit", "oak_shader.glsl.2~": b"second edit"}
+
+
+def test_a_tuned_godot_material_survives_a_bake_that_has_nothing_new_for_it(rebake):
+    material = rebake(target="godot").files["material"].path
+    material.write_bytes(tuned := material.read_bytes() + b"render_priority = 2\n")
+    assert rebake(target="godot", size=64).is_intact and material.read_bytes() == tuned
+
+
+def test_line_ends_that_git_changed_are_no_edit(rebake, tmp_path):
+    for path in (tmp_path / "oak" / "bake.json", tmp_path / "oak" / "oak_shader.glsl"):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    passed = {each.name for each in api.check(tmp_path / "oak").findings if each.passed}
+    assert passed >= {"files", "source"} and api.load(tmp_path / "oak").is_intact
+    assert len(snapshot(rebake(target="unity").folder)) == 6
+
+
 def test_a_file_of_the_users_is_never_overwritten(rebake, tmp_path):
     (tmp_path / "elm").mkdir()
     (tmp_path / "elm" / "elm_color.png").write_text("painted by hand")

@@ -10,11 +10,14 @@ import sys
 from pathlib import Path, PureWindowsPath
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from batches import COMMAND, height_map, hidden, recipe
 from build import ROOT, snapshot
 
 from bakehouse import api
+from bakehouse.bakers.common import ranking
+from bakehouse.bakers.shadow_proxy import grouping
 from bakehouse.pipeline import file_names, lock, record, writing
 from bakehouse.pipeline.expanding import part_name
 
@@ -157,6 +160,16 @@ def test_a_file_that_changed_only_its_case_is_not_deleted_as_outdated(rebake, tm
     text = (folder / "bake.json").read_text("utf-8")
     (folder / "bake.json").write_text(text.replace("oak_cone.png", "oak_CONE.png"), "utf-8")
     assert rebake().is_intact and (folder / "oak_CONE.png").exists()
+
+
+def test_packed_keys_do_not_rely_on_a_default_integer_of_64_bits(monkeypatch):
+    """On Windows it has 32, in the numpy of Blender 4."""
+    points, arange = np.random.default_rng(0).random((2, 100)), np.arange
+    codes = ranking._morton_codes(points)
+    monkeypatch.setattr(np, "arange", lambda *span, dtype=np.int32: arange(*span, dtype=dtype))
+    monkeypatch.setattr(np, "sum", lambda rows, axis: np.add.reduce(rows, axis, np.asarray(rows).dtype))
+    assert codes.max() > 2**32 and np.array_equal(ranking._morton_codes(points), codes)
+    assert grouping._distinct(np.int32([3, 1, 2]), np.int32([1, 2, 1])).tolist() == [[1, 1], [2, 3]]
 
 
 def test_a_console_and_a_locale_that_lack_a_names_letters(tmp_path):

@@ -64,7 +64,7 @@ def _on_plane(
 
 def _scattered(anchors: Array, levels: int, count: int, random: np.random.Generator) -> tuple[Array, Array]:
     """Pixels in the cells of each size that hold or touch an anchor, and how many pixels each stands for."""
-    shapes = [np.array([COLUMNS, ROWS]) * GROWTH**level for level in range(levels)]
+    shapes = [np.array([COLUMNS, ROWS], np.int64) * GROWTH**level for level in range(levels)]
     zones = [np.unique(np.unique(_keys(anchors // shape))[:, None] + AROUND) for shape in shapes]
     counts = np.full(levels, int(count * (1 - CLOSE)) // (levels - 1))
     counts[0] = count - counts[1:].sum()
