@@ -1,4 +1,4 @@
-"""The last LOD's figures beside meshoptimizer's and Decimate's, in one run: `python -m benchmarks.last_lod [given|made]...`.
+"""The last LOD's figures beside meshoptimizer's and Decimate's: `python -m benchmarks.last_lod [given|made]...`.
 
 Takes its kits from the folder in BAKEHOUSE_ASSETS, and makes two more.
 docs/last-lod.md gives the method.
