@@ -75,6 +75,14 @@ def test_doubled_faces_share_their_texels(bake):
     assert abs(found.light - SUN * np.maximum(found.normals @ TO_SUN, 0)[:, None]).mean() < 0.04
 
 
+def test_a_plates_rim_does_not_darken_its_top(bake):
+    sun((0, 0, 1))
+    plate = ball()
+    plate.scale.z = 0.02
+    found = Lightmap(baked := bake(plate))
+    assert found.light[found.faces[:, 2] > 0.99, 0].mean() > 0.95 and not failed(baked)
+
+
 def test_a_shadow_that_is_one_texel_wide_is_found_wherever_it_falls(bake):
     sun((0, 0, 1))
     for x in (-1.0, -0.06, 0.93):

@@ -17,7 +17,7 @@ from .encoding import ROLES, encoded
 from .lighting import Lighter, Lit
 from .measuring import Surface
 from .occlusion import occlusion_colors, require_no_colors
-from .seams import Seams, mended, seams_of
+from .seams import Seams, mended, seams_of, without_creases
 from .settings import Settings
 from .texels import Texels, texels_of
 from .unwrap import lightmap_uvs, lit_faces, with_lightmap_uvs
@@ -34,8 +34,10 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
     whole = with_lightmap_uvs(model, source, settings)
     singles = lit_faces(whole)
     mesh, uv = singles.mesh, lightmap_uvs(singles.mesh)
-    texels, seams = texels_of(mesh, uv, settings.size), seams_of(mesh, uv, settings.size)
-    lighter = Lighter(Surface(model, mesh, texels.width), texels, settings, run.seed)
+    texels = texels_of(mesh, uv, settings.size)
+    surface = Surface(model, mesh, texels.width)
+    seams = without_creases(seams_of(mesh, uv, settings.size), texels, surface.faces)
+    lighter = Lighter(surface, texels, settings, run.seed)
     images, is_seen, share = [], [], 0.9 / len(model.lightings)
     for index, lighting in enumerate(model.lightings):
         lit = lighter.lit(lighting, run.progress.step(0.1 + index * share, 0.1 + (index + 1) * share))

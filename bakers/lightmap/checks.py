@@ -26,7 +26,7 @@ from .bake import channels_of
 from .encoding import ROLES
 from .hidden import NEAR
 from .measuring import Surface
-from .seams import seams_of
+from .seams import seams_of, without_creases
 from .settings import Storage
 from .shader import material, reader
 from .texels import Texels, texels_of
@@ -55,7 +55,7 @@ def check(stored: Stored, model: Model) -> Iterator[Finding]:
     results = [trial.compared(index, lighting) for index, lighting in enumerate(model.lightings)]
     yield from light_findings(results)
     scenarios = range(len(model.lightings))
-    seams = seams_of(mesh, uv, settings.size).uv
+    seams = without_creases(seams_of(mesh, uv, settings.size), texels, trial.surface.faces).uv
     seam = max(_seam_gap(stored, index, seams) for index in scenarios)
     yield at_most("seams", "their sides mostly differ by the share", seam, MOST_SEAM[settings.storage])
     bare = max(_unpadded(stored, index, texels) for index in scenarios)

@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, dots, normalized
 from ...core.edges import following, twins_of
 from ...core.groups import group_sums
 from ...core.mesh import Mesh
 from ...core.raster import runs
-from .texels import in_texels
+from .texels import Texels, in_texels
 from .welding import smooth_numbers
 
 ROUNDS = 24
+CREASE = 0.3
+"""The cosine between the faces under the texels on either side."""
 HIDDEN_GIVE = 2.0
 LEAST_KEPT = 0.25
 """Of a texel's light. Where a shadow's edge crosses a seam, it would otherwise get black specks."""
@@ -41,6 +43,19 @@ def seams_of(mesh: Mesh, uv: Array, size: int) -> Seams:
     which, step = runs(np.zeros_like(counts), counts)
     points = starts[which] + along[which] * ((step + 0.5) / counts[which])[:, None, None]
     return Seams(points, np.stack([edges, twins[edges]], axis=1)[which] // 3)
+
+
+def without_creases(seams: Seams, texels: Texels, faces: Array) -> Seams:
+    """An edge that is rounded within a texel, such as a plate's rim, is as good as hard, and the light jumps there.
+
+    `faces` are the triangles' own normals.
+    """
+    places, weights = taps(seams.uv, texels.size)
+    found = np.searchsorted(texels.places, places).clip(0, len(texels.places) - 1)
+    shares, under = weights * (texels.places[found] == places), faces[texels.points.triangle[found]]
+    normals = normalized(np.einsum("nsk,nskc->nsc", shares, under))
+    is_gentle = dots(normals[:, 0], normals[:, 1]) > CREASE
+    return Seams(seams.uv[is_gentle], seams.triangles[is_gentle])
 
 
 def taps(uv: Array, size: int) -> tuple[Array, Array]:
