@@ -7,7 +7,6 @@ import numpy as np
 
 from ...core.arrays import Array, normalized
 from ...core.baked import for_target
-from ...core.blas import one_thread
 from ...core.domes import sphere_mesh
 from ...core.findings import Finding, at_most
 from ...core.flipbook import Flipbook
@@ -36,32 +35,29 @@ CHANNELS = ("density", "sun", "sky", "clearance")
 
 
 def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
-    with one_thread():
-        settings, triangles = stored.settings, source_triangles(sources, stored.seed)
-        grid = Grid.around(triangles, settings)
-        density = cloud_density(triangles, grid, settings, stored.seed)
-        ring = Ring.around(density, grid, settings) if settings.billboards else None
-        findings = list(differences(stored, with_card(boxed(grid, settings), ring) if ring else boxed(grid, settings)))
-        findings.append(
-            _sizes(stored, {"volume": grid.book, "wisps": WISPS} | ({"pictures": ring.book} if ring else {}))
-        )
-        yield from findings
-        if not all(each.passed for each in findings):
-            return
-        textures, viewer = stored.baked.textures, Viewer(stored.baked, settings, stored.target)
-        yield _same("wisps", textures["wisps"].pixels, wisps_texture(stored.seed).pixels)
-        found, made = (
-            grid.book.take(each.pixels, 0) for each in (textures["volume"], volume_texture(density, grid, settings))
-        )
-        yield from (_same(name, found[..., at], made[..., at]) for at, name in enumerate(CHANNELS))
-        if ring:
-            chosen = sorted({0, ring.book.frames * 2 // 3})
-            kept = np.array([ring.book.take(textures["pictures"].pixels, each)[0] for each in chosen])
-            yield _same("billboards", kept, np.array([ring.picture(viewer, each) for each in chosen]))
-        stored_density = as_voxels(found)[..., 0] / np.float32(255)
-        yield _shape(stored_density, triangles, grid, settings)
-        yield _march(viewer, stored_density, grid, settings)
-        yield at_most("ball", "a ball's transmittance is off the analytic one by", ball_error(stored, grid), BALL_ERROR)
+    settings, triangles = stored.settings, source_triangles(sources, stored.seed)
+    grid = Grid.around(triangles, settings)
+    density = cloud_density(triangles, grid, settings, stored.seed)
+    ring = Ring.around(density, grid, settings) if settings.billboards else None
+    findings = list(differences(stored, with_card(boxed(grid, settings), ring) if ring else boxed(grid, settings)))
+    findings.append(_sizes(stored, {"volume": grid.book, "wisps": WISPS} | ({"pictures": ring.book} if ring else {})))
+    yield from findings
+    if not all(each.passed for each in findings):
+        return
+    textures, viewer = stored.baked.textures, Viewer(stored.baked, settings, stored.target)
+    yield _same("wisps", textures["wisps"].pixels, wisps_texture(stored.seed).pixels)
+    found, made = (
+        grid.book.take(each.pixels, 0) for each in (textures["volume"], volume_texture(density, grid, settings))
+    )
+    yield from (_same(name, found[..., at], made[..., at]) for at, name in enumerate(CHANNELS))
+    if ring:
+        chosen = sorted({0, ring.book.frames * 2 // 3})
+        kept = np.array([ring.book.take(textures["pictures"].pixels, each)[0] for each in chosen])
+        yield _same("billboards", kept, np.array([ring.picture(viewer, each) for each in chosen]))
+    stored_density = as_voxels(found)[..., 0] / np.float32(255)
+    yield _shape(stored_density, triangles, grid, settings)
+    yield _march(viewer, stored_density, grid, settings)
+    yield at_most("ball", "a ball's transmittance is off the analytic one by", ball_error(stored, grid), BALL_ERROR)
 
 
 def ball_error(stored: Stored, grid: Grid) -> float:

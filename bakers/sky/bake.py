@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +21,7 @@ from ...core.texture import Sampling, Texture
 from ...shading.library.skies import SKY_REACH
 from ..declaration import Run
 from .levels import for_blurring, prefiltered
-from .lights import LUMINANCE, Light, dimmed, hold_peak, light_document, sun_values, without_sun
+from .lights import Light, dimmed, hold_peak, light_document, luminous, sun_values, without_sun
 from .radiance import Radiance, image_radiance, only_image
 from .room import room_values
 from .settings import Layout, Settings
@@ -37,29 +38,37 @@ SPHERE_RADIUS, BALL_RADIUS = 950.0, 0.5
 def bake(source: Maps | Model, settings: Settings, run: Run) -> Baked:
     width = width_of(source, settings, run.target)
     radiance = read(source, settings, width, run.seed, run.progress.step(0.0, 0.7, "Reading the light"))
-    panorama = radiance.panorama
-    side = settings.levels_size // 16 * 16
-    total, whole = float(integral(panorama) @ LUMINANCE), for_blurring(panorama, side)
-    lights = hold_peak(panorama, settings.peak)
+    panorama: Array = radiance.panorama
+    side: int = settings.levels_size // 16 * 16
+    total: float = luminous(integral(panorama))
+    whole: Array = for_blurring(panorama, side)
+    lights: list[Light] = hold_peak(panorama, settings.peak)
     run.progress.step(0.7, 1.0, "Blurring")
-    is_cube = settings.layout == Layout.CUBE
-    depth = np.float16 if panorama.max() < LARGEST_HALF and not 0 < panorama.mean() < DIMMEST else np.float32
-    sky = cube_strip(panorama, width // 4, run.target) if is_cube else turned(panorama, HEADINGS[run.target])
-    levels = dimmed(
-        prefiltered(panorama, without_sun(whole, for_blurring(panorama, side), lights), side), settings.peak
-    )
+    sunless: Array = without_sun(whole, for_blurring(panorama, side), lights)
+    levels: Array = dimmed(prefiltered(panorama, sunless, side), settings.peak)
+    values: dict[str, Any] = shader_values(settings, run.target, radiance, lights)
+    metrics: dict[str, float] = {"mean_luminance": total / (4 * math.pi), "mended": radiance.mended}
     return Baked(
-        {
-            "sky": Texture(sky.astype(depth), sampling=Sampling(wrap=not is_cube, mipmaps=False, exact=True)),
-            "levels": Texture(levels.astype(depth), sampling=Sampling(mipmaps=False, exact=True)),
-        },
+        _textures(panorama, levels, settings.layout, run.target),
         meshes(settings),
-        frame_values(settings, run.target)
-        | room_values(settings.walls, radiance.walls)
-        | sun_values(lights, run.target),
-        metrics={"mean_luminance": total / (4 * np.pi), "mended": radiance.mended} | _light_metrics(lights, total),
+        values,
+        metrics=metrics | _light_metrics(lights, total),
         documents={"lights": light_document(lights, run.target)},
     )
+
+
+def _textures(panorama: Array, levels: Array, layout: Layout, target: Target) -> dict[str, Texture]:
+    is_cube, depth = layout == Layout.CUBE, _depth(panorama)
+    sky: Array = cube_strip(panorama, panorama.shape[1] // 4, target) if is_cube else turned(panorama, HEADINGS[target])
+    return {
+        "sky": Texture(sky.astype(depth), sampling=Sampling(wrap=not is_cube, mipmaps=False, exact=True)),
+        "levels": Texture(levels.astype(depth), sampling=Sampling(mipmaps=False, exact=True)),
+    }
+
+
+def _depth(panorama: Array) -> np.dtype[Any]:
+    highest, mean = float(panorama.max()), float(panorama.mean())
+    return np.dtype("float16" if highest < LARGEST_HALF and not 0 < mean < DIMMEST else "float32")
 
 
 def width_of(source: Maps | Model, settings: Settings, target: Target) -> int:
@@ -77,22 +86,35 @@ def width_of(source: Maps | Model, settings: Settings, target: Target) -> int:
 def read(source: Maps | Model, settings: Settings, width: int, seed: int, progress: Progress) -> Radiance:
     """Turned and brightened, and with its peak still in it."""
     if isinstance(source, Maps):
-        radiance = image_radiance(only_image(source), width)
-        if settings.turn:
-            radiance = replace(radiance, panorama=turned(radiance.panorama, -settings.turn / 360))
+        radiance = _of_image(source, settings.turn, width)
     else:
-        from .looking import Lookout
-
-        radiance = Lookout(source, settings).radiance(width, settings.samples, seed, progress, settings.denoise)
-    np.multiply(radiance.panorama, 2.0**settings.stops, out=radiance.panorama)
+        radiance = _of_scene(source, settings, width, seed, progress)
+    np.multiply(radiance.panorama, math.pow(2, settings.stops), out=radiance.panorama)
     return radiance
 
 
-def frame_values(settings: Settings, target: Target) -> dict[str, Any]:
+def _of_image(source: Maps, turn: float, width: int) -> Radiance:
+    radiance = image_radiance(only_image(source), width)
+    return replace(radiance, panorama=turned(radiance.panorama, -turn / 360)) if turn else radiance
+
+
+def _of_scene(source: Model, settings: Settings, width: int, seed: int, progress: Progress) -> Radiance:
+    from .looking import Lookout  # An image bakes without bpy.
+
+    return Lookout(source, settings).radiance(width, settings.samples, seed, progress, settings.denoise)
+
+
+def shader_values(settings: Settings, target: Target, radiance: Radiance, lights: list[Light]) -> dict[str, Any]:
+    frame = {f"frame_{name}": row for name, row in zip("xyz", _frame(settings.layout, target), strict=True)}
+    return {**frame, **room_values(settings.walls, radiance.walls), **sun_values(lights, target)}
+
+
+def _frame(layout: Layout, target: Target) -> Array:
     """Blender's X, Y and Z in the axes in which the shader reads the texture."""
-    sine, cosine = (round(wave(2 * np.pi * HEADINGS[target])) for wave in (np.sin, np.cos))
-    rows = cube_axes(target) if settings.layout == Layout.CUBE else [(cosine, -sine, 0), (sine, cosine, 0), (0, 0, 1)]
-    return {f"frame_{name}": np.array(row, float) for name, row in zip("xyz", rows, strict=True)}
+    if layout == Layout.CUBE:
+        return cube_axes(target).astype(np.float64)
+    sine, cosine = round(math.sin(math.tau * HEADINGS[target])), round(math.cos(math.tau * HEADINGS[target]))
+    return np.array([(cosine, -sine, 0), (sine, cosine, 0), (0, 0, 1)], np.float64)
 
 
 def meshes(settings: Settings) -> dict[str, Mesh]:
@@ -105,17 +127,21 @@ def meshes(settings: Settings) -> dict[str, Mesh]:
 
 def opening_mesh(width: float, height: float) -> Mesh:
     """It faces -Y, and stands on its origin."""
-    corners: Array = np.array([(-0.5, 0, 0), (0.5, 0, 0), (0.5, 0, 1), (-0.5, 0, 1)]) * (width, 1, height)
-    return Mesh(corners, halved(np.arange(4)[None]), normals=np.full((2, 3, 3), (0, -1, 0), np.float32))
+    half = width / 2
+    corners: Array = np.array([(-half, 0.0, 0.0), (half, 0.0, 0.0), (half, 0.0, height), (-half, 0.0, height)])
+    quads: Array = np.arange(4).reshape(1, 4)
+    normals: Array = np.full((2, 3, 3), (0, -1, 0), np.float32)
+    return Mesh(corners, halved(quads), normals=normals)
 
 
 def _light_metrics(lights: list[Light], total: float) -> dict[str, float]:
     if not lights:
         return {"lost_share": 0.0}
-    x, y, z = lights[0].toward
+    toward: list[float] = lights[0].toward.tolist()
+    x, y, z = toward
     return {
-        "lost_share": sum(float(light.color @ LUMINANCE) for light in lights) / total,
+        "lost_share": sum(luminous(light.color) for light in lights) / total,
         "sun_strength": float(lights[0].color.max()),
-        "sun_height": float(np.degrees(np.arctan2(z, np.hypot(x, y)))),
-        "sun_heading": float(np.degrees(np.arctan2(y, x))),
+        "sun_height": math.degrees(math.atan2(z, math.hypot(x, y))),
+        "sun_heading": math.degrees(math.atan2(y, x)),
     }

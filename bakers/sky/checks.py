@@ -10,7 +10,6 @@ import numpy as np
 
 from ...core.arrays import Array, blocks, normalized
 from ...core.baked import Baked
-from ...core.blas import one_thread
 from ...core.findings import Finding, at_most
 from ...core.maps import Maps
 from ...core.panoramas import (
@@ -25,11 +24,10 @@ from ...core.progress import Progress
 from ..common.recorded import is_near
 from ..common.winds.comparing import differences
 from ..stored import Stored
-from .bake import frame_values, meshes, read, width_of
+from .bake import meshes, read, shader_values, width_of
 from .baked_sky import BakedSky
-from .lights import LUMINANCE, Light, dimmed, hold_peak, sun_values, without_sun
+from .lights import LUMINANCE, Light, dimmed, hold_peak, luminous, without_sun
 from .radiance import Radiance
-from .room import room_values
 from .settings import Layout
 
 if TYPE_CHECKING:
@@ -44,32 +42,28 @@ SUM_WIDTH, PROBES, ROUGHNESSES = 256, 64, (0.25, 0.4, 0.55, 0.7, 0.85, 1.0)
 
 
 def check(stored: Stored, source: Maps | Model) -> Iterator[Finding]:
-    with one_thread():
-        settings, width, sky = stored.settings, width_of(source, stored.settings, stored.target), BakedSky(stored)
-        lights, is_image, is_cube = sky.lights(), isinstance(source, Maps), settings.layout == Layout.CUBE
-        wanted = read(source, settings, width, 0, Progress()) if is_image else _rendered(source, stored, width, lights)
-        values = frame_values(settings, stored.target) | room_values(settings.walls, wanted.walls)
-        values |= sun_values(lights, stored.target)
-        yield from differences(stored, Baked(meshes=meshes(settings), shader=values))
-        if settings.peak:
-            yield at_most("peak", "the highest luminance is", _peak(stored), settings.peak)
-        # A cube's texels are smallest at its corners, where a lamp could fall between those of a panorama.
-        seen = sky.panorama(2 * width if is_cube and width <= 1024 else width)
-        slack = SCENE_ERROR if not is_image else CUBE_ERROR + 3 / width if is_cube else PANORAMA_ERROR
-        yield _energy(integral(seen), lights, integral(wanted.panorama), is_image, slack)
-        whole = _small(wanted.panorama)
-        lost = hold_peak(wanted.panorama, settings.peak)
-        yield _sky(
-            seen, wanted.panorama, min(max(width // 64 * 2, 4), CELLS), 0.0 if is_image else settings.peak, slack
-        )
-        yield _same_lights(lights, lost) if is_image else _aim(lights, lost, float(integral(seen) @ LUMINANCE))
-        held = _small(wanted.panorama if is_image else seen)
-        if is_image or len(lights) <= sky.sun().color.any():
-            yield _levels(sky, without_sun(whole, held, lights) if is_image else held, LEVELS_ERROR)
-        else:  # Only the second render knows how the other lights are spread.
-            unsure = _share(integral(held) + sum(each.color for each in lights[1:] or lights), integral(held))
-            yield _levels(sky, without_sun(whole, held, lights), SCENE_ERROR + min(unsure, 1.0) / 2)
-        yield _mirror(sky, held)
+    settings, width, sky = stored.settings, width_of(source, stored.settings, stored.target), BakedSky(stored)
+    lights, is_image, is_cube = sky.lights(), isinstance(source, Maps), settings.layout == Layout.CUBE
+    wanted = read(source, settings, width, 0, Progress()) if is_image else _rendered(source, stored, width, lights)
+    values = shader_values(settings, stored.target, wanted, lights)
+    yield from differences(stored, Baked(meshes=meshes(settings), shader=values))
+    if settings.peak:
+        yield at_most("peak", "the highest luminance is", _peak(stored), settings.peak)
+    # A cube's texels are smallest at its corners, where a lamp could fall between those of a panorama.
+    seen = sky.panorama(2 * width if is_cube and width <= 1024 else width)
+    slack = SCENE_ERROR if not is_image else CUBE_ERROR + 3 / width if is_cube else PANORAMA_ERROR
+    yield _energy(integral(seen), lights, integral(wanted.panorama), is_image, slack)
+    whole = _small(wanted.panorama)
+    lost = hold_peak(wanted.panorama, settings.peak)
+    yield _sky(seen, wanted.panorama, min(max(width // 64 * 2, 4), CELLS), 0.0 if is_image else settings.peak, slack)
+    yield _same_lights(lights, lost) if is_image else _aim(lights, lost, luminous(integral(seen)))
+    held = _small(wanted.panorama if is_image else seen)
+    if is_image or len(lights) <= sky.sun().color.any():
+        yield _levels(sky, without_sun(whole, held, lights) if is_image else held, LEVELS_ERROR)
+    else:  # Only the second render knows how the other lights are spread.
+        unsure = _share(integral(held) + sum(each.color for each in lights[1:] or lights), integral(held))
+        yield _levels(sky, without_sun(whole, held, lights), SCENE_ERROR + min(unsure, 1.0) / 2)
+    yield _mirror(sky, held)
 
 
 def _small(panorama: Array) -> Array:

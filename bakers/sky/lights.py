@@ -7,6 +7,7 @@ import numpy as np
 
 from ...core.arrays import Array, blocks, normalized
 from ...core.baked import plain
+from ...core.groups import group_sums
 from ...core.panoramas import TEXELS_AT_ONCE, centers, direction_at, panorama_directions, solid_angles
 from ...core.targets import Target
 
@@ -35,23 +36,39 @@ class Light:
 UNLIT = Light(np.array([0.0, 0.0, 1.0]), np.zeros(3), 0.0)
 
 
+def luminous(color: Array) -> float:
+    """The luminance of one colour."""
+    return float(np.dot(color, LUMINANCE))
+
+
 def hold_peak(panorama: Array, peak: float) -> list[Light]:
     """Dims the panorama in place, each texel by one factor. Gives lights that hold all that it lost."""
     height, width = panorama.shape[:2]
-    lost, u, v = np.zeros((7, ROWS * COLUMNS)), centers(width), centers(height)
-    areas, most = solid_angles(width, height), peak * HALF_ROUNDING
+    lost: Array = np.zeros((ROWS * COLUMNS, 7))
     for band in blocks(height, max(TEXELS_AT_ONCE // width, 1)) if peak else ():
-        luminance = panorama[band] @ LUMINANCE
-        rows, columns = np.nonzero(luminance > most)
-        kept, rows = most / luminance[rows, columns, None], rows + band.start
-        energy = panorama[rows, columns] * (1 - kept) * areas[rows, None]
-        panorama[rows, columns] *= kept
-        weights = energy @ LUMINANCE
-        pull, squares = direction_at(u[columns], v[rows]) * weights[:, None], weights * weights / areas[rows]
-        cells = rows * ROWS // height * COLUMNS + columns * COLUMNS // width
-        lost += [np.bincount(cells, each, ROWS * COLUMNS) for each in (*energy.T, *pull.T, squares)]
-    lost = lost[:, lost[:3].any(axis=0)].T
-    return _gathered(lost) if len(lost) else []
+        np.add(lost, _hold_band(panorama, band, peak * HALF_ROUNDING), out=lost)
+    cells: Array = lost[lost[:, :3].any(axis=1)]
+    return _gathered(cells) if len(cells) else []
+
+
+def _hold_band(panorama: Array, band: slice, most: float) -> Array | float:
+    """In place. Gives what each cell loses, as `_gathered` takes it."""
+    height, width = panorama.shape[:2]
+    luminance: Array = panorama[band] @ LUMINANCE
+    within, columns = np.nonzero(luminance > most)
+    if not len(within):
+        return 0.0
+    rows: Array = within + band.start
+    kept: Array = most / luminance[within, columns, None]
+    areas: Array = solid_angles(width, height)[rows]
+    taken: Array = panorama[rows, columns] * (1 - kept)
+    energy: Array = taken * areas[:, None]
+    panorama[rows, columns] *= kept
+    weights: Array = energy @ LUMINANCE
+    pull: Array = direction_at(centers(width)[columns], centers(height)[rows]) * weights[:, None]
+    squares: Array = weights * weights / areas
+    cells: Array = np.ravel_multi_index((rows * ROWS // height, columns * COLUMNS // width), (ROWS, COLUMNS))
+    return group_sums(cells, np.column_stack([energy, pull, squares]), ROWS * COLUMNS)
 
 
 def _gathered(cells: Array) -> list[Light]:
@@ -74,7 +91,7 @@ def _gathered(cells: Array) -> list[Light]:
 
 
 def _light(sums: Array) -> Light:
-    color, pull, weight = sums[:3], sums[3:6], float(sums[:3] @ LUMINANCE)
+    color, pull, weight = sums[:3], sums[3:6], luminous(sums[:3])
     radius = float(np.arccos(np.clip(2 * np.linalg.norm(pull) / weight - 1, -1, 1)))
     # A faint halo widens a sun's spread severalfold. The disc that is as bright is nearer to its true size.
     core = float(np.sqrt(weight * weight / sums[6] / np.pi))

@@ -14,7 +14,7 @@ from ...scene.lit_scene import lit_scene
 from ...scene.model import Model
 from ...scene.portal import render_passes
 from .denoising import MARGIN, smoothed_render, switch_guides
-from .lights import LUMINANCE
+from .lights import LUMINANCE, luminous
 from .radiance import Radiance, mend
 from .room import measured_walls
 from .settings import Settings, Viewpoint
@@ -24,6 +24,8 @@ SAMPLES, UNDENOISED_SAMPLES = 4, 16
 TEXELS_A_BAND = 1 << 21
 LEAST_RAYS = 1 << 19
 """In all. About three then meet a sun of half a degree, however small the panorama is."""
+TRIAL_PAST = 32
+"""A render of so many times those rays is first tried small, so that darkness is refused in a moment."""
 DARK = 1e-6
 """A mean luminance. The denoiser, or light through a crack, leaves less than this where there is none."""
 SPOT, SPOT_SAMPLES = 100.0, 40_000
@@ -55,22 +57,16 @@ class Lookout:
 
     def radiance(self, width: int, samples: int, seed: int, progress: Progress, denoise: bool = False) -> Radiance:
         self.scene.cycles.seed, walls = 0, self._walls()
-        self.scene.cycles.seed = seed
+        if width**2 // 2 * (samples or SAMPLES) > TRIAL_PAST * LEAST_RAYS:
+            self._lit_mean(self._whole(DEPTH_WIDTH * 2, UNDENOISED_SAMPLES, seed, False, Progress()))
         progress.report(0.1)
         denoise = denoise and bool(self.lighting.parts)
         usual = UNDENOISED_SAMPLES if self.lighting.parts and not denoise else SAMPLES
         samples = samples or max(usual, 2 * LEAST_RAYS // width**2)
-        if denoise and not versions.has_denoiser():
-            panorama = self._smoothed(width, samples, seed, progress.step(0.1, 0.9))
-        else:
-            seen = self._seen(width, slice(0, width // 2), np.arange(width), samples, denoise)
-            panorama = np.ascontiguousarray(seen["Combined"][..., :3])
+        panorama = self._whole(width, samples, seed, denoise, progress.step(0.1, 0.9))
         mended = mend(panorama, "The render")
-        progress.report(0.9)
         luminance = panorama @ LUMINANCE
-        mean = float(integral(luminance)) / (4 * np.pi)
-        if mean * 2.0**self.settings.stops < DARK:
-            raise InputError(self._darkness())
+        mean = self._lit_mean(panorama)
         for _ in range(MOST_SPOTS):
             row, column = np.unravel_index(luminance.argmax(), luminance.shape)
             if luminance[row, column] > SPOT * mean:
@@ -92,20 +88,27 @@ class Lookout:
         panorama[rows, columns % width] = seen
         return rows, columns % width
 
-    def _smoothed(self, width: int, samples: int, seed: int, progress: Progress) -> Array:
+    def _whole(self, width: int, samples: int, seed: int, denoise: bool, progress: Progress) -> Array:
         """In bands, since the passes of a large panorama would take gigabytes."""
-        height = width // 2
+        height, margin = width // 2, MARGIN * denoise
         panorama = np.empty((height, width, 3), np.float32)
-        switch_guides(self.scene, True)
-        for band in blocks(height, max(TEXELS_A_BAND // width, 1)):
-            rows, halves = slice(max(band.start - MARGIN, 0), min(band.stop + MARGIN, height)), []
-            for half in range(2):
-                self.scene.cycles.seed = (seed + 2 * band.start + half) % 2**31
-                halves.append(self._seen(width, rows, np.arange(width), -(-samples // 2)))
-            panorama[band] = smoothed_render(*halves)[band.start - rows.start : band.stop - rows.start]
+        for band in blocks(height, TEXELS_A_BAND // width):
+            rows = slice(max(band.start - margin, 0), min(band.stop + margin, height))
+            self.scene.cycles.seed = (seed + band.start) % 2**31
+            panorama[band] = self._band(width, rows, samples, denoise)[band.start - rows.start : band.stop - rows.start]
             progress.report(band.stop / height)
-        switch_guides(self.scene, False)
         return panorama
+
+    def _band(self, width: int, rows: slice, samples: int, denoise: bool) -> Array:
+        columns = np.arange(width)
+        if versions.has_denoiser() or not denoise:
+            return self._seen(width, rows, columns, samples, denoise)["Combined"][..., :3]
+        switch_guides(self.scene, True)
+        one = self._seen(width, rows, columns, -(-samples // 2))
+        self.scene.cycles.seed ^= 1
+        other = self._seen(width, rows, columns, -(-samples // 2))
+        switch_guides(self.scene, False)
+        return smoothed_render(one, other)
 
     def _walls(self) -> Array | None:
         if not self.lighting.parts:
@@ -124,6 +127,13 @@ class Lookout:
         scene.render.resolution_x, scene.render.resolution_y = len(columns), height
         scene.cycles.samples, scene.cycles.use_denoising = samples, denoise
         return {name: each.reshape(height, len(columns), -1)[::-1] for name, each in render_passes(scene).items()}
+
+    def _lit_mean(self, panorama: Array) -> float:
+        """Its mean luminance. One that is dark is refused."""
+        mean = luminous(integral(panorama)) / (4 * np.pi)
+        if mean * 2.0**self.settings.stops < DARK:
+            raise InputError(self._darkness())
+        return mean
 
     def _darkness(self) -> str:
         if self.settings.viewpoint == Viewpoint.WORLD:
