@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -120,6 +121,9 @@ def _split(mesh: Mesh, changes: dict[tuple[str, float], list[_Change]]) -> tuple
     for factor, parts in zip(factors, changes.values(), strict=True):
         for each in parts:
             marks[each.corners] += each.normals * factor
-    rows = np.column_stack([mesh.triangles.ravel(), np.rint(marks * NORMAL_STEPS)]).astype(np.int32)
+    rows = np.zeros((mesh.triangles.size, 4), np.int32)
+    rows[:, 0] = mesh.triangles.ravel()
+    for each in chain.from_iterable(changes.values()):
+        rows[each.corners, 1:] = np.rint(marks[each.corners] * NORMAL_STEPS)
     kept, corners = distinct_rows(rows)
     return mesh.triangles.ravel()[kept], corners
