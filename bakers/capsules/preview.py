@@ -23,7 +23,7 @@ from ...scene.scratch import add_object
 from ...scene.skinned import skinned
 from ...shading.driven import Driven
 from ...shading.images import texture_image
-from ...shading.studio import Studio
+from ...shading.studio import Studio, diffuse_material
 from ...shading.sun_turn import to_light_of, turn_sun
 from ..stored import Stored
 from .floors import Floor, Light, shaded_light, traced_light
@@ -58,16 +58,8 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     return paths
 
 
-def _plain(color: tuple[float, ...]) -> bpy.types.Material:
-    made: Any = bpy.data.materials.new("Capsules")
-    nodes = Nodes(versions.empty_tree(made))
-    nodes.add("OutputMaterial", nodes.value("BsdfDiffuse", color))
-    made.diffuse_color = (*color, 1.0)
-    return made
-
-
 def _proxy(stored: Stored) -> Mesh:
-    return replace(stored.mesh_in_blender("proxy"), materials=(_plain(CLAY),), slots=None)
+    return replace(stored.mesh_in_blender("proxy"), materials=(diffuse_material("Capsules", CLAY),), slots=None)
 
 
 def _ground(stored: Stored, values: dict[str, Any], place: Array) -> Mesh:
