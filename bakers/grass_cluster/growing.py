@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...core.arrays import Array, blocks, in_threads, normalized
+from ...core.arrays import Array, blocks, dots, in_threads, normalized
 from ...core.baked import Point
 from ...core.errors import InputError
 from ...core.mesh import Mesh
@@ -110,6 +110,6 @@ def _posed(stock: Stock, points: Array, stand: Stand, each_vertex: Callable[[Arr
 def _softened(normals: Array, outward: Array, slopes: Array, soften: float) -> Array:
     """All point upward afterwards, by which a shader can tell that an engine has turned one round on a back face."""
     outward[:, 2] = 0
-    tipped = outward * (2 * DOME / np.sqrt(1 + 4 * np.einsum("ij,ij->i", outward, outward)))[:, None]
+    tipped = outward * (2 * DOME / np.sqrt(1 + 4 * dots(outward, outward)))[:, None]
     normals[:, 2] = abs(normals[:, 2])
     return normalized(normals * np.float32(1 - soften) + normalized(slopes + tipped) * np.float32(soften))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...core.arrays import Array, normalized
+from ...core.arrays import Array, dots, normalized
 from ...core.baked import blender_matrix
 from ...core.findings import Finding, at_most
 from ...core.mesh import Mesh, area_vectors
@@ -69,7 +69,7 @@ def _normals_suit(mesh: Mesh, chosen: Array, stock: Stock, soften: float, blades
             normals.mean(axis=1)[:, :2],
         )
         # Seen from above they keep some of their face's direction, so they fit it no better with X and Y exchanged.
-        own, exchanged = (np.einsum("tj,tj->t", faces, each) for each in (level, level[:, ::-1]))
+        own, exchanged = (dots(faces, each) for each in (level, level[:, ::-1]))
         chance = 3 * float(np.std(exchanged)) / blades**0.5 + 0.02
         is_turned = blades >= FEW_BLADES and abs(exchanged.mean()) - abs(own.mean()) > chance
         downward = float(np.mean(normals[..., 2] < -0.01))

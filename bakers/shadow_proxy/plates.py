@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, dots
 from ...core.groups import group_max
 from ...core.mesh import corner_angles
 from ...core.views import Views
@@ -51,7 +51,7 @@ def _enclosing(labels: Array, points: Array, spreads: Array) -> Array:
     to_round = np.linalg.inv(np.linalg.cholesky(spreads + 0.5 * np.eye(2)))
     outwards = np.stack([np.cos(angles), np.sin(angles)], axis=1) @ to_round
     reaches = np.stack(
-        [group_max(labels, np.einsum("ni,ni->n", points, each[labels]), count) for each in outwards.transpose(1, 0, 2)],
+        [group_max(labels, dots(points, each[labels]), count) for each in outwards.transpose(1, 0, 2)],
         axis=1,
     ) + BORDER * np.linalg.norm(outwards, axis=2)
     # An equilateral triangle's height is the sum of its sides' distances from any point.

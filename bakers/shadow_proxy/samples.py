@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.arrays import Array, blocks, in_threads
+from ...core.arrays import Array, blocks, dots, in_threads
 from ...core.channels import Channel
 from ...core.padding import grown
 from ...core.raster import fragments
@@ -46,7 +46,7 @@ def lit_samples(corners: Array, views: Views, pictures: Pictures, rng: np.random
     used = views[::STRIDE]
     pixels = np.ravel_multi_index((view // STRIDE, row, column), used.shape)
     depths, triangles = np.full(np.prod(used.shape), np.inf, np.float32), np.full(np.prod(used.shape), -1)
-    depths[pixels] = np.einsum("ij,ij->i", points - views.sphere.center, to_sun)
+    depths[pixels] = dots(points - views.sphere.center, to_sun)
 
     def draw(some: slice) -> None:
         first = some.start * math.prod(used.shape[1:])

@@ -1,3 +1,5 @@
+"""What the user can choose about a shadow proxy."""
+
 from dataclasses import dataclass
 from enum import StrEnum
 

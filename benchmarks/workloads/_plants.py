@@ -15,7 +15,8 @@ from tests.generated_trees import Tree, generated_tree
 
 def add_field(count: int) -> str:
     """One blade in a hundred is a flower. Gives the words for the table."""
-    _add(field(count, 300, flowers=0.01)[0], "Field")
+    green = textured("Grass", np.full((4, 4, 4), (0.35, 0.55, 0.2, 1.0)), 0.6)
+    _add(replace(field(count, 300, flowers=0.01)[0], materials=(green,)), "Field")
     return f"A field of {count:,} blades"
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ....core.arrays import Array, distinct_rows
 from ....core.baked import target_matrix
+from ....core.domes import sphere_mesh
 from ....core.mesh import Mesh
 from ....core.poses import placed
 from ....core.texture import to_bytes
@@ -57,7 +58,7 @@ def wind_frames(stored: Stored, mesh: Mesh, scene: bpy.types.Scene, center: Arra
     The shader runs in numpy here. As nodes, it runs for every pixel of every leaf, which takes minutes with no GPU.
     """
     wind, is_low = Wind(stored), np.ptp(mesh.positions[:, 2]) < LOW
-    radius, ball = min(0.5, 0.25 * size) * is_low, _ball()
+    radius, ball = min(0.5, 0.25 * size) * is_low, meshes.to_blender(sphere_mesh(1.0, 16, 8), "Character")
     puppet = Puppet(mesh, wind, np.arange(len(mesh.triangles)))
     studio, cells = sheet(scene, center, size, COLUMNS)
     frames: list[Array] = []
@@ -87,12 +88,3 @@ def sheet(scene: bpy.types.Scene, center: Array, size: float, columns: int) -> t
     (right, _, toward), side = sheet_axes(), 1.2 * size
     studio.aim(tuple(toward * 4 * size), (0, 0, 0), ortho_width=side * columns)
     return studio, [placed(right * side * (column - (columns - 1) / 2) - center) for column in range(columns)]
-
-
-def _ball() -> bpy.types.Mesh:
-    rings, sides = np.mgrid[0 : np.pi : 9j, 0 : 2 * np.pi : 17j]
-    points = np.stack([np.sin(rings) * np.cos(sides), np.sin(rings) * np.sin(sides), np.cos(rings)], axis=-1)
-    quads = np.arange(9 * 17).reshape(9, 17)[:-1, :-1].reshape(-1, 1) + np.array([0, 17, 18, 1])
-    mesh = bpy.data.meshes.new("Character")
-    mesh.from_pydata(points.reshape(-1, 3).tolist(), [], quads.tolist(), shade_flat=False)
-    return mesh

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....core.arrays import Array
+from ....core.arrays import Array, dots
 from ....core.groups import group_means
 from ....core.mesh import Mesh
 from ..parts import Parts, loose_parts
@@ -77,5 +77,5 @@ def _seam_middles(parts: Parts, labels: Array, is_seam: Array, count: int) -> Ar
 def _normals(parts: Parts, shapes: Shapes) -> Array:
     """A sheet's front, and otherwise up."""
     thinnest = shapes.frames[:, 2]
-    fronts = np.einsum("ij,ij->i", thinnest, parts.sums(parts.area_vectors))
+    fronts = dots(thinnest, parts.sums(parts.area_vectors))
     return np.where(shapes.is_sheet[:, None], thinnest * np.where(fronts < 0, -1, 1)[:, None], (0, 0, 1))

@@ -132,11 +132,12 @@ def _limbs(sweep: _Sweep, is_branch: Array, areas: Array, stems: Array, count: i
     branches = np.flatnonzero(is_branch)
     branches = branches[np.argsort(-sweep.levels[branches], kind="stable")]
     levels, top = sweep.levels[branches], len(sweep.heights)
+    starts = np.arange(len(sweep.tips), dtype=np.int64) * (top + 1)
     hosts = sweep.regions(is_branch, sweep.into[branches], levels + 1)
     # A stretch runs from a tip or a fork down to the next fork. Sorted by these keys, the one above a vertex is next.
-    keys = np.concatenate([np.arange(len(sweep.tips)) * (top + 1) + top, hosts * (top + 1) + levels])
+    keys = np.concatenate([starts + top, starts[hosts] + levels])
     order = np.lexsort((-np.arange(len(keys)), keys))
-    stretches = order[np.searchsorted(keys[order], sweep.regions(is_branch) * (top + 1) + sweep.heights)]
+    stretches = order[np.searchsorted(keys[order], starts[sweep.regions(is_branch)] + sweep.heights)]
     weights = np.bincount(stretches, areas, len(keys))
     below, is_side, lowest = np.arange(len(keys)), np.zeros(len(keys), bool), list(range(len(sweep.tips)))
     for stretch, (branch, host) in enumerate(zip(branches.tolist(), hosts.tolist(), strict=True), len(sweep.tips)):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....core.arrays import Array, normalized
+from ....core.arrays import Array, dots, normalized
 from ....core.groups import group_max, group_min
 from ....scene.merge import Merged
 from ....scene.model import Model
@@ -65,7 +65,7 @@ def _of_objects(model: Model, merged: Merged, matrices: Array, keep_axes: bool) 
     parents = np.array([index if part.parent < 0 else part.parent for index, part in enumerate(model.parts)])
     axes, outward = normalized(matrices[:, :3, 0]), normalized(parts.centers - pivots)
     if not keep_axes:
-        axes = np.where((np.einsum("ij,ij->i", axes, outward) > 0.7)[:, None], axes, outward)
+        axes = np.where((dots(axes, outward) > 0.7)[:, None], axes, outward)
     is_slender = shapes.is_stem | shapes.is_slender | (np.bincount(parents, minlength=len(parents)) > 1)
     is_still = np.array([bool(part.properties.get(STILL)) for part in model.parts])
     is_joined = (is_slender & (parents != np.arange(len(parents))))[labels, None] & seams(triangles, labels, parents)

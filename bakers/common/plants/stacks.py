@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....core.arrays import Array
+from ....core.arrays import Array, dots
 from ....core.groups import connected, group_min
 from ..parts import Parts
 from .ends import SIDES, Ends
@@ -28,8 +28,8 @@ def stack_labels(parts: Parts, shapes: Shapes, ends: Ends) -> Array:
     lower = rows[is_rising][lower]
     aside = np.linalg.norm(np.cross(bottoms[upper] - tops[lower], directions[lower]), axis=1)
     is_next = (aside < 0.6 * radii[lower]) & (abs(np.log(radii[upper] / radii[lower])) < 0.45)
-    is_next &= np.einsum("ij,ij->i", directions[lower], directions[upper]) > 0.8
-    is_next &= np.einsum("ij,ij->i", centers[upper] - tops[lower], directions[lower]) > 0
+    is_next &= dots(directions[lower], directions[upper]) > 0.8
+    is_next &= dots(centers[upper] - tops[lower], directions[lower]) > 0
     # Two that leave one end are a fork.
     is_next &= np.bincount(lower[is_next], minlength=len(solids))[lower] == 1
     lower, upper = solids[lower[is_next]], solids[upper[is_next]]

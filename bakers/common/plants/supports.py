@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from mathutils.bvhtree import BVHTree
 
-from ....core.arrays import Array
+from ....core.arrays import Array, dots
 from ..parts import Parts
 from .neighbours import as_tuples, may_be_near, surface_tree
 from .shapes import Shapes
@@ -81,7 +81,7 @@ class Supports:
     def _contacts(self, points: Array, triangles: Array, distances: Array) -> Contacts:
         parts, shapes = self.parts, self.shapes
         owner = parts.of_triangle[triangles]
-        heights = np.einsum("ij,ij->i", points - parts.middles[triangles], parts.area_vectors[triangles])
+        heights = dots(points - parts.middles[triangles], parts.area_vectors[triangles])
         heights *= shapes.facing[owner] / parts.areas[triangles]
         # Right behind the face, and not merely behind its plane, as past a tube's open end.
         is_inside = ~shapes.is_sheet[owner] & (heights < -0.7 * distances) & (distances < 4 * shapes.radii[owner])
