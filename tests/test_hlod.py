@@ -10,6 +10,7 @@ import opengl
 import pytest
 from build import BLUE, GREEN, RED, edit_map, empty, glowing, linked, mend_hashes, principled, save, snapshot
 from buildings import QUICK, QUICK_FLAGS, box, duplicate, instance, mesh_of, prefab, row, scattered, slab
+from generated_kit import rock
 from hlsl import compile_hlsl, needs_glslang
 from mathutils import Matrix, Vector
 
@@ -426,7 +427,9 @@ def test_in_eevee_a_destroyed_piece_and_its_shadow_go(copy):
 
 
 @pytest.mark.filterwarnings("error")
-def test_faces_of_no_area_do_not_make_a_box_dearer():
-    linked("Untidy", mesh_of(np.vstack([box((0, 0, 0), (1, 0.2, 2)), np.zeros((5, 3, 3))])))
-    (low,) = last_lods(modules_of(model()), 0, Progress())
-    assert len(low.mesh.triangles) == 12 and low.unlikeness == 0
+def test_faces_of_no_area_do_not_count_against_a_piece():
+    """With them, a fitted shape of as many triangles as the piece's own seemed the cheaper."""
+    stone = rock(1, subdivisions=1)
+    linked("Untidy", mesh_of(np.vstack([stone, stone[:9, [0, 0, 1]]])))
+    (low,) = last_lods(modules_of(model()), 40, Progress())
+    assert len(low.mesh.triangles) == len(stone) and low.unlikeness == 0
