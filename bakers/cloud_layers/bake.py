@@ -15,8 +15,6 @@ from .forms import form_texels
 from .settings import LAYERS, Settings
 
 NOISE = Sampling(wrap=True, exact=True)
-LARGEST_IN_THREADS = 2048
-"""Three larger noises at once would take gigabytes."""
 
 
 def bake(sources: Sources, settings: Settings, run: Run) -> Baked:
@@ -41,8 +39,7 @@ def textures(sources: Sources, settings: Settings, seed: int) -> dict[str, Textu
             is_noisy=True,
         )
 
-    made = (in_threads if settings.size <= LARGEST_IN_THREADS else map)(noise, range(len(LAYERS)))
-    return dict(zip(LAYERS, made, strict=True)) | flow
+    return dict(zip(LAYERS, in_threads(noise, range(len(LAYERS))), strict=True)) | flow
 
 
 def _flow(maps: Maps) -> Texture:

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, blocks
 from ...core.noise import blurred_tile, cellular_noise, read_tile, tiling_noise
 from ...core.texture import to_bytes
 from .settings import Form
 
 SPAN, SLOPE_SPAN = 6.0, 8.0
 """How many deviations of a shape, and of its slope, lie between black and white."""
+ROWS_AT_ONCE = 64
 COARSE = 128
 """Texels along the side on which broad noise is made."""
 
@@ -54,7 +55,8 @@ class Noises:
         """Bends any noise alike, by these shares of the tile."""
         rows = self.rows + self.broad(repeats, octaves) * np.float32(down * self.size)
         columns = self.columns + self.broad(repeats, octaves) * np.float32(across * self.size)
-        return lambda values: read_tile(values, rows, columns)
+        bands = blocks(self.size, max(self.size // 8, ROWS_AT_ONCE))
+        return lambda values: np.vstack([read_tile(values, rows[band], columns[band]) for band in bands])
 
     def _fork(self) -> np.random.Generator:
         return np.random.default_rng(self.random.integers(1 << 62))
@@ -107,18 +109,27 @@ FORMS: dict[Form, tuple[Callable[[Noises], Shapes], Look]] = {
 def form_texels(form: Form, size: int, random: np.random.Generator) -> Array:
     """RGBA bytes: the shape, its slope along Blender's X and Y, and the plain shape."""
     full, plain = FORMS[form][0](Noises(size, random))
-    relief = blurred_tile(plain, size / 800) + 3.2 * blurred_tile(plain, size / 70)
+    return np.dstack([_shape_bytes(full), *_slope_bytes(plain), _shape_bytes(plain)])
+
+
+def _slope_bytes(plain: Array) -> list[Array]:
+    relief: Array = blurred_tile(plain, len(plain) / 800) + 3.2 * blurred_tile(plain, len(plain) / 70)
     east, north = (np.roll(relief, -way, axis) - np.roll(relief, way, axis) for axis, way in ((1, 1), (0, -1)))
     scale = SLOPE_SPAN * float(np.sqrt(east.var() / 2 + north.var() / 2))
-    return to_bytes(np.dstack([_normal(full) / SPAN, east / scale, north / scale, _normal(plain) / SPAN]) + 0.5)
+    return [_in_bands(lambda rows: to_bytes(rows / scale + 0.5), each) for each in (east, north)]
+
+
+def _in_bands(change: Callable[[Array], Array], values: Array) -> Array:
+    """Its temporaries then stay in the cache."""
+    return np.vstack([change(values[band]) for band in blocks(len(values), ROWS_AT_ONCE)])
 
 
 def _standard(values: Array) -> Array:
     return (values - values.mean()) / values.std()
 
 
-def _normal(values: Array) -> Array:
+def _shape_bytes(values: Array) -> Array:
     """In the same order, but spread as a normal distribution. A threshold then covers a known share of the sky."""
     deviations = np.linspace(-SPAN / 2, SPAN / 2, 25)
     known = np.quantile(values.ravel()[:: max(values.size >> 16, 1) | 1], list(map(NormalDist().cdf, deviations)))
-    return np.interp(values, known, deviations).astype(np.float32)
+    return _in_bands(lambda rows: to_bytes(np.interp(rows, known, deviations).astype(np.float32) / SPAN + 0.5), values)
