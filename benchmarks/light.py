@@ -1,6 +1,6 @@
-"""Lightmaps and light probes against Blender's own ways: `python -m benchmarks.light [PART]...`.
+"""The quality of lightmaps and light probes: `python -m benchmarks.light [PART]...`.
 
-The parts are lightmap, probes, analytic and dungeon. The last needs BAKEHOUSE_ASSETS. The pages give the
+The parts are probes, analytic and dungeon. The last needs BAKEHOUSE_ASSETS. The pages give the
 method.
 """
 
@@ -31,7 +31,6 @@ from bakehouse.scene import versions
 from benchmarks.dungeon import build_hall
 from benchmarks.light_probes import against_panoramas
 from benchmarks.light_rivals import SAMPLES, error, timed
-from benchmarks.lightmap import against_operator
 from benchmarks.running import print_table
 from sample_blends.room import add_lamp, add_volume, build_room, even_world
 
@@ -47,11 +46,6 @@ def with_gains(rows: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]
         name: row | {"x": first["s"] / row["s"], "x by CPU": first["CPU s"] / row["CPU s"]}
         for name, row in rows.items()
     }
-
-
-def lightmap(out: Path) -> None:
-    empty_file()
-    print_table("The room's 50 objects, 1024², 16 samples", with_gains(against_operator(build_room(), out)))
 
 
 def probes(out: Path) -> None:
@@ -144,7 +138,7 @@ def dungeon(out: Path) -> None:
     assert api.check(bake).passed
 
 
-PARTS = {each.__name__: each for each in (lightmap, probes, analytic, dungeon)}
+PARTS = {each.__name__: each for each in (probes, analytic, dungeon)}
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:

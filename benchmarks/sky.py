@@ -1,6 +1,5 @@
-"""Skies from images and scenes, and their reflections against Cycles: `python -m benchmarks.sky`."""
+"""A sky's reflections against Cycles: `python -m benchmarks.sky`."""
 
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -12,32 +11,18 @@ from bakehouse import api
 from bakehouse.bakers.sky.baked_sky import BakedSky
 from bakehouse.core.arrays import Array
 from bakehouse.core.domes import sphere_mesh
-from bakehouse.core.images import read_image, write_image
-from bakehouse.core.panoramas import centers, resized
+from bakehouse.core.panoramas import centers
 from bakehouse.pipeline.storage import read_files
 from bakehouse.scene import meshes, versions
 from bakehouse.scene.nodes import Nodes
 from bakehouse.scene.portal import cycles_scene, render_passes
 from bakehouse.scene.scratch import add_object, scratch_data
 from bakehouse.shading.backends.arrays import evaluate
-from benchmarks.running import bakehouse_costs, command, print_table
+from benchmarks.running import print_table
 
-SAMPLE = Path(__file__).parents[1] / "sample_blends" / "sky.blend"
 WORLDS = Path(bpy.utils.system_resource("DATAFILES", path="studiolights/world"))  # pyright: ignore
-WIDTHS, ROUGHNESSES, BALL = (4096, 8192), (0.3, 0.5, 0.8), 48
+ROUGHNESSES, BALL = (0.3, 0.5, 0.8), 48
 Row = dict[str, float]
-
-
-def write_large(folder: str) -> None:
-    """Blender's `forest`, with grain so that it packs like a photograph."""
-    for width in WIDTHS:
-        pixels = resized(np.maximum(read_image(WORLDS / "forest.exr")[..., :3], 0), width, width // 2)
-        pixels *= np.random.default_rng(0).random((width // 2, width, 1), np.float32) * 0.1 + 0.95
-        write_image(Path(folder, f"{width}.exr"), pixels.astype(np.float16))
-
-
-def as_command(folder: Path, *words: object) -> Row:
-    return bakehouse_costs("sky", *words, "--out", folder, "--name", "sky")
 
 
 def metal_ball(path: Path, roughness: float) -> Array:
@@ -78,18 +63,6 @@ def reflection_errors(path: Path, folder: Path) -> Row:
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        # In another process, and first, since a command's peak memory starts from that of this one.
-        command(sys.executable, "-c", "import sys, benchmarks.sky as sky; sky.write_large(sys.argv[1])", folder)
-        large, huge = (folder / f"{width}.exr" for width in WIDTHS)
-        cases = {
-            "An image of 1024x512": (WORLDS / "forest.exr",),
-            "An image of 4096x2048": (large,),
-            "The same as a cube": (large, "--layout", "cube"),
-            "An image of 8192x4096": (huge,),
-            "The sample's world": (SAMPLE, "--viewpoint", "world"),
-            "The sample's study": (SAMPLE,),
-        }
-        print_table("Source", {case: as_command(folder / str(at), *cases[case]) for at, case in enumerate(cases)})
         names = ("sunrise", "city", "courtyard", "interior")
         print_table("Roughness", {each: reflection_errors(WORLDS / f"{each}.exr", folder) for each in names})
 
