@@ -12,9 +12,11 @@ from winds import Blown, bake_volume, box, failed, fan, force, ground
 from bakehouse import api
 from bakehouse.bakers.common.winds.staggered import at_centers, outflow
 from bakehouse.bakers.wind_volume.air import Air
+from bakehouse.bakers.wind_volume.checks import check
 from bakehouse.bakers.wind_volume.force_fields import ForceField
 from bakehouse.bakers.wind_volume.obstacles import open_faces
 from bakehouse.pipeline.sources import loaded_source
+from bakehouse.pipeline.storage import read_files
 
 
 def open_air(shape=(24, 12, 10), diffusion=0.0, fade=0.0):
@@ -288,6 +290,14 @@ def test_another_origin_keeps_the_obstacles_where_they_are(tmp_path):
     given = {"source": [fan()], "obstacles": cube(location=(-2, 1, 2), size=3), "bounds": box()}
     world, moved = (Blown(bake_volume(tmp_path, origin=each, **given)).frames for each in ("world", "center"))
     np.testing.assert_allclose(moved, world, atol=0.05)
+
+
+def test_a_record_that_moves_the_volume_a_little_fails(tmp_path):
+    bake = bake_volume(tmp_path, [fan()])
+    stored = read_files(bake)
+    stored.baked.shader["volume_corner"][0] += 0.1
+    with loaded_source(bake.job) as sources:
+        assert "meshes" in [each.name for each in check(stored, sources) if not each.passed]
 
 
 def test_obstacles_with_no_faces_are_refused(tmp_path):
