@@ -115,7 +115,7 @@ def _cones_match(stored: Stored, trial: Trial) -> Iterator[Finding]:
         true = least_ratio(trial.heights, trial.size, at, reach, method, most * (1 + 1e-9))
         wide += root**2 > true * (1 + 1e-9)
         narrow += root < 1 and true > most * (1 + 1e-10)
-        count, tried = count + 1, tried + np.prod(2 * reach)
+        count, tried = count + 1, tried + np.prod(2.0 * reach)
     yield Finding("safe cones", wide == 0, f"{wide} of {count} are wider than brute force allows, and none may be")
     if not trial.wang:
         yield Finding("tight cones", narrow == 0, f"{narrow} of {count} are narrower than it needs, and none may be")

@@ -84,7 +84,7 @@ def fitted_shards(source: Mesh, of_triangle: Array, names: tuple[str, ...], fit:
 def _holders(columns: Columns, points: Array, of_triangle: Array, askers: Array) -> Array:
     """The shard that holds each point, other than the one that asks; or -1. It must close both above and below it."""
     found, count = columns.crossings(points), int(of_triangle.max()) + 1
-    keys, pairs = np.unique(found.points * count + of_triangle[found.triangles], return_inverse=True)
+    keys, pairs = np.unique(found.points.astype(np.int64) * count + of_triangle[found.triangles], return_inverse=True)
     above, below = (np.bincount(pairs, found.signs * (side * found.heights > 0), len(keys)) for side in (1, -1))
     held, shards = np.divmod(keys[above * below < 0], count)
     holders, is_other = np.full(len(points), -1), shards != askers[held]
