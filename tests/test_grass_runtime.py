@@ -126,5 +126,6 @@ def test_the_headless_preview_shows_green_grass_and_saves_a_scene(tmp_path, monk
     red, green, blue = read_image(meadow)[40:, :, :3].mean(axis=(0, 1))
     assert green > 1.1 * red > 1.3 * blue and green > 80
     thirds = [each[each[..., 1] > each[..., 2]][:, :2].mean(axis=0) for each in np.split(read_image(far), 3, axis=1)]
-    assert np.allclose(thirds[1:], thirds[0], atol=25) and bpy.data.filepath == str(blend)
+    assert np.allclose(thirds[1:], thirds[0], atol=25)
+    bpy.ops.wm.open_mainfile(filepath=str(blend))
     assert sum(each.name.startswith("grass-cluster preview") for each in bpy.context.scene.objects) == 9

@@ -284,7 +284,8 @@ def test_the_headless_preview_moves_and_saves_a_scene_that_plays(tmp_path, monke
     bake = api.bake("pivot-painter", bpy.context.scene.collection, out=tmp_path)
     _, parts, blend = preview_task(bake, tmp_path / "seen", None, Progress())
     assert len(frames) == 4 and np.ptp(frames[0]) > 30 and (frames[0] != frames[2]).any(axis=-1).mean() > 0.03
-    assert read_image(parts).shape == (128, 256, 3) and bpy.data.filepath == str(blend)
+    assert read_image(parts).shape == (128, 256, 3)
+    bpy.ops.wm.open_mainfile(filepath=str(blend))
     bpy.context.scene.frame_set(48)
     driven = bpy.data.node_groups["Wind Controls"].animation_data.drivers
     assert {"Wind", "Character 6"} <= set(bpy.context.scene.objects.keys()) and all(each.is_valid for each in driven)

@@ -15,14 +15,12 @@ from ...core.images import write_image
 from ...core.mesh import Mesh
 from ...core.poses import beside, placed
 from ...core.texture import to_bytes
-from ...scene import versions
 from ...scene.controls import add_distance
 from ...scene.merge import merged
-from ...scene.nodes import Nodes
 from ...scene.scratch import add_object
 from ...shading.images import file_image
 from ...shading.library.wind import PERIOD
-from ...shading.studio import Studio
+from ...shading.studio import Studio, diffuse_material
 from ..common.plants.blowing import Wind
 from ..common.plants.decoding import vertex_data
 from ..common.plants.filming import RATE, Puppet, framed, wind_frames
@@ -136,16 +134,13 @@ def _tiles(stored: Stored, steps: tuple[float, ...]) -> list[Array]:
 def _studio(sources: Sources, mesh: Mesh, shadows: bool) -> Studio:
     """On dark soil, as under real grass."""
     studio = Studio("Preview", bpy.context.scene, TO_SUN, shadows, samples=4)
-    soil = bpy.data.materials.new("Soil")
-    nodes = Nodes(versions.empty_tree(soil))
-    nodes.add("OutputMaterial", nodes.value("BsdfDiffuse", SOIL))
     if "ground" in sources.named:
         ground = merged(bare(sources.named["ground"])).mesh
     else:
         corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * 50 * np.ptp(mesh.positions)
         lowest = np.array([0, 0, np.quantile(mesh.positions[:, 2], 0.02)])
         ground = Mesh(corners + lowest, np.array([(0, 1, 2), (0, 2, 3)]))
-    _add(studio, replace(ground, materials=(soil,), slots=None), [np.eye(4)])
+    _add(studio, replace(ground, materials=(diffuse_material("Soil", SOIL),), slots=None), [np.eye(4)])
     return studio
 
 

@@ -11,13 +11,13 @@ from ...core.errors import InputError
 from ...core.groups import members
 from ...core.mesh import Mesh
 from ...core.poses import beside
-from ...scene import meshes, versions
+from ...scene import meshes
 from ...scene.extract import PREFIX
 from ...scene.merge import merged
 from ...scene.model import Model
-from ...scene.nodes import Nodes
 from ...scene.scratch import add_object
 from ...shading.library.pivots import LEVELS
+from ...shading.studio import diffuse_material
 from ..common.plants.choices import Hierarchy
 from ..common.plants.hierarchy import STILL, skeleton_of
 from ..common.plants.skeleton import Skeleton
@@ -61,9 +61,11 @@ def add_diagram(
     parts = meshes.to_blender(Mesh(mesh.positions[used], triangles.reshape(-1, 3), slots=slots), name)
     parts.shade_flat()
     for level, shade in zip(*np.divmod(worn, len(SHADES)), strict=True):
-        parts.materials.append(_paint(f"Level {level}", np.array(LEVEL_COLORS[level]) * SHADES[shade]))
+        parts.materials.append(
+            diffuse_material(f"Level {level}", tuple(each * SHADES[shade] for each in LEVEL_COLORS[level]))
+        )
     darts = meshes.to_blender(_darts(mesh, skeleton, shown, toward), f"{name} pivots")
-    darts.materials.append(_paint("Pivots", np.array([0.9, 0.02, 0.1])))
+    darts.materials.append(diffuse_material("Pivots", (0.9, 0.02, 0.1)))
     add_object(collection, name, parts, pose)
     add_object(collection, f"{name} pivots", darts, pose).show_in_front = True
 
@@ -75,15 +77,6 @@ def _darts(mesh: Mesh, skeleton: Skeleton, shown: Array, toward: Array | None) -
     local[:, 0, 0], local[:, 5, 0] = -widths[:, 0, 0], 0.3 * lengths[:, 0, 0]
     points = skeleton.pivots[shown, None] + local @ skeleton.frames[shown] + (0 if toward is None else toward)
     return Mesh(points.reshape(-1, 3), (DART_FACES + len(DART) * np.arange(len(points))[:, None, None]).reshape(-1, 3))
-
-
-def _paint(name: str, color: Array) -> bpy.types.Material:
-    """The same in Solid shading and in a render."""
-    material: Any = bpy.data.materials.new(name)
-    material.diffuse_color = (*color.tolist(), 1.0)
-    nodes = Nodes(versions.empty_tree(material))
-    nodes.add("OutputMaterial", nodes.value("BsdfDiffuse", tuple(color.tolist())))
-    return material
 
 
 def editable_copy(model: Model, settings: Settings, bearing: float, collection: bpy.types.Collection) -> dict[str, Any]:
