@@ -17,9 +17,12 @@ def main(words: list[str] | None = None, inside_blender: bool = False) -> int:
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
         given = parse(sys.argv[1:] if words is None else words)
+        from ..pipeline.blender import own_process
         from ..pipeline.writing import system_errors
         from .commands import run_command
 
+        if words is None:  # Otherwise Blender or a script has called.
+            own_process()
         with system_errors():
             return run_command(given, inside_blender)
     except BakehouseError as error:

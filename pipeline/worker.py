@@ -20,6 +20,7 @@ from typing import Any, Generic, TypeVar
 
 from ..core.errors import BakeError, BakehouseError
 from ..core.progress import Progress
+from .blender import own_process
 from .writing import lacks_temporary_room, move, no_temporary_room, system_errors
 
 Outcome = TypeVar("Outcome")
@@ -123,6 +124,7 @@ class Worker(Generic[Outcome]):
 
 def serve(folder: Path) -> None:
     """The background Blender's side. It never returns."""
+    own_process()
     # On Windows, loading a library hangs while a thread waits on standard input itself.
     orders, waiting = os.dup(0), threading.Semaphore(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
