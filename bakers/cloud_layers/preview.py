@@ -25,7 +25,7 @@ from .settings import LAYERS
 from .shader import SHADOW_TINT, material
 from .viewing import Viewer
 
-WIDTH, FRAMES, RATE = 1280, 24, 12
+WIDTH, FRAMES, RATE = 1280, 16, 8
 HALF_WIDTH, FORWARD = 0.75, (90.0, 17.0)
 NOON, EVENING = (215.0, 42.0), (105.0, 3.0)
 """The sun's bearing and elevation."""
@@ -44,7 +44,7 @@ def preview(stored: Stored, _sources: Sources, out: Path) -> list[Path]:
     write_image(paths[0], land.picture(WIDTH, NOON))
     other = land.picture(WIDTH // 2, NOON, toon=float(settings.toon < 0.5))
     write_image(paths[1], np.hstack([land.picture(WIDTH // 2, EVENING), other]))
-    seconds = 0.02 * settings.altitudes[0] / max(settings.speed, 1e-3)
+    seconds = 0.03 * settings.altitudes[0] / max(settings.speed, 1e-3)
     write_animation(paths[2], [land.picture(WIDTH * 3 // 8, NOON, time=each * seconds) for each in range(FRAMES)], RATE)
     _save_scene(stored, paths[3])
     return paths

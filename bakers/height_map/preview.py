@@ -55,7 +55,7 @@ def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
     sources = in_one_space(sources)
     terrain: Model = sources.main
     center, radius = _subject(stored, sources)
-    studio = Studio("Preview", terrain.scene, TO_SUN, shadows=True, samples=8, radius=radius / 2)
+    studio = Studio("Preview", terrain.scene, TO_SUN, shadows=True, samples=4, radius=radius / 2)
     studio.add_instance(source_collection(terrain), np.eye(4))
     holder = _add_rocks(stored, sources, studio.scene.collection, 0.0)
     eye = (center + np.array([0.5, -3.7, 1.15]) * radius - terrain.origin) * terrain.scale

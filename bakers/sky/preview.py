@@ -20,7 +20,7 @@ from .lights import LUMINANCE
 from .settings import Viewpoint
 from .stage import BALLS_AT, MIDDLE, SUN_ASIDE, Stage
 
-PICTURE, SAMPLES = (720, 405), 6
+PICTURE, SAMPLES = (720, 405), 4
 TONE, LOOK = "Filmic", "High Contrast"
 PORTAL_VIEWS = ((-0.55, 0.0, 0.0), (0.55, 0.0, 0.0), (0.0, 8.0, 0.35))
 """The camera's bearing, the tilt and the false perspective."""
