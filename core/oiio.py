@@ -17,7 +17,9 @@ _LOADING = threading.Lock()
 def library() -> Any:
     """Threads that write images may be the first to ask."""
     with _LOADING:
-        return _load()
+        module = _load()
+    module.attribute("debug", 0)  # Debian's build would report on stderr that each EXR's date is left empty.
+    return module
 
 
 @cache

@@ -1,6 +1,9 @@
 """Images as users save and name them, as the source of a bake."""
 
+import os
 import struct
+import subprocess
+import sys
 import zlib
 
 import bpy
@@ -65,6 +68,18 @@ def test_files_keep_their_type_and_their_values(tmp_path, kind, channels):
     write_image(path := tmp_path / f"map{suffix_for(pixels)}", pixels)
     read = read_image(path)
     assert read.dtype == kind and np.array_equal(read, pixels)
+
+
+def test_a_build_that_prints_its_debugging_notes_writes_an_exr_in_silence(tmp_path):
+    script = (
+        "import numpy, pathlib; from bakehouse.core.images import write_image\n"
+        "write_image(pathlib.Path('map.exr'), numpy.zeros((2, 2, 1), 'f2'))"
+    )
+    environment = os.environ | {"OPENIMAGEIO_DEBUG": "1"}
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True, check=True
+    )
+    assert b"capDate" not in done.stderr
 
 
 @pytest.mark.parametrize(
