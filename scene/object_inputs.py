@@ -66,8 +66,11 @@ RANDOM = _carrier("INFO", "Random")
 def keep_generated_coordinates(evaluated: Any, copy: Any, nodes: Iterable[Any]) -> None:
     """They come from the mesh before it was deformed, which a copy forgets. So they become an attribute."""
     center, half_size = evaluated.texspace_location[:], evaluated.texspace_size[:]
-    copy.use_auto_texspace, copy.texspace_location, copy.texspace_size = False, center, half_size
-    if any(map(_generated_readers, nodes)):
+    is_read = any(map(_generated_readers, nodes))
+    # Each change leaves a notice that Blender searches whenever it frees a data-block.
+    if is_read or (copy.texspace_location[:], copy.texspace_size[:]) != (center, half_size):
+        copy.use_auto_texspace, copy.texspace_location, copy.texspace_size = False, center, half_size
+    if is_read:
         rest = evaluated if evaluated.vertices else copy  # Edit Mode hides the evaluated vertices.
         generated = (meshes.read(rest.vertices, "undeformed_co", 3) - center) / np.array(half_size) / 2 + 0.5
         meshes.write(copy.attributes.new(GENERATED, "FLOAT_VECTOR", "POINT").data, "vector", generated)
@@ -85,6 +88,8 @@ def rewire_object_inputs(tree: bpy.types.NodeTree) -> None:
     nodes = Nodes(tree)
     for socket in [socket for node in tree.nodes for socket in _generated_readers(node)]:
         nodes.feed(socket, nodes.add("Attribute", attribute_name=GENERATED).outputs["Vector"])
+    for node in [each for each in tree.nodes if each.type == "TEX_COORD"]:
+        _seen_from_the_front(nodes, node)
     for node in list[Any](tree.nodes):
         for kind, name in wanted_inputs([node]):
             if kind != "INFO":
@@ -93,6 +98,14 @@ def rewire_object_inputs(tree: bpy.types.NodeTree) -> None:
             value = nodes.value("Attribute", attribute_type="INSTANCER", attribute_name=_carrier(kind, name))
             for socket in [link.to_socket for link in socket_by_id(node.outputs, name).links]:
                 nodes.feed(socket, value)
+
+
+def _seen_from_the_front(nodes: Nodes, coordinates: Any) -> None:
+    """A bake has no camera or window of its own, and those of the capture would give noise."""
+    for name, has_depth in (("Camera", True), ("Window", False)):
+        for socket in [link.to_socket for link in socket_by_id(coordinates.outputs, name).links]:
+            x, y, z = nodes.add("SeparateXYZ", nodes.value("NewGeometry")).outputs
+            nodes.feed(socket, nodes.value("CombineXYZ", x, z, y if has_depth else 0.0))
 
 
 def _object_info(instance: Any, name: str) -> Any:

@@ -301,6 +301,13 @@ def test_materials_that_read_positions(space):
     assert_like_camera()
 
 
+@pytest.mark.parametrize("space", ["Camera", "Window"])
+def test_coordinates_of_the_view_are_taken_from_the_front(space):
+    wall(glowing(lambda nodes: nodes.vector("MULTIPLY_ADD", nodes.add("TexCoord").outputs[space], 0.5, 0.5)))
+    steps = (np.arange(4) + 0.5) / 4
+    np.testing.assert_allclose(front()["color"][..., :2], np.dstack(np.meshgrid(steps, steps)), atol=1e-3)
+
+
 @pytest.mark.parametrize("output", ["Random", "Color", "Location", "property"])
 def test_materials_that_read_their_object(output):
     def read(nodes):
