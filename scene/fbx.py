@@ -18,8 +18,9 @@ from . import meshes, versions
 from .console import quiet
 from .fbx_skin import add_skin, read_skin
 from .fbx_tangents import add_tangents, read_tangents
-from .fbx_tree import NAME_END, array_of, child, name_of, read_tree, write_tree
+from .fbx_tree import NAME_END, array_of, child, name_of, read_tree, uncompressed, write_tree
 from .materials import exported_name
+from .mean_colors import mean_colors
 from .nodes import Nodes, socket_by_id
 from .plain_materials import plain_material
 from .scratch import add_object, scratch_data
@@ -64,7 +65,11 @@ def _write(path: Path, named: dict[str, Mesh], name: str, target: Target, maps: 
             group = add_object(scene.collection, "Group", None)
             group["fbx_type"] = "LodGroup"
         own = _reading(maps) if maps else bpy.data.materials.new("Export")
-        lent = [plain_material(each) if each else bpy.data.materials.new("Export") for each in first.materials]
+        colors = mean_colors(first.materials)
+        lent = [
+            plain_material(each, color=colors.get(each)) if each else bpy.data.materials.new("Export")
+            for each in first.materials
+        ]
         for material, plain in zip(first.materials, lent, strict=True):
             names[b"Material", plain.name] = exported_name(material) if material else name
         for node, mesh in named.items():
@@ -74,7 +79,8 @@ def _write(path: Path, named: dict[str, Mesh], name: str, target: Target, maps: 
             holder = add_object(scene.collection, "Export", data)
             holder.parent = group
             names[b"Geometry", data.name] = names[b"Model", holder.name] = node
-        with quiet(), bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):  # pyright: ignore
+        as_active: Any = bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0])
+        with quiet(), uncompressed(), as_active:
             try:
                 bpy.ops.export_scene.fbx(
                     filepath=str(path),

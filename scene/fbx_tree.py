@@ -1,7 +1,11 @@
 """A binary FBX as a tree of elements, read and written by the modules of Blender's own exporter."""
 
 import importlib
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,7 +58,20 @@ def write_tree(path: Path, root: Element, version: int) -> None:
         made.elems = [encoded(each) for each in given.elems]
         return made
 
-    encode.write(str(path), encoded(root), version)
+    with encode.FBXElem.enable_multithreading_cm():
+        whole = encoded(root)
+    encode.write(str(path), whole, version)
+
+
+@contextmanager
+def uncompressed() -> Iterator[None]:
+    """For a file of Blender's exporter that is only read back. Deflating it would take a fifth of the time."""
+    encode: Any = importlib.import_module("io_scene_fbx.encode_bin")
+    own, encode.zlib = encode.zlib, SimpleNamespace(compress=lambda data, _level: zlib.compress(data, 0))
+    try:
+        yield
+    finally:
+        encode.zlib = own
 
 
 def child(parent: Element, name: bytes) -> Element:

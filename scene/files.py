@@ -12,6 +12,7 @@ from ..core.errors import BakeError, InputError
 from . import versions
 from .active_scene import as_active
 from .console import quiet
+from .materials import LACK
 from .paint import restore_paint, write_paint
 from .rendering import without_handlers
 
@@ -30,13 +31,14 @@ def _import_gltf(path: Path) -> Any:
 
 
 def _import_obj(path: Path) -> Any:
-    """Without its material library, Blender would import it grey."""
-    for name in material_libraries(path):
-        if not (path.parent / name).is_file() and not path.with_suffix(".mtl").is_file():
-            raise InputError(
-                f"{path}: its materials, {name}, are missing. Put that file back, or remove the mtllib line."
-            )
-    return bpy.ops.wm.obj_import(filepath=str(path))
+    """Without its material library, Blender imports it grey. That matters only to a kind that reads materials."""
+    before = set(bpy.data.materials)
+    outcome = bpy.ops.wm.obj_import(filepath=str(path))
+    missing = [name for name in material_libraries(path) if not (path.parent / name).is_file()]
+    if missing and not path.with_suffix(".mtl").is_file():
+        for material in set(bpy.data.materials) - before:
+            material[LACK] = f"Its materials, {missing[0]}, are missing. Put that file back, or remove the mtllib line."
+    return outcome
 
 
 IMPORTERS: dict[str, Callable[[Path], Any]] = {

@@ -13,9 +13,9 @@ from ..core.errors import InputError
 from ..core.map_names import Purpose, purpose_of
 from ..core.maps import Map, Maps, as_set, file_map
 from ..core.texture import to_bytes
-from .materials import image_files, require_image, require_images, used_nodes
-from .nodes import linked_from, upstream
+from .materials import image_files, placed_nodes, require_image, require_images, used_nodes
 from .previews import refuse_preview
+from .wiring import reached
 
 SOCKET_ROLES = {
     ("BSDF_PRINCIPLED", "Base Color"): "color",
@@ -32,13 +32,12 @@ SOCKET_ROLES = {
 
 def image_roles(material: bpy.types.Material, engine: str) -> dict[Any, str]:
     """Each image node that is in use, with the role of the inputs that it feeds. Empty where they do not agree."""
-    nodes = used_nodes(material, engine)
-    fed: dict[Any, set[str]] = {node: set() for node in nodes if node.type == "TEX_IMAGE" and node.image}
-    for node in nodes:
-        for socket in node.inputs:
-            role = SOCKET_ROLES.get((node.type, socket.identifier))
-            if role and (source := linked_from(socket)):
-                for each in fed.keys() & set(upstream(source.node)):
+    images = (node for node in used_nodes(material, engine) if node.type == "TEX_IMAGE" and node.image)
+    fed: dict[Any, set[str]] = {node: set() for node in images}
+    for placed in placed_nodes(material, engine):
+        for socket in placed.node.inputs:
+            if role := SOCKET_ROLES.get((placed.node.type, socket.identifier)):
+                for each in fed.keys() & {feeder.node for feeder in reached(placed.source(socket).owner)}:
                     fed[each].add(role)
     # A colour map often drives the roughness or a bump as well.
     return {

@@ -8,9 +8,12 @@ import bpy
 from ..core.errors import InputError
 from . import versions
 from .nodes import linked_from, upstream
+from .wiring import Placed, reached
 
 SOURCE_NAME = "bakehouse_source_name"
 """A custom property of a scratch material: the name of the one that it stands for."""
+LACK = "bakehouse_lack"
+"""A custom property of an imported material: why it is not what its file meant it to be."""
 TOON_RAMP = "toon ramp"
 
 
@@ -41,6 +44,12 @@ def used_nodes(material: bpy.types.Material | None, engine: str) -> list[Any]:
     return list(upstream(active_output(material, engine))) if material else []
 
 
+def placed_nodes(material: bpy.types.Material, engine: str) -> list[Placed]:
+    """From its output on. Unlike `used_nodes`, these can be followed across the borders of groups."""
+    output = active_output(material, engine)
+    return list(reached(output and Placed(output)))
+
+
 def toon_ramp(material: bpy.types.Material | None) -> Any:
     """The colour ramp that the artist has labelled as the material's shadow ramp, if any. It need not be linked."""
     nodes: Any = material.node_tree.nodes if material and material.node_tree else ()
@@ -61,7 +70,9 @@ def image_files(image: bpy.types.Image) -> list[Path]:
 
 
 def require_images(material: bpy.types.Material, engine: str) -> None:
-    """Refuse an image that Blender would draw magenta."""
+    """Refuse an image that Blender would draw magenta, and a material whose own file is missing."""
+    if lack := material.get(LACK):
+        raise InputError(lack)
     for image in (node.image for node in used_nodes(material, engine) if hasattr(node, "image")):
         if image is None:  # All that the USD importer leaves of a missing file.
             raise InputError(f"Material {material.name!r} has an image texture whose image is missing. Give it one.")

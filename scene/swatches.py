@@ -11,10 +11,11 @@ import numpy as np
 from ..core.errors import BakeError
 from ..core.glb import Glb
 from ..core.mesh import Mesh
-from . import meshes
+from . import meshes, versions
 from .active_scene import as_active
 from .console import quiet
 from .materials import exported_name, used_nodes
+from .mean_colors import mean_colors
 from .plain_materials import ENGINE, plain_material
 from .scratch import add_object, scratch_data
 from .surface import editable_copy
@@ -48,9 +49,13 @@ def gltf_swatches(mesh: Mesh) -> Glb:
                 raise BakeError(f"Blender's glTF exporter could not write the materials. {cause}") from error
         file = Glb.read(path)
     _read_first_uvs(file.document.get("materials", []))
+    colors = mean_colors(mesh.materials)
     for primitive, material in zip(file.primitives, mesh.materials, strict=True):
         if material:
             written = file.document["materials"][primitive["material"]]
+            if material in colors:
+                look = written.setdefault("pbrMetallicRoughness", {})
+                look["baseColorFactor"] = [*colors[material], look.get("baseColorFactor", [1.0])[-1]]
             written |= {"name": exported_name(material), "extras": {"controls": _controls(material, written)}}
     return file
 
@@ -85,7 +90,7 @@ def _suits_gltf(material: bpy.types.Material) -> bool:
     """The exporter knows a Principled BSDF with its own alpha, and an unlit material as its importer wires one."""
     kinds = {node.type for node in used_nodes(material, ENGINE)}
     return (
-        not kinds
+        not versions.uses_nodes(material)
         or ("BSDF_PRINCIPLED" in kinds and "BSDF_TRANSPARENT" not in kinds)
         or kinds >= {"EMISSION", "LIGHT_PATH"}
     )

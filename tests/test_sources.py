@@ -419,9 +419,10 @@ def test_hidden_helpers_do_not_come_along():
     assert shown in pick_objects(scene, collection="Plant") and shown in pick_objects(scene, ["Root"])
 
 
-def test_an_obj_without_its_materials_is_refused(run, tmp_path):
+def test_an_obj_without_its_materials_is_refused_by_a_kind_that_reads_them(run, tmp_path):
     monkey()
     EXPORTERS["obj"](str(tmp_path / "head.obj"))
     (tmp_path / "head.mtl").unlink()
     code, _, error = run("impostor", "head.obj")
-    assert code == 2 and "head.mtl" in error
+    assert code == 2 and "head.mtl" in error and "head.obj" in error
+    assert run("cloud-volume", "head.obj", "--size", 32)[0] == 0

@@ -33,17 +33,10 @@ ATLASES = {
 
 
 class Surface:
-    """A bake's mesh, and what it shows at a point of a triangle."""
-
-    def __init__(self, kind, stored, role):
-        self.mesh = mesh = stored.baked.meshes[role]
-        self.path, corners = stored.paths[role], np.float64(mesh.positions)[mesh.triangles]
+    def __init__(self, mesh):
+        self.mesh, corners = mesh, np.float64(mesh.positions)[mesh.triangles]
         # Faces that lie back to back, as those of two shards do, are moved apart.
         self.corners = corners - 1e-3 * normalized(area_vectors(corners))[:, None]
-        self.data = unpacked(mesh, stored.baked.channels, Target.GLTF)
-        self.uvs = {f"uv{at}": as_seen(uv, Target.GLTF) for at, uv in enumerate(mesh.uvs.values())}
-        worn = ((name, uv) for name, (wearer, uv) in ATLASES.get(kind, {}).items() if wearer == role)
-        self.atlases = {name: (stored.sampler(name), uv) for name, uv in worn if name in stored.baked.textures}
 
     def nearest(self, points):
         """Each point's nearest triangle, and the place on it."""
@@ -54,13 +47,24 @@ class Surface:
         found = [tree.find_nearest(point) for point in points - middle]
         return np.array([each[0] for each in found]) + middle, real[[each[2] for each in found]]
 
-    def read(self, points, triangles):
+    def reader(self, points, triangles):
+        """Takes values at all corners, and gives them at these points."""
         corners = self.corners[triangles]
         shares = np.linalg.norm(np.cross(*(np.roll(corners, by, axis=1) - points[:, None] for by in (-1, -2))), axis=2)
+        return lambda values: np.einsum("pc,pc...->p...", shares / shares.sum(axis=1, keepdims=True), values[triangles])
 
-        def at(values):
-            return np.einsum("pc,pc...->p...", shares / shares.sum(axis=1, keepdims=True), values[triangles])
 
+class BakedSurface(Surface):
+    def __init__(self, kind, stored, role):
+        super().__init__(mesh := stored.baked.meshes[role])
+        self.path, self.data = stored.paths[role], unpacked(mesh, stored.baked.channels, Target.GLTF)
+        self.uvs = {f"uv{at}": as_seen(uv, Target.GLTF) for at, uv in enumerate(mesh.uvs.values())}
+        worn = ((name, uv) for name, (wearer, uv) in ATLASES.get(kind, {}).items() if wearer == role)
+        self.atlases = {name: (stored.sampler(name), uv) for name, uv in worn if name in stored.baked.textures}
+
+    def read(self, points, triangles):
+        """All that it shows there."""
+        corners, at = self.corners[triangles], self.reader(points, triangles)
         places = {name: at(each) for name, each in (self.uvs | self.data).items()}
         found = {name: places[name] for name in self.data if not name.endswith("_uv")}
         found |= {
@@ -123,7 +127,7 @@ class Comparison:
         )
 
     def of_meshes(self, role):
-        tidy, other = (Surface(self.kind, each, role) for each in self.stored)
+        tidy, other = (BakedSurface(self.kind, each, role) for each in self.stored)
         size = np.ptp(tidy.corners, axis=(0, 1)).max()
         # A mesh that the camera carries stays where it is.
         tried = (self.between(tidy, other, turn, shift) for turn, shift in ((self.turn, self.shift), (np.eye(3), 0)))

@@ -151,6 +151,10 @@ class Mirrored(Tidy):
     turn = np.diag([-1.0, 1, 1])
 
 
+class TurnedAndMirrored(Tidy):
+    turn = Turned.turn @ Mirrored.turn
+
+
 class Reordered(Tidy):
     """Objects are made in another order, and faces, vertices and first corners are shuffled."""
 
@@ -259,7 +263,7 @@ class Instanced(Tidy):
 
     def posed(self, thing, data):
         made, rig = self.aside(thing), rigs.armature((("Bone", None, 0, 1),), f"{thing.name} rig")
-        bone = rig.pose.bones["Bone"]
+        bone, rig.parent = rig.pose.bones["Bone"], made
         bone.location = np.array(bone.bone.matrix_local)[0, :3]
         made.vertex_groups.new(name="Bone").add(range(len(made.data.vertices)), 1, "REPLACE")
         made.modifiers.new("Pose", "ARMATURE").object = rig
@@ -281,16 +285,19 @@ class Instanced(Tidy):
 class Dressed(Tidy):
     """The same colours from other nodes, images and UV maps."""
 
-    def data(self, thing):
+    @staticmethod
+    def uvs_of(thing):
         uv = thing.mesh.uvs["UVMap"]
-        uvs = {
+        return {
             "pictured": {"map1": uv[..., ::-1] * 0.5, "細部": uv + (3, -2)},
             "cut": {"UVChannel_1": uv},
             "unlit": {},
             "bare": {},
             "metal": {"Palette": uv * 0 + (0.25, 0.5)},
         }.get(thing.look, {"UVMap": uv})
-        made = super().data(replace(thing, mesh=replace(thing.mesh, uvs=uvs)))
+
+    def data(self, thing):
+        made = super().data(replace(thing, mesh=replace(thing.mesh, uvs=self.uvs_of(thing))))
         if thing.look == "mixed":  # Beside slots that no face uses.
             made.materials[0] = None
             made.materials.append(self.worn("mixed"))
@@ -302,9 +309,19 @@ class Dressed(Tidy):
         return getattr(self, look)()
 
     def pictured(self):
+        """From a file, through a second UV map, into a group."""
         write_image(path := self.folder / "돌 stone.PNG", np.uint8(picture(False)[::-1] * 255 + 0.5))
         read = bpy.data.images.load(str(path))
-        return node_material(lambda nodes: self.textured(nodes, "pictured", read, nodes.value("UVMap", uv_map="細部")))
+        tree = bpy.data.node_groups.new("Stone", "ShaderNodeTree")
+        tree.interface.new_socket("色", in_out="INPUT", socket_type="NodeSocketColor")
+        tree.interface.new_socket("面", in_out="OUTPUT", socket_type="NodeSocketShader")
+        inner = Nodes(tree)
+        inner.add("NodeGroupOutput", inner.value("BsdfPrincipled", inner.value("NodeGroupInput")))
+
+        def surface(nodes):
+            return nodes.group(tree, nodes.value("TexImage", nodes.value("UVMap", uv_map="細部"), image=read))[0]
+
+        return node_material(surface)
 
     def cut(self):
         read = image(picture(True, under=(1.0, 0.0, 1.0)), "cut")
@@ -375,3 +392,11 @@ class Distracted(Tidy):
         else:
             scene.use_nodes = True
             scene.node_tree.links.clear()
+
+
+class Exported(Dressed, Reordered, Untidy, Unapplied):
+    """As from another program. Where it fails, its bases tell which of them is the cause."""
+
+
+class Assembled(Distracted, Instanced, Doubled, Far):
+    """As part of a level."""

@@ -1,11 +1,12 @@
 """For every kind, a tiny job that uses all of its inputs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import bpy
 import numpy as np
 from build import empty
+from faces import painted, write_masks
 from grounds import curve
 from lit_scenes import TO_SUN, sun, world
 from mathutils import Vector
@@ -16,7 +17,7 @@ from bakehouse import api
 from bakehouse.bakers import baker_of
 
 from .stages import Tidy
-from .things import cairn, doll, land, lawn, pond, tree
+from .things import Thing, cairn, doll, land, lawn, mapped, pond, post, tree
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,9 @@ class Subject:
     settings: dict
     furnish: Callable = lambda stage: {}
     """Adds what has no faces. It may give settings that depend on the stage."""
+    takes_any_shape: bool = False
+    whole: dict = field(default_factory=dict)
+    """More settings, with which the source's mesh passes through unchanged."""
 
     def staged(self, folder, stage=Tidy, change=lambda things: things):
         """In a new file. Gives the source and the settings."""
@@ -76,7 +80,8 @@ def breeze(stage):
 def blower(stage):
     turn = Vector(stage.turn @ (1, 0.2, 0)).to_track_quat("Z", "Y").to_euler()
     under_root(
-        stage, fan(2 * stage.unit, location=stage.point((-4, 0.3, 1.5)), rotation=turn, distance_max=2 * stage.unit)
+        stage,
+        fan(2 * stage.unit, location=stage.point((-4, 0.3, 1.5)), rotation=turn, distance_max=2 * stage.unit, seed=1),
     )
 
 
@@ -96,42 +101,59 @@ def sourceless(stage):
     return {"source": None}
 
 
+def masks(stage):
+    return {
+        "source": write_masks(stage.folder / "masks", {each: painted(each, 32) for each in (20, 70, 130)})
+    } | facing(stage)
+
+
+def stirred_room():
+    bounds = Thing("Room", post(3.0, 2.5), "plain", role="bounds")
+    return [*cairn(travel=(0.6, 0.3, 0))[:2], bounds]
+
+
+VOLUME = {"size": 16, "layers": 8, "warm_up": 0.3}
 LIGHT = {"bounces": 1}
 TOON = {"size": 128, "matcap_size": 16, "outline_size": 32}
 GRASS = {"extent": 2.0, "clump_size": 0.5, "map_size": 64}
+UNCHANGED = dict.fromkeys(("pull", "share_height", "share_lean", "share_facing", "share_color", "soften"), 0.0)
+ANY = {"takes_any_shape": True}
 SUBJECTS = {
-    "impostor": Subject("impostor", cairn, {"frames": 2, "size": 64, "samples": 8}),
-    "pivot-painter": Subject("pivot-painter", tree, {"storage": "uvs"}),
-    "cone-step": Subject("cone-step", cairn, {"size": 32}),
+    "impostor": Subject("impostor", cairn, {"frames": 2, "size": 64, "samples": 8}, **ANY),
+    "pivot-painter": Subject("pivot-painter", tree, {"storage": "uvs"}, **ANY),
+    "cone-step": Subject(
+        "cone-step", lambda: [mapped(each, np.diag([1, 1, 0.4])) for each in cairn()], {"size": 32}, **ANY
+    ),
     "wang-tiles": Subject("wang-tiles", list, {"tile_size": 16}, maps),
-    "lod-mask": Subject("lod-mask", lawn, {"dither_size": 16, "keep": [0.5]}),
+    "lod-mask": Subject("lod-mask", lawn, {"dither_size": 16, "keep": [0.5]}, **ANY),
     "grass-cluster": Subject(
-        "grass-cluster", lambda: lawn() + land("ground", 3.0, 0.02), GRASS | {"source_is": "field"}
+        "grass-cluster",
+        lambda: lawn() + land("ground", 3.0, 0.02),
+        GRASS | {"source_is": "field"},
+        whole=UNCHANGED,
+        **ANY,
     ),
-    "last-lod": Subject("last-lod", cairn, {"size": 64, "vertices": 24}),
-    "hlod": Subject("hlod", cairn, {"size": 128, "proxy_size": 64, "proxy_triangles": 24}),
-    "shadow-proxy": Subject("shadow-proxy", tree, {"detail": 64, "size": 128}),
-    "wind-field": Subject("wind-field", lambda: land("terrain"), FIELD, breeze),
-    "wind-volume": Subject(
-        "wind-volume",
-        lambda: cairn("obstacles", 2.0, travel=(0.5, 0.3, 0)),
-        {"size": 16, "layers": 8, "warm_up": 0.3},
-        blower,
-    ),
+    "last-lod": Subject("last-lod", cairn, {"size": 64, "vertices": 24}, whole={"levels": 2}, **ANY),
+    "hlod": Subject("hlod", lambda: cairn()[:4], {"size": 128, "proxy_size": 64, "proxy_triangles": 24}, **ANY),
+    "shadow-proxy": Subject("shadow-proxy", tree, {"detail": 64, "size": 128}, **ANY),
+    "wind-field": Subject("wind-field", lambda: land("terrain"), FIELD, breeze, **ANY),
+    "wind-volume": Subject("wind-volume", lambda: cairn("obstacles", 2.0, travel=(0.5, 0.3, 0)), VOLUME, blower),
+    "wind-volume in bounds": Subject("wind-volume", stirred_room, VOLUME),
     "trail": Subject(
         "trail",
         lambda: cairn(size=0.5, at=(-1, -0.5, -0.1), travel=(1.5, 0.6, 0)) + land("terrain", 6.0, 0.1),
         {"size": 32, "blades": 40},
+        **ANY,
     ),
     "foliage": OfAPlant("foliage", lawn, {"storage": "uvs"}),
-    "fracture": Subject("fracture", lambda: cairn()[:1], {"shards": 4, "frames": 6}),
+    "fracture": Subject("fracture", lambda: cairn()[:1] + pond("inside"), {"shards": 4, "frames": 6}, **ANY),
     "fracture of shards": Subject(
         "fracture", lambda: [replace(each, travel=each.place * 0.5) for each in cairn()], {"subframes": 1}
     ),
     "cloud-layers": Subject("cloud-layers", list, {"size": 64}, sourceless),
-    "cloud-volume": Subject("cloud-volume", cairn, {"size": 32}),
+    "cloud-volume": Subject("cloud-volume", cairn, {"size": 32}, **ANY),
     "height-map": Subject(
-        "height-map", lambda: land() + cairn("rocks", at=(1, 1, 0.3)), {"size": 32, "color_size": 32}
+        "height-map", lambda: land() + cairn("rocks", at=(1, 1, 0.3)), {"size": 32, "color_size": 32}, **ANY
     ),
     "flow-map": Subject(
         "flow-map",
@@ -140,15 +162,16 @@ SUBJECTS = {
         stream,
     ),
     "sky": Subject("sky", cairn, {"size": 64, "levels_size": 128, "samples": 8, "viewpoint": "point"}, viewpoint),
-    "lightmap": Subject("lightmap", cairn, LIGHT | {"size": 64, "samples": 16}, daylight),
-    "light-probes": Subject("light-probes", cairn, LIGHT | {"samples": 256, "spacing": 0.9}, daylight),
-    "face-shadow": Subject("face-shadow", doll, {"size": 32}, facing),
-    "toon": Subject("toon", doll, TOON | {"face_size": 32}, facing),
-    "toon-mesh": Subject("toon-mesh", doll, {}),
-    "toon-maps": Subject("toon-maps", doll, TOON),
-    "capsules": Subject("capsules", doll, {"count": 3}),
+    "lightmap": Subject("lightmap", cairn, LIGHT | {"size": 128, "samples": 16}, daylight, **ANY),
+    "light-probes": Subject("light-probes", cairn, LIGHT | {"samples": 256, "spacing": 0.9}, daylight, **ANY),
+    "face-shadow": Subject("face-shadow", doll, {"size": 32}, facing, whole={"unwrap": "always"}),
+    "face-shadow from masks": Subject("face-shadow", lambda: doll("head"), {}, masks),
+    "toon": Subject("toon", lambda: doll() + pond("matcap"), TOON | {"face_size": 32}, facing),
+    "toon-mesh": Subject("toon-mesh", doll, {}, **ANY),
+    "toon-maps": Subject("toon-maps", lambda: doll() + pond("matcap"), TOON, **ANY),
+    "capsules": Subject("capsules", doll, {"count": 3}, **ANY),
     "ocean": Subject("ocean", list, {"size": 32, "frames": 16, "table_size": 32, "grid": 8}, sourceless),
     "shore": Subject(
-        "shore", lambda: land(side=60.0, height=3.0) + cairn("", 4.0, (-18, 10, -2)), {"size": 32, "grid": 8}
+        "shore", lambda: land(side=60.0, height=3.0) + cairn("", 4.0, (-18, 10, -2)), {"size": 32, "grid": 8}, **ANY
     ),
 }

@@ -50,7 +50,9 @@ def post(radius, height):
     triangles = np.vstack([sides, cap[:, ::-1], cap + 5])
     flat = np.repeat(normalized(area_vectors(points[triangles]))[:, None], 3, axis=1)
     uvs = 0.35 + points[:, :2] / radius * 0.3 + points[:, 2:] / height * 0.3
-    return dressed(points, triangles, uvs[triangles], flat)
+    # Its colours are linear too, so that no other triangles of an n-gon give others.
+    paint = np.column_stack([uvs, uvs[:, 0] * 0 + 0.3, np.ones(len(uvs))])
+    return replace(dressed(points, triangles, uvs[triangles], flat), colors={"Paint": np.float32(paint[triangles])})
 
 
 def sheet(place, across, along):
@@ -137,7 +139,7 @@ def pond(role):
     return [Thing("Pond", sheet(lambda u, v: (u * 8.7 - 4.2, v * 6.3 - 3.3, 0.0), 2, 2), "plain", role=role)]
 
 
-def doll():
+def doll(role=""):
     """It faces -Y. The bells are not bound to its bones."""
 
     def card(name, x, y, z, width, height, look):
@@ -145,7 +147,7 @@ def doll():
         return Thing(name, mesh, look, (x, y, z), is_bound=True)
 
     bell = blob((0.12, 0.1, 0.13), 6)
-    return [
+    things = [
         Thing("Bell", bell, "metal", (0.45, -0.15, 0.4)),
         Thing("Bell2", bell, "metal", (-0.4, 0.2, 0.25)),
         Thing("Body", blob((0.33, 0.27, 0.38), 10), "pictured", (0, 0, 0.37), is_bound=True),
@@ -154,6 +156,7 @@ def doll():
         Thing("Face", blob((0.3, 0.3, 0.3), 12, lean=0.0), "plain", (0, 0, 1), is_bound=True),
         Thing("Hair", blob((0.33, 0.34, 0.35), 10, 15.0, lean=0.03), "mixed", (0, 0, 1), is_bound=True),
     ]
+    return [replace(each, role=role, is_bound=each.is_bound and not role) for each in things]
 
 
 def mapped(thing, matrix):
