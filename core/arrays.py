@@ -14,6 +14,7 @@ Result = TypeVar("Result")
 
 # Each thread holds its own temporaries, and numpy's share of the interpreter lock caps the gain.
 MOST_THREADS = 4
+ROWS_AT_ONCE = 1 << 14
 
 
 def normalized(vectors: Array) -> Array:
@@ -50,8 +51,9 @@ def distinct_rows(rows: Array) -> tuple[Array, Array]:
     """
     words = np.ascontiguousarray(rows).view(np.uint32).reshape(len(rows), -1)
     keys = np.zeros(len(rows), np.uint64)
-    for column in words.T:
-        keys = (keys ^ (keys >> np.uint64(29)) ^ column) * np.uint64(0x9E3779B97F4A7C15)
+    for some in blocks(len(rows), ROWS_AT_ONCE):
+        for column in words[some].T:
+            _stir(keys[some], column)
     order = np.argsort(keys)
     is_new = np.ones(len(rows), bool)
     is_new[1:] = keys[order[1:]] != keys[order[:-1]]
@@ -59,3 +61,9 @@ def distinct_rows(rows: Array) -> tuple[Array, Array]:
     first[order] = np.minimum.reduceat(order, np.flatnonzero(is_new))[np.cumsum(is_new) - 1]
     is_first = first == np.arange(len(rows))
     return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[first]
+
+
+def _stir(keys: Array, words: Array) -> None:
+    keys ^= keys >> np.uint64(29)
+    keys ^= words
+    keys *= np.uint64(0x9E3779B97F4A7C15)

@@ -81,7 +81,7 @@ def bare_digest(model: Model, with_names: bool) -> str:
 
 def _labels(mesh: Any) -> Iterator[Any]:
     yield [material and exported_name(material) for material in mesh.materials]
-    yield meshes.read(mesh.polygons, "material_index", dtype=np.int32)
+    yield meshes.face_slots(mesh)
     for layer in mesh.uv_layers:
         yield from (layer.name, layer.active_render, meshes.read(layer.uv, "vector", 2))
 
@@ -158,8 +158,8 @@ def _coarse_normals(mesh: Any) -> np.ndarray:
 def _mesh(mesh: Any, any_pose: bool = False) -> Iterator[Any]:
     yield meshes.corner_vertices(mesh)
     yield meshes.read(mesh.polygons, "loop_start", dtype=np.int32)
-    yield meshes.read(mesh.polygons, "material_index", dtype=np.int32)
-    yield meshes.read(mesh.polygons, "use_smooth", dtype=bool)
+    yield meshes.face_slots(mesh)
+    yield meshes.smooth_faces(mesh)
     yield [layer.name for layer in mesh.uv_layers if layer.active_render], mesh.color_attributes.default_color_name
     yield None if any_pose else _coarse_normals(mesh)
     for attribute in sorted(mesh.attributes, key=lambda each: each.name):

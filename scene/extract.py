@@ -14,6 +14,7 @@ from ..core.placement import Origin, Placement
 from .evaluating import evaluate_for_render, unhidden
 from .last_lods import Chain, chains_of, pose_in
 from .materials import engine_of, is_volume_only, require_images, used_nodes
+from .meshes import Dresser
 from .model import Model, Part, world_points
 from .object_inputs import keep_generated_coordinates, object_readers, read_inputs, wanted_inputs
 from .pieces import Showing, indices_of, pieces_of
@@ -187,6 +188,7 @@ class MeshCopier:
         self.engine, self.originals = engine_of(source), originals
         # Thousands of meshes can share a material.
         self.object_readers = cache(lambda material: object_readers(used_nodes(material, self.engine)))
+        self.dresser = Dresser()
         self.copies: dict[tuple[Any, ...], tuple[bpy.types.Mesh, set[tuple[str, str]]]] = {}
 
     def copy(self, shown: Any) -> tuple[bpy.types.Mesh, set[tuple[str, str]]]:
@@ -196,10 +198,8 @@ class MeshCopier:
         key = (shown.data.as_pointer(), *materials)
         if key not in self.copies:
             mesh = bpy.data.meshes.new_from_object(shown)
-            for index, material in enumerate(materials):
-                if index == len(mesh.materials):
-                    mesh.materials.append(None)
-                mesh.materials[index] = material
+            if mesh.materials[: len(materials)] != materials:
+                self.dresser.dress(mesh, materials)
             nodes = [node for material in materials for node in self.object_readers(material)]
             keep_generated_coordinates(shown.data, mesh, nodes)
             self.copies[key] = mesh, wanted_inputs(nodes)

@@ -55,7 +55,7 @@ def merged(model: Model) -> Merged:
     uv_names, color_names = (_shared_names(list(map(layers, placed))) for layers in (_uv_layers, _color_layers))
     named = {each: _named_layers(each, model.engine) for each in model.materials()}
     to_bake_space = np.linalg.inv(model.place())
-    materials: list[tuple[Any, dict[str, str]]] = []
+    slots_of: dict[tuple[Any, tuple[tuple[str, str], ...]], int] = {}
     pieces, vertices, faces, loops = [], 0, 0, 0
     for mesh, users in placed.items():
         piece = _placed(
@@ -69,11 +69,11 @@ def merged(model: Model) -> Merged:
             )
         }
         worn = [
-            (each, {old: new for old, new in renamed.items() if old != new and old in named[each]})
+            (each, tuple(sorted((old, new) for old, new in renamed.items() if old != new and old in named[each])))
             for each in mesh.materials
         ]
-        materials += [each for index, each in enumerate(worn) if each not in (*materials, *worn[:index])]
-        piece["slots"] = np.array([materials.index(each) for each in worn])[piece["slots"].clip(0, len(worn) - 1)]
+        numbers = np.array([slots_of.setdefault(each, len(slots_of)) for each in worn])
+        piece["slots"] = numbers.take(piece["slots"], mode="clip")
         piece["owners"] = np.repeat(users, len(mesh.loop_triangles))
         for key, offset in (("triangles", vertices), ("faces", faces), ("loops", loops)):
             piece[key] += offset
@@ -85,14 +85,14 @@ def merged(model: Model) -> Merged:
     whole = {key: np.concatenate([piece[key] for piece in pieces]) for key in pieces[0]}
     used, slots = np.unique(whole["slots"], return_inverse=True)
     is_used = np.bincount(whole["triangles"].ravel(), minlength=vertices) > 0
-    materials = [materials[index] for index in used]
+    materials = list(slots_of)
     mesh = Mesh(
         whole["positions"][is_used],
         (np.cumsum(is_used) - 1)[whole["triangles"]],
         {name: whole["uv", name] for name in uv_names},
         whole["normals"],
         {name: whole["color", name] for name in color_names},
-        tuple(_renamed(material, names) for material, names in materials),
+        tuple(_renamed(materials[slot][0], dict(materials[slot][1])) for slot in used),
         slots,
     )
     return Merged(mesh, whole["owners"], whole["faces"], whole["loops"])
@@ -104,9 +104,10 @@ def _placed(mesh: Any, matrices: Array, uv_names: list[str], color_names: list[s
     is_mirrored = (np.linalg.det(linear) < 0)[:, None, None]
     loops = meshes.read(mesh.loop_triangles, "loops", 3, np.int32)
     faces = meshes.read(mesh.loop_triangle_polygons, "value", dtype=np.int32).ravel()
-    starts, sizes = (meshes.read(mesh.polygons, key, dtype=np.int32)[faces] for key in ("loop_start", "loop_total"))
+    ends = np.append(meshes.read(mesh.polygons, "loop_start", dtype=np.int32), np.int32(len(mesh.loops)))
+    first_and_last = (ends[faces] + ends[faces + 1] - 1)[:, None]
     corners = np.where(is_mirrored, loops[:, ::-1], loops)
-    places = np.where(is_mirrored, 2 * starts + sizes - 1 - corners, corners)
+    places = np.where(is_mirrored, first_and_last - corners, corners)
     vertices = meshes.corner_vertices(mesh)
     normals = placed_normals(meshes.read(mesh.corner_normals, "vector", 3), linear)
     arrays: dict[Any, Array] = {
@@ -114,9 +115,7 @@ def _placed(mesh: Any, matrices: Array, uv_names: list[str], color_names: list[s
         "normals": normals[copies, corners],
         "loops": places + copies * len(mesh.loops),
         "faces": faces + copies[:, 0] * len(mesh.polygons),
-        "slots": np.broadcast_to(
-            meshes.read(mesh.polygons, "material_index", dtype=np.int32)[faces, 0], corners.shape[:2]
-        ),
+        "slots": np.broadcast_to(meshes.face_slots(mesh)[faces, 0], corners.shape[:2]),
         "positions": placed_points(meshes.positions(mesh), matrices),
     }
     uvs, colors = _uv_layers(mesh), _color_layers(mesh)

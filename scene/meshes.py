@@ -1,5 +1,6 @@
 """Mesh data as arrays, and arrays as meshes."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
@@ -31,6 +32,17 @@ def corner_vertices(mesh: bpy.types.Mesh) -> Array:
     return read(corners.data, "value", dtype=np.int32).ravel() if corners else np.empty(0, np.int32)
 
 
+def face_slots(mesh: bpy.types.Mesh) -> Array:
+    """Each face's material index, as (faces, 1). From the attribute too, which a mesh of one slot may lack."""
+    slots: Any = mesh.attributes.get("material_index")
+    return read(slots.data, "value", dtype=np.int32) if slots else np.zeros((len(mesh.polygons), 1), np.int32)
+
+
+def smooth_faces(mesh: bpy.types.Mesh) -> Array:
+    sharp: Any = mesh.attributes.get("sharp_face")
+    return ~read(sharp.data, "value", dtype=bool) if sharp else np.ones((len(mesh.polygons), 1), bool)
+
+
 def surface_points(mesh: bpy.types.Mesh) -> Array:
     """The vertices that faces use. Loose ones do not render."""
     return positions(mesh)[np.bincount(corner_vertices(mesh), minlength=len(mesh.vertices)) > 0]
@@ -50,16 +62,18 @@ def to_blender(mesh: Mesh, name: str, polygons: tuple[Array, Array] | None = Non
     corners, starts = polygons or (np.arange(count), np.arange(0, count, 3))
 
     def at_corners(values: Array) -> Array:
-        return values.reshape(count, -1)[corners]
+        return values.reshape(count, -1)[corners if polygons else slice(None)]
 
     made: Any = bpy.data.meshes.new(name)
     for items, size in ((made.vertices, len(mesh.positions)), (made.loops, len(corners)), (made.polygons, len(starts))):
         items.add(size)
     write(made.attributes["position"].data, "vector", mesh.positions)
-    made.loops.foreach_set("vertex_index", at_corners(mesh.triangles).astype(np.int32).ravel())
+    if len(corners):
+        made.attributes[".corner_vert"].data.foreach_set("value", at_corners(mesh.triangles).astype(np.int32).ravel())
     made.polygons.foreach_set("loop_start", starts.astype(np.int32))
     if mesh.slots is not None:
-        made.polygons.foreach_set("material_index", mesh.slots[corners[starts] // 3].astype(np.int32))
+        slots = made.attributes.new("material_index", "INT", "FACE")
+        slots.data.foreach_set("value", mesh.slots[corners[starts] // 3].astype(np.int32))
     made.update(calc_edges=True)
     for key, uv in mesh.uvs.items():
         write(made.uv_layers.new(name=key, do_init=False).uv, "vector", at_corners(uv))
@@ -78,3 +92,21 @@ def worn(mesh: Mesh, name: str) -> bpy.types.Mesh:
     for material in mesh.materials:
         made.materials.append(material)
     return made
+
+
+class Dresser:
+    """Gives materials to thousands of scratch meshes that no object uses.
+
+    For each, Blender searches all objects by name until it has found the mesh's users. So the first one holds it.
+    """
+
+    def __init__(self) -> None:
+        self.holder: Any = None
+
+    def dress(self, mesh: Any, materials: Iterable[Any]) -> None:
+        self.holder = self.holder or bpy.data.objects.new(" ", mesh)
+        self.holder.data = mesh
+        for index, material in enumerate(materials):
+            if index == len(mesh.materials):
+                mesh.materials.append(None)
+            mesh.materials[index] = material

@@ -103,6 +103,7 @@ class _Sampler:
         self.picked = set(objects)
         self.copier, self.spool = MeshCopier(source, originals), Spool()
         self.things: dict[Key, _Thing] = {}
+        self.first_shapes: dict[bpy.types.Mesh, ShapeTrack] = {}
         self.plain_rows: dict[int, int] = {}
         self.places: list[tuple[Array, Array]] = []
         self.anchors: dict[bpy.types.Object, Array] = {}
@@ -184,7 +185,9 @@ class _Sampler:
         thing.part = Part(
             thing.owner.name, mesh, matrix, inputs, -1, is_instance, own_properties(instance.object.original)
         )
-        thing.shapes = ShapeTrack(thing.owner.name, mesh, self.spool, self.count)
+        if mesh not in self.first_shapes:
+            self.first_shapes[mesh] = ShapeTrack(thing.owner.name, mesh, self.spool, self.count)
+        thing.shapes = self.first_shapes[mesh].forked(thing.owner.name)
         for item in lineage(owner.original):
             self.anchors.setdefault(self._own(item), np.array(item.evaluated_get(depsgraph).matrix_world)[:3, 3])
 

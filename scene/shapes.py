@@ -1,7 +1,8 @@
 """The shapes that one mesh takes from sample to sample."""
 
 import bisect
-from typing import Any, NamedTuple
+import copy
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -35,6 +36,12 @@ class ShapeTrack:
         self.kept: list[_Kept] = []
         self.faces: Ticket | None = None
         self.loaded: dict[Ticket | None, Array] = {None: self.first.triangles}
+
+    def forked(self, name: str) -> Self:
+        """For another object that starts with the same mesh. They share its arrays, which are never written to."""
+        other = copy.copy(self)
+        other.name, other.starts, other.kept = name, list(self.starts), list(self.kept)
+        return other
 
     @property
     def is_rigid(self) -> bool:

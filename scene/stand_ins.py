@@ -21,10 +21,9 @@ def add_stand_ins(
 ) -> dict[bpy.types.Mesh, bpy.types.Mesh]:
     """Gives the copy that stands in for each of the model's meshes."""
     copies = {mesh: mesh.copy() for mesh in model.meshes()}
-    prototypes = bpy.data.collections.new("Source meshes")
+    prototypes, dresser = bpy.data.collections.new("Source meshes"), meshes.Dresser()
     for number, (mesh, copy) in enumerate(copies.items()):
-        for index, used in enumerate(mesh.materials):
-            copy.materials[index] = materials[used]
+        dresser.dress(copy, [materials[used] for used in mesh.materials])
         prototypes.objects.link(bpy.data.objects.new(f"Source mesh {number:07}", copy))  # Picked in order of name.
     instancer = bpy.data.objects.new("Source", _placements(model))
     modifier: Any = instancer.modifiers.new("Parts", "NODES")

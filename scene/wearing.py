@@ -26,7 +26,4 @@ def wearing(exported: Mesh, source: Mesh) -> Mesh:
 
 def as_model(mesh: Mesh, like: Model) -> Model:
     """Of a mesh that is in that model's bake space, and has Blender's materials."""
-    data = meshes.to_blender(mesh, "Mesh")
-    for material in mesh.materials:
-        data.materials.append(material)
-    return replace(like, parts=[replace(like.parts[0], mesh=data, matrix=like.place())])
+    return replace(like, parts=[replace(like.parts[0], mesh=meshes.worn(mesh, "Mesh"), matrix=like.place())])
