@@ -96,6 +96,8 @@ class Input:
     """What a selected object is like, if Add Bake should put it here and not into the source."""
     bake_of: str = ""
     """It is another bake, of this kind."""
+    is_placed: bool = True
+    """Where it stands counts. One that only lends its material does not give the bake its origin."""
 
 
 @dataclass(frozen=True)

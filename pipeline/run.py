@@ -75,7 +75,7 @@ def run_claimed(job: Job, folder: Path, progress: Progress, reuse: bool) -> tupl
             digest = digest_of(job, source, baked.meshes)
         progress.step(0.9, 1.0, "Writing")
         metrics = {name: plain(value) for name, value in baked.metrics.items()}
-        origin = plain(origin_of(source))
+        origin = plain(origin_of(job, source))
         bake = Bake(folder, job, baker.version, digest, origin, {}, baked.shader, baked.channels, metrics)
         of_bytes = fingerprint(job, digest)
         if as_read == stamps_of(plain_files(job) or []):  # Or a source was saved again meanwhile.

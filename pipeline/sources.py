@@ -99,9 +99,10 @@ def digest_of(job: Job, source: Model | Motion | Curves | Maps | Sources, roles:
     return _joined(digest, textures, baked.shader, baked.channels)
 
 
-def origin_of(source: Model | Motion | Curves | Maps | Sources) -> Array:
+def origin_of(job: Job, source: Model | Motion | Curves | Maps | Sources) -> Array:
     """In the source file's world: that of the first model, if there is one. A ground comes before what grows on it."""
-    given = [*source.named.values(), source.main] if isinstance(source, Sources) else [source]
+    placed = [each.name for each in baker_of(job.kind).inputs if each.is_placed]
+    given = [*map(source.named.get, placed), source.main] if isinstance(source, Sources) else [source]
     return next((each.origin for each in given if each and not isinstance(each, Maps)), np.zeros(3))
 
 

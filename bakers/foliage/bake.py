@@ -88,5 +88,8 @@ def _mesh(role: str, model: Model, plant: Earlier) -> Mesh:
     maps = tuple(each for each in ("color" if role == "mesh" else f"{role}_color",) if each in plant.baked.textures)
     materials = () if maps else tuple(map(by_name.get, mesh.materials))
     reach = plant.imports[role].get("bounds_margin", 0.0)
-    mesh = replace(mesh, materials=materials, slots=mesh.slots if materials else None, maps=maps, reach=reach)
+    # A .glb names no UV maps, and the imported materials ask for them by the importer's names.
+    names = [layer.name for layer in model.parts[0].mesh.uv_layers]
+    uvs = dict(zip(names, mesh.uvs.values(), strict=True)) if len(names) == len(mesh.uvs) else mesh.uvs
+    mesh = replace(mesh, uvs=uvs, materials=materials, slots=mesh.slots if materials else None, maps=maps, reach=reach)
     return mesh.transformed(blender_matrix(plant.target))

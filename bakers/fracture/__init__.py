@@ -20,7 +20,7 @@ BAKER = Baker(
     load=_load,
     takes=Takes.MOVING,
     passes_through=True,
-    inputs=(Input("inside", "An object whose first material the cut faces get", Takes.MODEL),),
+    inputs=(Input("inside", "An object whose first material the cut faces get", Takes.MODEL, is_placed=False),),
     frames=Settings.span,
     error=Error("replay", "the distance of the replay from the motion, in millimetres per metre of the object's size"),
     group=Group.MOTION,

@@ -10,6 +10,7 @@ MATCAP = Input(
     "matcap",
     "An object, apart from the character, in the material to render the matcap from; or a finished matcap",
     Takes.MODEL | Takes.MAPS,
+    is_placed=False,
 )
 MAP_FEATURES = ("toon_albedo", "ramp_shadow", "metal_matcap", "base_lighting", "fresnel_rim", "hair_highlight")
 LOOKS = (
