@@ -34,6 +34,8 @@ class Stored:
     seed: int = 0
     imports: dict[str, dict[str, Any]] = field(default_factory=dict)
     """By role: the settings that an engine is to import the file with."""
+    version: int = 0
+    """Of the baker that made it, if it was read from a record. An earlier release's bake still passes its check."""
 
     def mesh_in_blender(self, role: str) -> Mesh:
         return self.baked.meshes[role].transformed(blender_matrix(self.target))

@@ -98,7 +98,9 @@ def read_files(bake: Bake) -> Stored:
     _require_inputs(bake, baked)
     paths = {role: file.path for role, file in bake.files.items()}
     imports = {role: file.import_settings for role, file in bake.files.items()}
-    return Stored(bake.job.name, bake.job.settings, target, baked, paths, bake.job.common.seed, imports)
+    return Stored(
+        bake.job.name, bake.job.settings, target, baked, paths, bake.job.common.seed, imports, bake.baker_version
+    )
 
 
 def _require_inputs(bake: Bake, baked: Baked) -> None:

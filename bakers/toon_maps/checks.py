@@ -57,24 +57,36 @@ def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
 
 def _findings(stored: Stored, sources: Sources, whole: Merged) -> Iterator[Finding]:
     yield only_colors_are_srgb(stored, "ramp", "matcap", "outline_color", "base_color")
-    model, wanted = sources.main, bake(sources, stored.settings, Run(stored.seed, stored.target, Progress()))
-    legend, (names, roles, colors) = _legend(stored.baked), _legend(wanted)
-    is_same = np.array_equal(legend.materials, names) and np.array_equal(legend.roles, roles)
-    is_same = is_same and is_near(legend.colors, colors, 0.01)
-    yield Finding("legend", is_same, f"it {'lists' if is_same else 'does not list'} the source's {len(names)} parts")
-    for role, texture in wanted.textures.items():
-        yield _like(role, stored.baked.textures[role].pixels, texture.pixels)
-    source, mesh = wanted.meshes["mesh"], stored.mesh_in_blender("mesh")
-    yield (kept := mesh_is_kept(without_mask(source), without_mask(mesh)))
+    model, legend, mesh = sources.main, _legend(stored.baked), stored.mesh_in_blender("mesh")
+    # Version 1 sampled its parts otherwise, so no new bake is like it. The survey needs none.
+    wanted = (
+        None if stored.version == 1 else bake(sources, stored.settings, Run(stored.seed, stored.target, Progress()))
+    )
+    is_listed = True
+    if wanted:
+        yield (listed := _lists(legend, _legend(wanted)))
+        yield from (
+            _like(role, stored.baked.textures[role].pixels, each.pixels) for role, each in wanted.textures.items()
+        )
+        is_listed = listed.passed
+    yield (kept := mesh_is_kept(without_mask(whole.mesh), without_mask(mesh)))
     if not kept.passed:
         return
-    yield data_is_kept("layout", stored, wanted)
+    if wanted:
+        yield data_is_kept("layout", stored, wanted)
     yield skin_is_kept(whole.mesh, mesh, stored.target)
-    if is_same:
+    if is_listed:
         rounding = 2e-7 * float(np.abs(mesh.positions).max())  # A file holds single floats.
-        survey = Survey(stored, wearing(mesh, source), Prober(model, rounding), legend)
+        survey = Survey(stored, wearing(mesh, whole.mesh), Prober(model, rounding), legend)
         yield from (survey.parts(), survey.colors(), survey.finish(), survey.outline())
-        yield survey.highlight(scalp_of(source, roles_of(whole, model, stored.settings)))
+        yield survey.highlight(scalp_of(whole.mesh, roles_of(whole, model, stored.settings)))
+
+
+def _lists(found: Legend, wanted: Legend) -> Finding:
+    is_same = np.array_equal(found.materials, wanted.materials) and np.array_equal(found.roles, wanted.roles)
+    is_same = is_same and is_near(found.colors, wanted.colors, 0.01)
+    verb = "lists" if is_same else "does not list"
+    return Finding("legend", is_same, f"it {verb} the source's {len(wanted.roles)} parts")
 
 
 def _legend(baked: Baked) -> Legend:

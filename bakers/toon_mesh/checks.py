@@ -45,8 +45,10 @@ def check(stored: Stored, model: Model) -> Iterator[Finding]:
     smooth = outline_normals(places)[places.triangles]
     lengths = np.linalg.norm(data["outline_normal"], axis=-1, keepdims=True)
     widths = outline_widths(model, whole, places, stored.settings)[0][places.triangles]
-    wanted = sealed(source, places, smooth, widths > 0, sealing_tangents(source, model, stored.settings, stored.target))
-    yield _agree("normals", "normals", mesh, outline_directions(stored, mesh) * lengths, source, wanted.directions)
+    may_seal = sealing_tangents(source, model, stored.settings, stored.target)
+    # Version 1 did not overlap the hull's sides.
+    wanted = smooth if stored.version == 1 else sealed(source, places, smooth, widths > 0, may_seal).directions
+    yield _agree("normals", "normals", mesh, outline_directions(stored, mesh) * lengths, source, wanted)
     yield _agree("mask", "colours", mesh, data["outline_mask"], source, widths)
     yield _agree("gradient", "values", mesh, data["gradient"], source, gradient_of(source))
     if source.colors:
