@@ -16,7 +16,7 @@ def _load() -> Steps:
 BAKER = Baker(
     "fracture",
     Settings,
-    version=1,
+    version=2,
     load=_load,
     takes=Takes.MOVING,
     passes_through=True,
