@@ -12,6 +12,9 @@ from .targets import Target
 OVERSHOOT = 0.01
 """Lossy EXR compression leaves values this far outside 0-1."""
 
+LUMINANCE = (0.2126, 0.7152, 0.0722)
+"""Of linear red, green and blue."""
+
 
 class Content(Enum):
     COLOR = "sRGB colour"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...core.arrays import Array, normalized
+from ...core.arrays import Array, dots, normalized
 from ...core.groups import group_argmax
 from ...core.views import axes_toward
 
@@ -56,7 +56,7 @@ def _sites(depth: Array, spacing: float, random: np.random.Generator) -> tuple[A
     turned: Array = (places - middle) @ LATTICE / spacing + half
     cells = np.ravel_multi_index(tuple(turned.astype(int).T), (2 * half,) * 3)
     offsets: Array = turned % 1 - random.uniform(0.2, 0.8, (count, 3))[cells]
-    chosen = group_argmax(cells, -np.einsum("ij,ij->i", offsets, offsets), count)
+    chosen = group_argmax(cells, -dots(offsets, offsets), count)
     return places[chosen[chosen >= 0]], random.random((2, len(chosen)))[:, chosen >= 0]
 
 

@@ -16,10 +16,8 @@ SIMILARITY = 0.15
 ALBEDO = 0.995
 GROUND = 0.2
 """The radiance from below, as a share of the sky's."""
-STRAIGHT, SLANTED = (
-    np.vstack([np.eye(3, dtype=int), -np.eye(3, dtype=int)]),
-    np.indices((2, 2, 2)).reshape(3, -1).T * 2 - 1,
-)
+STRAIGHT = np.vstack([np.eye(3, dtype=int), -np.eye(3, dtype=int)])
+SLANTED = np.indices((2, 2, 2)).reshape(3, -1).T * 2 - 1
 """With weights of 1/15 and 3/40, these steps are Lebedev's rule of 14 directions."""
 TOLERANCE, MOST_ROUNDS = 0.02, 60
 

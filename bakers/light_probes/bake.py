@@ -51,10 +51,8 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
 
 def harmonics_of(light: Array, settings: Settings, target: Target) -> Array:
     """In the target's axes, from the light on the facets. Repeats of that, on a first axis, all get one blur."""
-    harmonics, mean = (
-        fitted(light, normalized(FACETS @ target_matrix(target))),
-        light.reshape(-1, *light.shape[-3:]).mean(axis=0),
-    )
+    harmonics: Array = fitted(light, normalized(FACETS @ target_matrix(target)))
+    mean: Array = light.reshape(-1, *light.shape[-3:]).mean(axis=0)
     return harmonics * windows(fitted(mean, FACETS), mean) if settings.dering else harmonics
 
 

@@ -94,9 +94,8 @@ class Gatherer:
         for kinds in kinds_of_lamp(self.lighting):
             meter.switch_on(kinds)
             # A lone sun has no noise but in its penumbra.
-            parts.append(
-                meter.read(rays, -(-samples // 4) if "SUN" in kinds and suns == 1 else samples, Progress()).light
-            )
+            count = -(-samples // 4) if "SUN" in kinds and suns == 1 else samples
+            parts.append(meter.read(rays, count, Progress()).light)
         progress.report(1.0)
         return np.sum(parts, axis=0)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Array, normalized
+from ...core.arrays import Array, dots, normalized
 from ...core.views import spread_directions
 from ..common.light.obstacles import Obstacles
 from .volumes import Volume, by_volume, owners_of
@@ -70,7 +70,7 @@ def _cleared(points: Array, clearances: Array, obstacles: Obstacles) -> Array:
     for _ in range(3):
         nearest, normals = obstacles.nearest(points[left], 0.9 * clearances[left])
         away = (points[left] - nearest) / clearances[left, None]
-        is_close = normals.any(axis=1) & (np.einsum("ij,ij->i", away, normals) > -0.01)
+        is_close = normals.any(axis=1) & (dots(away, normals) > -0.01)
         left = left[is_close]
         points[left] = nearest[is_close] + normalized(away + 0.05 * normals)[is_close] * clearances[left, None]
     return points

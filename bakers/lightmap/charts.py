@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Array, normalized
+from ...core.arrays import Array, dots, normalized
 from ...core.edges import following, patches, twins_of
 from ...core.groups import group_max, group_min, group_sums
 from ...core.mesh import Mesh, area_vectors, edge_vectors
@@ -77,7 +77,7 @@ class _Shape:
     def creases(self, normals: Array, texel: float) -> Array:
         """Hard edges between two wide faces, such as a roof's ridge, where the light jumps."""
         normals = normals.reshape(-1, 3)
-        is_hard = (self.twins >= 0) & (np.einsum("ij,ij->i", normals, normals[following(self.twins)]) < HARD)
+        is_hard = (self.twins >= 0) & (dots(normals, normals[following(self.twins)]) < HARD)
         is_wide = self._widths(patches(self.twins, ~is_hard)) > NARROW * texel
         return is_hard & (is_wide[self.across] & is_wide[:, None]).ravel()
 
@@ -85,11 +85,11 @@ class _Shape:
         """Along each chart's mean normal if that shows all of it, or else along its side. Also the corners' depths."""
         count = int(labels.max()) + 1
         towards = normalized(group_sums(labels, self.vectors, count))
-        facing = np.where(self.has_area, np.einsum("ij,ij->i", self.normals, towards[labels]), 1.0)
+        facing = np.where(self.has_area, dots(self.normals, towards[labels]), 1.0)
         is_steep = (group_min(labels, facing, count) < LEAST_FACING) | ~towards.any(axis=1)
         towards[labels[is_steep[labels]]] = SIDES[sides[is_steep[labels]]]
         seen = self.corners @ axes_toward(towards)[labels].transpose(0, 2, 1)
-        shown = np.bincount(labels, np.einsum("ij,ij->i", self.vectors, towards[labels]))
+        shown = np.bincount(labels, dots(self.vectors, towards[labels]))
         enlarged = np.sqrt(np.clip(np.bincount(labels, self.areas) / np.maximum(shown, 1e-30), 1, 4))
         flat = (seen[..., 0] + 1j * seen[..., 1]) * enlarged[labels, None]
         return _squared(labels, flat, self._is_border(labels)), seen[..., 2]

@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.texture import Content, Sampling, Texture, to_bytes, to_srgb
+from ...core.texture import LUMINANCE, Content, Sampling, Texture, to_bytes, to_srgb
 from ..common.light.scenarios import role_in
 from .settings import Storage
 
 ROLES = {Storage.EXR: ("light",), Storage.BYTES: ("light_color", "light_luminance")}
-LUMINANCE = (0.2126, 0.7152, 0.0722)
 SAMPLING = Sampling(mipmaps=False)
 """A mip would mix charts."""
 EXACT = Sampling(mipmaps=False, exact=True)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Array, normalized
+from ...core.arrays import Array, dots, normalized
 from ...core.groups import group_means
 from ..common.light.links import cut, neighbours
 from ..common.light.obstacles import Obstacles
@@ -113,7 +113,7 @@ def refilled(values: Array, hidden: Hidden, links: Array, grid: Grid, favours_da
     for height, wants in ((0.0, hidden.is_spoiled | hidden.is_behind), (1.0, hidden.is_spoiled)):
         left = np.flatnonzero(wants & ~is_known)
         which, other = grid.near(texels.positions[left] + texels.normals[left] * (height * texels.width))
-        lends = is_known[other] & (np.einsum("ij,ij->i", texels.normals[left[which]], texels.normals[other]) > -0.3)
+        lends = is_known[other] & (dots(texels.normals[left[which]], texels.normals[other]) > -0.3)
         which, lent = which[lends], values[other[lends]]
         means = group_means(which, lent, (lent.mean(axis=1) + least) ** -float(favours_dark), len(left))
         values[left[which]], is_known[left[which]] = means[which], True

@@ -4,11 +4,12 @@ from functools import cache
 from typing import NamedTuple
 
 from ...core.baked import Baked
+from ...core.texture import LUMINANCE
 from ...shading.functions import Function, shader, when
 from ...shading.language import Float, Sampler, Vec2, Vec3, dot, exp2, maximum, mix, select, vec2, vec3
 from ...shading.library.baked_light import lit_material
 from ...shading.material import Control, Material
-from .encoding import LUMINANCE, ROLES
+from .encoding import ROLES
 from .settings import Settings, Storage
 
 BLEND = {"scenario_blend": Control(0.0, "From the first scenario's maps at 0 to the second's at 1.")}

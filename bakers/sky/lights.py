@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from ...core import texture
 from ...core.arrays import Array, blocks, normalized
 from ...core.baked import plain
 from ...core.groups import group_sums
 from ...core.panoramas import TEXELS_AT_ONCE, centers, direction_at, panorama_directions, solid_angles
 from ...core.targets import Target
 
-LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)
+LUMINANCE = np.array(texture.LUMINANCE, np.float32)
 MOST_LIGHTS = 3
 HALF_ROUNDING = 1 - 2.0**-11
 """Held this far under the peak, a texel stays under it as a half float."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core.arrays import Array, normalized
 from ...core.height_grid import between_texels, slopes_of
-from ...core.mesh import Mesh, area_vectors, halved
+from ...core.mesh import Mesh, area_vectors, grid_quads, halved
 from ...core.noise import tiling_noise
 from .lights import Light
 
@@ -39,8 +39,7 @@ class Valley:
         share = np.linspace(-1, 1, SPOKES)
         turns, radii = np.pi * (0.35 * share + 0.65 * share**5), REACH * np.linspace(0, 1, RINGS)[:, None] ** 1.6
         points = self._on_ground(np.dstack([radii * np.sin(turns), radii * np.cos(turns)]).reshape(-1, 2))
-        first = np.arange(len(points)).reshape(RINGS, SPOKES)[:-1, :-1].reshape(-1, 1)
-        triangles, normals = halved(first + np.array([0, 1, SPOKES + 1, SPOKES])), self._normals(points)
+        triangles, normals = halved(grid_quads(RINGS - 1, SPOKES - 1)[:, [0, 3, 2, 1]]), self._normals(points)
         wooded = self._wooded(points, normals)[:, None]
         bare = np.clip((0.8 - normals[:, 2:]) * 7 + (points[:, 2:] - 60) / 90 * (points[:, 2:] > 60), 0, 1)
         albedo = (MEADOW * (1 - wooded) + WOOD * wooded) * (1 - bare) + ROCK * bare

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ...core.texture import LUMINANCE
 from ..functions import shader
 from ..language import (
     Float,
@@ -28,7 +29,6 @@ from .pivots import SURFACE_CONTROLS
 
 METAL = 0.8
 """The matcap is added where metallic is over this."""
-LUMINANCE = (0.2126, 0.7152, 0.0722)
 CONTROLS = {
     "tint": SURFACE_CONTROLS["tint"],
     "vertex_tint": SURFACE_CONTROLS["vertex_tint"],

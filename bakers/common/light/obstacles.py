@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from mathutils.bvhtree import BVHTree
 
-from ....core.arrays import Array
+from ....core.arrays import Array, dots
 from ....scene.matte import is_sheet
 from ....scene.merge import merged
 from ....scene.model import Lighting, Model
@@ -26,7 +26,7 @@ class Obstacles:
         """For each ray: 1 where it meets a face's front, -1 its back, and 0 where it meets none."""
         hits = map(self.tree.ray_cast, origins.tolist(), directions.tolist(), distances.tolist())
         normals = np.array([normal[:] if normal else (0, 0, 0) for _, normal, _, _ in hits]).reshape(-1, 3)
-        return -np.sign(np.einsum("ij,ij->i", normals, directions))
+        return -np.sign(dots(normals, directions))
 
     def nearest(self, points: Array, distances: Array) -> tuple[Array, Array]:
         """The nearest point of a face within each distance, and its normal. That is 0 where there is none."""

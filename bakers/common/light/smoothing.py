@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....core.arrays import Array, blocks, in_threads
+from ....core.arrays import Array, blocks, dots, in_threads
 
 Halves = tuple[Array, Array]
 """(texels, 3) each: the light by one half of the samples, and by the other. Their difference tells the noise."""
@@ -49,7 +49,7 @@ def denoised(rest: Halves, lamps: Halves | None, links: Array, normals: Array, w
 def noise_of(first: Array, second: Array, links: Array) -> Array:
     """The variance of two halves' mean. One difference says little of it, so the neighbours' count too."""
     half = (first - second) / 2
-    own = np.einsum("ij,ij->i", half, half)
+    own = dots(half, half)
     return _blurred([own], links)[0] + own / 2
 
 
@@ -99,7 +99,7 @@ def _smoothed(signals: Sequence[Signal], links: Array, normals: Array) -> list[A
 
 def _blend(work: list[tuple[Array, Array, float]], pair: Array, normals: Array, level: int, some: slice) -> None:
     """One pass along one axis. Neighbours may share their samples, so the first level takes no variance away."""
-    cosines = (np.einsum("ij,ij->i", normals[some], normals.take(others, axis=0)) for others in pair[:, some])
+    cosines = (dots(normals[some], normals.take(others, axis=0)) for others in pair[:, some])
     bends = [np.exp(BEND * (np.minimum(each, 1) - 1)) / 4 for each in cosines]
     for before, after, tolerance in work:
         own, moved = before[some], after[some]
@@ -114,4 +114,4 @@ def _blend(work: list[tuple[Array, Array, float]], pair: Array, normals: Array, 
 
 def _likeness(own: Array, gaps: Array, tolerance: float) -> Array:
     noise = np.abs(2 * own[:, 3] + gaps[:, 3]) * np.float32(tolerance**2) + np.float32(1e-20)
-    return np.exp(-np.minimum(np.einsum("ij,ij->i", gaps[:, :3], gaps[:, :3]), 30 * noise) / noise)
+    return np.exp(-np.minimum(dots(gaps[:, :3], gaps[:, :3]), 30 * noise) / noise)
