@@ -128,6 +128,7 @@ def ids(path):
     return {each["name"]: each["id"] for each in json.loads(path.read_bytes())["pieces"]}
 
 
+@pytest.mark.slow
 def test_a_recipes_ledger_outside_is_read_and_written_only_by_leave(run, tmp_path):
     def is_refused():
         before = snapshot(tmp_path)

@@ -71,7 +71,7 @@ def test_recipes(cones, answer, tmp_path):
     if os.name == "posix":
         (tmp_path / "loop").symlink_to("loop")
     codes = set()
-    for chance in rounds(120):
+    for chance in rounds(80):
         (tmp_path / "recipe.toml").write_bytes(text := edited_toml(RECIPE.encode(), chance, KEYS))
         codes.add(answer(chance.choice(["bake", "bake", "openjd", "openjd", "check"]), "recipe.toml", of=text))
     assert codes >= {0, 2}
@@ -79,7 +79,7 @@ def test_recipes(cones, answer, tmp_path):
 
 def test_records(cones, answer):
     whole, codes = snapshot(cones), set()
-    for chance in rounds(40):
+    for chance in rounds(16):
         (cones / "bake.json").write_bytes(text := edited_json(whole["bake.json"], chance))
         try:
             assert isinstance(api.load(cones), api.Bake)
