@@ -22,14 +22,14 @@ from .vanes import vanes
 
 DIVERGENCE_LEFT, FRAME_ERROR = 0.01, 0.02
 OTHER_FIT = 0.5
-"""As a share of the extent. Releases up to 0.4.0 left more room round a mover that turns."""
+"""As a share of the extent. Version 1 left more room round a mover that turns."""
 REPLAYED, PROBES = 12, 8000
 WAYS = [Vector(each) for each in np.vstack([np.eye(3), -np.eye(3)]) + np.array([0.013, 0.007, 0.011])]
 
 
 def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
     file, stage = WindFile(stored, "volume"), Stage(sources, stored.settings, stored.target)
-    if "bounds" not in sources.named:
+    if stored.version == 1 and "bounds" not in sources.named:
         stage.layout = _as_fitted(file.layout, stage.layout, stored.settings.extent)
     simulation = Simulation(stage, stored.settings, stored.seed)
     wanted = replace(vanes(stage.layout, simulation.is_solid), shader=stage.layout.values("volume"))
@@ -41,7 +41,7 @@ def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
 
 
 def _as_fitted(recorded: Layout, fitted: Layout, chosen_extent: float) -> Layout:
-    """Any box near the fitted one is as good. The vanes and the frames are then held to exactly the recorded one."""
+    """An older bake's box need only be near the fitted one. Its vanes and its frames are held to that box."""
     found = replace(fitted, corner=recorded.corner, extent=chosen_extent or recorded.extent)
     offsets = np.append(found.corner - fitted.corner, found.extent - fitted.extent)
     return found if np.abs(offsets).max() <= OTHER_FIT * fitted.extent else fitted
