@@ -15,7 +15,7 @@ from . import meshes
 from .digest import digest, far_places
 from .evaluating import evaluate_for_render
 from .extract import NoFacesError, extract, metres_per_unit, origin_among, own_properties
-from .nodes import Nodes
+from .nodes import geometry_nodes
 from .selection import lineage
 
 CURVE_TYPES = ("CURVE", "CURVES")
@@ -96,14 +96,12 @@ def _bare(item: Any) -> bpy.types.Object:
 
 def _reader(item: bpy.types.Object) -> bpy.types.Object:
     """An object whose edges are the other's curves, in that one's space."""
-    tree: Any = bpy.data.node_groups.new("Curves", "GeometryNodeTree")
-    tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
-    nodes = Nodes(tree)
+    nodes = geometry_nodes("Curves")
     whole = nodes.value("GeometryNodeRealizeInstances", nodes.add("GeometryNodeObjectInfo", item).outputs["Geometry"])
     curves = nodes.add("GeometryNodeSeparateComponents", whole).outputs["Curve"]
     noted = nodes.value("GeometryNodeStoreNamedAttribute", curves, None, RADIUS, nodes.value("GeometryNodeInputRadius"))
     nodes.add("NodeGroupOutput", nodes.value("GeometryNodeCurveToMesh", noted))
     reader = bpy.data.objects.new("Curves", bpy.data.meshes.new("Curves"))
     modifier: Any = reader.modifiers.new("Curves", "NODES")
-    modifier.node_group = tree
+    modifier.node_group = nodes.tree
     return reader

@@ -16,7 +16,7 @@ from .materials import exported_name, image_files, toon_ramp, used_nodes
 from .model import Model
 from .nodes import available, linked_from
 from .rig import Binding
-from .weights import corner_weights, group_names, vertex_weights
+from .weights import corner_weights, groups_by_mesh, vertex_weights
 
 FAR = 128
 """In metres."""
@@ -122,13 +122,15 @@ def shape_digest(mesh: bpy.types.Mesh) -> str:
 
 def groups_digest(model: Model) -> str:
     """Of its vertex groups, which only a kind that reads weights can see."""
-    return digest(*(digest(name, corner_weights(mesh, name)) for mesh in model.meshes() for name in group_names(mesh)))
+    groups = groups_by_mesh(model.meshes()).items()
+    return digest(*(digest(name, corner_weights(mesh, name)) for mesh, names in groups for name in names))
 
 
 def painted_digest(model: Model) -> str:
     """Of the vertex groups that are no bones."""
     bones = set(model.rig.names if model.rig else ())
-    painted = {mesh: [name for name in group_names(mesh) if name not in bones] for mesh in model.meshes()}
+    groups = groups_by_mesh(model.meshes()).items()
+    painted = {mesh: [name for name in names if name not in bones] for mesh, names in groups}
     return digest(*(digest(names, *vertex_weights(mesh, names)) for mesh, names in painted.items() if names))
 
 

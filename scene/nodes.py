@@ -57,6 +57,14 @@ class Nodes:
             socket.default_value = value
 
 
+def geometry_nodes(name: str) -> Nodes:
+    """An empty tree for a Geometry Nodes modifier."""
+    tree: Any = bpy.data.node_groups.new(name, "GeometryNodeTree")
+    for side in ("INPUT", "OUTPUT"):
+        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+    return Nodes(tree)
+
+
 def available(sockets: Any) -> list[Socket]:
     """The sockets that a node's current mode uses."""
     return [socket for socket in sockets if socket.enabled]

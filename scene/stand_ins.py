@@ -9,9 +9,9 @@ from typing import Any
 import bpy
 import numpy as np
 
-from . import meshes
+from . import meshes, versions
 from .model import Model
-from .nodes import Nodes
+from .nodes import geometry_nodes
 
 WHICH, MATRIX = "bakehouse_mesh", "bakehouse_matrix"
 
@@ -24,6 +24,7 @@ def add_stand_ins(
     prototypes, dresser = bpy.data.collections.new("Source meshes"), meshes.Dresser()
     for number, (mesh, copy) in enumerate(copies.items()):
         dresser.dress(copy, [materials[used] for used in mesh.materials])
+        versions.keep_hard_normals(copy)
         prototypes.objects.link(bpy.data.objects.new(f"Source mesh {number:07}", copy))  # Picked in order of name.
     instancer = bpy.data.objects.new("Source", _placements(model))
     modifier: Any = instancer.modifiers.new("Parts", "NODES")
@@ -47,10 +48,7 @@ def _placements(model: Model) -> bpy.types.Mesh:
 
 
 def _instancing(prototypes: bpy.types.Collection) -> bpy.types.NodeTree:
-    tree: Any = bpy.data.node_groups.new("Source parts", "GeometryNodeTree")
-    for side in ("INPUT", "OUTPUT"):
-        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
-    nodes = Nodes(tree)
+    nodes = geometry_nodes("Source parts")
     which, matrix = (
         nodes.value("GeometryNodeInputNamedAttribute", name, data_type=kind)
         for name, kind in ((WHICH, "INT"), (MATRIX, "FLOAT4X4"))
@@ -58,4 +56,4 @@ def _instancing(prototypes: bpy.types.Collection) -> bpy.types.NodeTree:
     choices = nodes.value("GeometryNodeCollectionInfo", prototypes, True, True)
     instances = nodes.value("GeometryNodeInstanceOnPoints", nodes.value("NodeGroupInput"), None, choices, True, which)
     nodes.add("NodeGroupOutput", nodes.value("GeometryNodeSetInstanceTransform", instances, None, matrix))
-    return tree
+    return nodes.tree

@@ -76,3 +76,11 @@ def set_normals(mesh: Any, normals: Any) -> None:
         stored.data.foreach_set("vector", normals.astype("float32").ravel())
     else:
         mesh.normals_split_custom_set(normals)
+
+
+def keep_hard_normals(mesh: Any) -> None:
+    """In a scratch mesh. Where normals are stored as they are, 4.5's Cycles parts them only at edges marked sharp."""
+    stored = mesh.attributes.get("custom_normal")
+    if VERSION < (5, 2, 0) and stored and stored.data_type == "FLOAT_VECTOR" and stored.domain != "POINT":
+        sharp = mesh.attributes.get("sharp_edge") or mesh.attributes.new("sharp_edge", "BOOLEAN", "EDGE")
+        sharp.data.foreach_set("value", [True] * len(mesh.edges))

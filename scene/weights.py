@@ -12,7 +12,7 @@ import numpy as np
 
 from ..core.arrays import Array, blocks
 from . import meshes
-from .nodes import Nodes
+from .nodes import geometry_nodes
 from .scratch import add_object, remove
 
 COPY = "bakehouse_weight_copy"
@@ -22,9 +22,17 @@ STRUCTURE = ("material_index", "sharp_face", "sharp_edge")
 
 
 def group_names(mesh: bpy.types.Mesh) -> list[str]:
-    """The mesh holds them, but only an object tells."""
-    holder = bpy.data.objects.new("Weights", mesh)
-    names = [group.name for group in holder.vertex_groups]
+    return groups_by_mesh([mesh])[mesh]
+
+
+def groups_by_mesh(asked: Sequence[bpy.types.Mesh]) -> dict[bpy.types.Mesh, list[str]]:
+    """A mesh holds their names, but only an object tells. One serves all, since removing it searches the whole file."""
+    if not asked:
+        return {}
+    holder, names = bpy.data.objects.new("Weights", asked[0]), {}
+    for mesh in asked:
+        holder.data = mesh
+        names[mesh] = [group.name for group in holder.vertex_groups]
     bpy.data.objects.remove(holder)
     return names
 
@@ -54,10 +62,7 @@ def vertex_weights(mesh: bpy.types.Mesh, names: Sequence[str]) -> tuple[Array, A
 
 @contextmanager
 def _copied(mesh: bpy.types.Mesh, names: Sequence[str], domain: str) -> Iterator[Iterator[Array]]:
-    tree: Any = bpy.data.node_groups.new("Weights", "GeometryNodeTree")
-    for side in ("INPUT", "OUTPUT"):
-        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
-    nodes = Nodes(tree)
+    nodes = geometry_nodes("Weights")
     geometry = nodes.value("NodeGroupInput")
     for index, name in enumerate(names):
         weight = nodes.value("GeometryNodeInputNamedAttribute", name)
@@ -67,8 +72,8 @@ def _copied(mesh: bpy.types.Mesh, names: Sequence[str], domain: str) -> Iterator
     nodes.add("NodeGroupOutput", geometry)
     scene: Any = bpy.data.scenes.new("Weights")
     holder: Any = add_object(scene.collection, "Weights", mesh)
-    holder.modifiers.new("Weights", "NODES").node_group = tree
+    holder.modifiers.new("Weights", "NODES").node_group = nodes.tree
     scene.view_layers[0].update()
     copies = holder.evaluated_get(scene.view_layers[0].depsgraph).data.attributes
     yield (meshes.read(copies[f"{COPY}{index}"].data, "value").ravel() for index in range(len(names)))
-    remove([scene, holder, tree])
+    remove([scene, holder, nodes.tree])

@@ -1,5 +1,6 @@
 """The surface capture, on materials as users make them."""
 
+import bmesh
 import bpy
 import numpy as np
 import pytest
@@ -299,6 +300,17 @@ def test_materials_that_read_positions(space):
     block.modifiers.new("Array", "ARRAY")
     block.modifiers.new("Swell", "DISPLACE").strength = 0.8
     assert_like_camera()
+
+
+def test_custom_normals_part_where_no_edge_is_marked_sharp():
+    data = wall().data
+    data.shade_smooth()
+    edited = bmesh.new()
+    edited.from_mesh(data)
+    bmesh.ops.triangulate(edited, faces=edited.faces[:])
+    edited.to_mesh(data)
+    versions.set_normals(data, np.repeat([(0.6, 0, 0.8), (-0.6, 0, 0.8)], 3, axis=0))
+    np.testing.assert_allclose(abs(front()["normal"][..., 0]), 0.6, atol=0.01)
 
 
 @pytest.mark.parametrize("space", ["Camera", "Window"])
