@@ -100,7 +100,7 @@ def refilled(values: Array, hidden: Hidden, links: Array, grid: Grid, favours_da
     One behind a sheet does so only if that is much darker: a shadow that leaks passes for one of contact.
     """
     own, values, is_known, others = values, values.copy(), ~hidden.is_inside, neighbours(links)
-    least = 1e-3 * float(values.mean()) + 1e-20
+    least = 0.02 * float(values.mean()) + 1e-20
     for _ in range(RINGS):
         waiting = np.flatnonzero((hidden.is_spoiled | hidden.is_behind) & ~is_known)
         ring = waiting[is_known[others[:, waiting]].any(axis=0)]

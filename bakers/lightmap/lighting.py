@@ -4,7 +4,7 @@ The lamps' light has sharp edges and little noise, and the rest the other way ro
 in its own way.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import NamedTuple
 
@@ -51,7 +51,7 @@ class Lighter:
         hidden = hidden_of(lamps.seen, lamps.coverage[:, 0], self.links)
         rest = self._rest(lighting, lamps, hidden, progress.step(0.3, 0.75, "Bouncing light"))
         for kinds in others:
-            known = (lamps.light + rest.light).sum(axis=1)
+            known = lamps.brightness + rest.brightness
             more = self._lamps(lighting, kinds, known, progress.step(0.75, 0.9, "Casting shadows"))
             lamps = lamps._replace(first=lamps.first + more.first, second=lamps.second + more.second)
         progress.step(0.9, 1.0, "Smoothing")
@@ -81,22 +81,22 @@ class Lighter:
     def _lamps(self, lighting: Lighting, kinds: Collection[str], known: Array | None, progress: Progress) -> Measured:
         """`known` is the brightness of all other light. Without it, this is the first look, and surveys the texels."""
         sampler, samples = self.sampler, max(self.settings.samples // 2 * bool(kinds), SURVEY)
-        found, is_wanted = sampler.blank(), np.ones(sampler.count, bool)
         with scratch_data():
             meter = self._meter(lighting, Share.LAMPS)
             meter.switch_on(kinds)
-            if self.settings.adaptive:
-                # Noise counts as a change here, so a few samples do.
-                found = sampler.roughly(meter, max(samples // 4, LEAST_ROUGH), progress.step(0.0, 0.4))
-                is_wanted = self._changes(found, 0.0 if known is None else known)
-                if known is None:
-                    sampler.refine(found, self._may_be_inside(found) & ~is_wanted, meter, SURVEY, Progress())
+            if not self.settings.adaptive:
+                return sampler.wholly(meter, samples, progress)
+            # Noise counts as a change here, so a few samples do.
+            found = sampler.roughly(meter, _few(samples), progress.step(0.0, 0.4))
+            is_wanted = self._changes(found, 0.0 if known is None else known)
+            if known is None:
+                sampler.refine(found, self._may_be_inside(found) & ~is_wanted, meter, SURVEY, Progress())
             sampler.refine(found, is_wanted, meter, samples, progress.step(0.4, 1.0))
         return found
 
     def _changes(self, lamps: Measured, known: Array | float) -> Array:
         """The texels whose neighbours cannot stand for them."""
-        brightness = lamps.light.sum(axis=1)
+        brightness = lamps.brightness
         is_step = self.sampler.steps(brightness) > LAMP_STEP * (brightness + 0.1 * brightness.mean() + known)
         return is_step | self.sampler.is_alone | _has_missed(lamps)
 
@@ -111,36 +111,46 @@ class Lighter:
     def _rest(self, lighting: Lighting, lamps: Measured, hidden: Hidden, progress: Progress) -> Measured:
         # Beside another face, some of a bundle could lie beyond it, and bring the sky from under a floor.
         sampler = self.sampler.pinned(self.sampler.grown(lamps.seen[:, 2] > 0.1))
-        found, is_wanted = sampler.blank(), np.ones(sampler.count, bool)
+        # What is spoiled gets its neighbours' light anyway, unless it has none. So no noise shows there.
+        is_refilled: Array = hidden.is_spoiled & ~sampler.is_alone
+        samples, known = self.settings.samples, np.where(is_refilled, np.inf, lamps.brightness)
         with scratch_data():
             meter = self._meter(lighting, Share.REST)
-            if self.settings.adaptive:
-                found = self._rough_rest(meter, sampler, lamps, hidden, progress.step(0.0, 0.7))
-                brightness, noise = found.light.sum(axis=1), self._noise(found)
-                is_wanted = sampler.steps(brightness) > np.maximum(REST_STEP * brightness, 2 * noise)
-                is_wanted |= self._is_beside(hidden) | _has_missed(found)
-                # What is spoiled gets its neighbours' light anyway, unless it has none.
-                is_wanted = is_wanted & ~hidden.is_spoiled | sampler.is_alone
-            sampler.refine(found, is_wanted, meter, self.settings.samples, progress.step(0.7, 1.0))
+            if not self.settings.adaptive:
+                return sampler.wholly(meter, samples, progress)
+            found, everywhere = sampler.blank(), np.ones(sampler.count, bool)
+            self._until_quiet(sampler.on_lattice, found, everywhere, known, meter, samples, progress.step(0.0, 0.7))
+            is_step = sampler.steps(found.brightness) > np.maximum(REST_STEP * found.brightness, 2 * self._noise(found))
+            is_wanted = (is_step | self._is_beside(hidden) | _has_missed(found)) & ~hidden.is_spoiled | sampler.is_alone
+            self._until_quiet(sampler.refine, found, is_wanted, known, meter, samples, progress.step(0.7, 1.0))
         return found
 
-    def _rough_rest(
-        self, meter: Meter, sampler: Sampler, lamps: Measured, hidden: Hidden, progress: Progress
-    ) -> Measured:
+    def _until_quiet(
+        self,
+        measure: Callable[..., None],
+        found: Measured,
+        is_wanted: Array,
+        known: Array,
+        meter: Meter,
+        samples: int,
+        progress: Progress,
+    ) -> None:
         """A quarter of the samples, and the others wherever those leave noise that would show."""
-        samples = self.settings.samples
-        few = min(max(samples // 8 * 2, LEAST_ROUGH), samples)
-        found = sampler.roughly(meter, few, progress.step(0.0, 0.4))
+        few = _few(samples)
+        measure(found, is_wanted, meter, few, progress.step(0.0, 0.4))
         if few < samples:
             # Black counts as noisy, since a rare path may yet find light there.
-            is_noisy = self._noise(found) * few**0.5 >= QUIET * (found.light + lamps.light).sum(axis=1)
-            is_wanted = sampler.grown(is_noisy & ~hidden.is_spoiled)
-            sampler.add_roughly(found, is_wanted, 1 - few / samples, meter, samples - few, progress.step(0.4, 1.0))
-        return found
+            is_noisy = self._noise(found) * few**0.5 >= QUIET * (found.brightness + known)
+            measure(found, is_wanted & self.sampler.grown(is_noisy), meter, samples - few, progress.step(0.4, 1.0), few)
 
     def _noise(self, found: Measured) -> Array:
         """The deviation of each texel's brightness."""
         return np.sqrt(3 * noise_of(found.first, found.second, self.links))
+
+
+def _few(samples: int) -> int:
+    """A quarter, in two equal halves."""
+    return min(max(samples // 8 * 2, LEAST_ROUGH), samples)
 
 
 def _has_missed(found: Measured) -> Array:

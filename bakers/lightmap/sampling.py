@@ -29,6 +29,10 @@ class Measured(NamedTuple):
     def light(self) -> Array:
         return (self.first + self.second) / 2
 
+    @property
+    def brightness(self) -> Array:
+        return self.light @ np.ones(3, np.float32)
+
 
 class Sampler:
     def __init__(self, texels: Texels, rays: Rays, links: Array) -> None:
@@ -56,31 +60,34 @@ class Sampler:
     def blank(self) -> Measured:
         return Measured(*(np.zeros((self.count, width), np.float32) for width in (3, 3, 3, 1)))
 
+    def wholly(self, meter: Meter, samples: int, progress: Progress) -> Measured:
+        return _measured(meter, self.rays, samples, progress)
+
     def roughly(self, meter: Meter, samples: int, progress: Progress) -> Measured:
-        """The bundles are two texels wide, so that no thin shadow passes between them."""
         found = self.blank()
-        self.add_roughly(found, np.ones(self.count, bool), 1.0, meter, samples, progress)
+        self.on_lattice(found, np.ones(self.count, bool), meter, samples, progress)
         return found
 
-    def add_roughly(
-        self, found: Measured, is_wanted: Array, share: float, meter: Meter, samples: int, progress: Progress
+    def on_lattice(
+        self, found: Measured, is_wanted: Array, meter: Meter, samples: int, progress: Progress, earlier: int = 0
     ) -> None:
-        """Further samples for some of the lattice, which make up that share of all theirs."""
+        """As `refine`, for those of the lattice, from which all the others are then filled.
+
+        The bundles are two texels wide, so that no thin shadow passes between them.
+        """
         which = self.lattice[is_wanted[self.lattice]]
         rays = self.rays[which]
-        more = _measured(meter, replace(rays, across=2 * rays.across), samples, progress)
-        # What has missed before counts for nothing now, and the other way round.
-        hits, earlier = share * more.coverage, (1 - share) * found.coverage[which]
-        weights = hits / np.maximum(hits + earlier, 1e-6)
-        for values, new, weight in zip(found, more, (weights, weights, weights, share), strict=True):
-            values[which] += (new - values[which]) * weight
+        _measure(found, which, meter, replace(rays, across=2 * rays.across), samples, earlier, progress)
+        for values in found:
             for filled, (before, after) in self.fills:
                 values[filled] = (values.take(before, axis=0) + values.take(after, axis=0)) / 2
 
-    def refine(self, found: Measured, is_wanted: Array, meter: Meter, samples: int, progress: Progress) -> None:
+    def refine(
+        self, found: Measured, is_wanted: Array, meter: Meter, samples: int, progress: Progress, earlier: int = 0
+    ) -> None:
+        """Measures some texels in place. What they hold counts as `earlier` samples."""
         which = np.flatnonzero(is_wanted)
-        for values, new in zip(found, _measured(meter, self.rays[which], samples, progress), strict=True):
-            values[which] = new
+        _measure(found, which, meter, self.rays[which], samples, earlier, progress)
 
     def grown(self, is_chosen: Array) -> Array:
         return is_chosen | is_chosen[self.others].any(axis=0)
@@ -88,6 +95,17 @@ class Sampler:
     def steps(self, values: Array) -> Array:
         """The largest difference between each texel and a neighbour."""
         return np.max([abs(values.take(each) - values) for each in self.others], axis=0)
+
+
+def _measure(
+    found: Measured, which: Array, meter: Meter, rays: Rays, samples: int, earlier: int, progress: Progress
+) -> None:
+    more, share = _measured(meter, rays, samples, progress), samples / (samples + earlier)
+    # Rays that have missed count for nothing.
+    kept: Array = (1 - share) * found.coverage[which]
+    weights: Array = 1 - kept / np.maximum(kept + share * more.coverage, 1e-6)
+    for values, new, weight in zip(found, more, (weights, weights, weights, share), strict=True):
+        values[which] = values[which] * (1 - weight) + new * weight
 
 
 def _measured(meter: Meter, rays: Rays, samples: int, progress: Progress) -> Measured:
