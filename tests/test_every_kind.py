@@ -65,6 +65,19 @@ def test_a_bake_turns_and_mirrors_with_its_source(name, baked, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("name", ["grass-cluster", "wind-volume", "trail", "fracture", "height-map", "flow-map"])
+def test_a_source_and_its_inputs_stay_together_about_another_origin(name, baked, tmp_path):
+    moved = SUBJECTS[name].baked(tmp_path, origin="bottom")
+    assert moved.origin != baked(name).origin
+    gaps = Comparison(baked(name), moved, stages.Tidy).gaps
+    # A map's corner and its heights count from the origin, so those change.
+    held = {
+        key: gap for key, gap in gaps.items() if key.endswith(("texels", "shape", "Flow", "Wind", "Bend", "Normal"))
+    }
+    assert held and excesses(name, stages.Tidy, held) == {}
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [(0.6, 0.6, 2.4), (1.5, 1.5, 0.3)], ids=["tall", "flat"])
 @pytest.mark.parametrize("name", [name for name in OF_MODELS if SUBJECTS[name].takes_any_shape])
 def test_nothing_of_an_untidy_shape_off_its_origin_is_cropped(name, scale, tmp_path):
