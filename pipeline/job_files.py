@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Container
 from contextlib import suppress
+from dataclasses import astuple, replace
 from pathlib import Path
 
 from ..core.companions import companions
@@ -47,18 +48,18 @@ def plain_files(job: Job) -> list[Path] | None:
 
 
 def fingerprint(job: Job, digest: str) -> str:
-    """Ties a digest to the bytes that it was taken from, so that Blender need not read those again. May be empty."""
+    """Ties a digest to the bytes and the picks that gave it, so Blender need not read those again. May be empty."""
     with suppress(OSError, ValueError):
         if (files := plain_files(job)) is not None and all(path.is_file() for path in files):
-            return hashlib.sha256(
-                ascii([digest, *((path.name, file_hash(path)) for path in files)]).encode()
-            ).hexdigest()
+            picks = [(name, astuple(replace(source, files=()))) for name, (source, _) in job.sources().items()]
+            hashes = [(path.name, file_hash(path)) for path in files]
+            return hashlib.sha256(ascii([digest, picks, hashes]).encode()).hexdigest()
     return ""
 
 
 def has_same_bytes(bake: Bake) -> bool:
     """Whether its sources are, byte for byte, those that were baked. If not, their content may still be."""
-    return bool(bake.fingerprint) and bake.fingerprint == fingerprint(bake.job, bake.digest)
+    return bake.is_sealed and bool(bake.fingerprint) and bake.fingerprint == fingerprint(bake.job, bake.digest)
 
 
 def source_stamps(job: Job, open_file: Path) -> Stamps:

@@ -29,7 +29,7 @@ from batches import (
     until,
     whole_bakes,
 )
-from build import cube, node_material, save, snapshot
+from build import cube, edit_record, node_material, save, snapshot
 from plants import blades
 
 from bakehouse import api
@@ -37,6 +37,7 @@ from bakehouse.bakers import BAKERS
 from bakehouse.core.images import write_image
 from bakehouse.pipeline import batch, staging
 from bakehouse.pipeline.batch import Options, State, run_batch
+from bakehouse.pipeline.job_files import has_same_bytes
 from bakehouse.pipeline.opening import forget_open
 from bakehouse.pipeline.pool import Pool, WorkerPool
 from bakehouse.pipeline.recipe import read_recipe
@@ -154,6 +155,21 @@ def test_with_no_cache_the_bytes_of_images_gltf_and_bakes_show_that_nothing_chan
     assert in_fresh_checkout() == {"next"}
     (tmp_path / "model.gltf").write_bytes((tmp_path / "model.gltf").read_bytes() + b" ")
     assert in_fresh_checkout() == set() and opened == ["wind"], "other bytes, and the same content"
+
+
+def test_the_same_bytes_do_not_vouch_for_a_record_that_names_another_job(bake, tmp_path):
+    cube("Small"), cube("Large", size=3)
+    with quiet():
+        bpy.ops.export_scene.gltf(filepath=str(tmp_path / "model.glb"))
+    text = '[[job]]\nkind = "height-map"\nsource = "model.glb"\nname = "ground"\nobjects = "{}"'
+    recipe(tmp_path, text.format("Small"))
+    bake()
+    folder = tmp_path / "baked" / "ground"
+    edit_record(folder, lambda record: record["sources"][0].update(objects=["Large"]))  # As a merge might.
+    recipe(tmp_path, text.format("Large"))
+    assert bake() == {"ground": "baked"} and has_same_bytes(api.load(folder))
+    edit_record(folder, lambda record: record["settings"].update(scale=2.0))
+    assert not has_same_bytes(api.load(folder))
 
 
 def test_a_source_that_is_saved_during_its_bake_is_not_vouched_for(bake, tmp_path, monkeypatch):
