@@ -7,14 +7,17 @@ import bpy
 import numpy as np
 
 from ..core.channels import Channel
+from ..core.errors import InputError
 from ..core.mesh import Mesh, halved
 from ..core.placement import Origin, Placement
 from ..core.rays import Rays
 from . import meshes
 from .capture import Capture
 from .extract import extract
-from .plain_materials import is_worked_out
+from .materials import is_volume_only
+from .plain_materials import ENGINE, is_worked_out
 from .scratch import add_object, scratch_data
+from .surface import read_surface
 
 SQUARE = np.array([(0.0, 0.0), (1, 0), (1, 1), (0, 1)])
 SAMPLES = 256
@@ -23,8 +26,22 @@ SAMPLES = 256
 def mean_colors(materials: Iterable[Any]) -> dict[Any, tuple[float, ...]]:
     """For those that need one: the mean over a square of 2 m that fills the UV map, seen from the front."""
     wanted = [each for each in dict.fromkeys(materials) if each and is_worked_out(each)]
-    if not wanted:
-        return {}
+    if wanted:
+        with scratch_data():
+            wanted = list(filter(_has_readable_surface, wanted))
+    return _measured(wanted) if wanted else {}
+
+
+def _has_readable_surface(material: Any) -> bool:
+    """One that has none keeps the exporter's colour. Its mesh is still worth baking."""
+    try:
+        read_surface(material, ENGINE)
+    except InputError:
+        return False
+    return not is_volume_only(material, ENGINE)
+
+
+def _measured(wanted: list[Any]) -> dict[Any, tuple[float, ...]]:
     triangles = halved(np.arange(4)[None])
     square = Mesh(np.insert(SQUARE * 2 - 1, 2, 0, axis=1), triangles, {"UVMap": SQUARE[triangles]})
     places = np.outer(np.arange(len(wanted)), (3.0, 0, 0))

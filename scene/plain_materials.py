@@ -56,7 +56,7 @@ def plain_material(
 def is_worked_out(material: Any) -> bool:
     """Its colour is neither one plain value, nor read from an image or from the mesh."""
     used = placed_nodes(material, ENGINE)
-    feeds = [each.source(each.node.inputs[0]).owner for each in _closures(used)]
+    feeds = [each.source(each.node.inputs[0]).owner for each in _without_added_glow(_closures(used), used)]
     kinds = {each.node.type for feed in feeds for each in reached(feed)}
     if not feeds:  # A colour may be wired straight into a shader's socket.
         kinds = {each.node.type for each in used[1:]}
@@ -66,6 +66,12 @@ def is_worked_out(material: Any) -> bool:
 def _closures(used: list[Placed]) -> list[Placed]:
     lit = (each for each in used if each.node.type.startswith(("BSDF_", "EMISSION")))
     return [each for each in lit if each.node.type != "BSDF_TRANSPARENT"]
+
+
+def _without_added_glow(closures: list[Placed], used: list[Placed]) -> list[Placed]:
+    """An Emission that is added to a surface is no part of that surface's colour."""
+    added = {source.owner for each in used if each.node.type == "ADD_SHADER" for source in each.sources()}
+    return [each for each in closures if each.node.type != "EMISSION" or each not in added] or closures
 
 
 def _held(placed: Placed, socket: Any) -> Any:

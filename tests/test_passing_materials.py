@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 from awkward import stages
 from awkward.subjects import SUBJECTS
-from build import cube, node_material
+from build import cube, node_material, principled
 
 from bakehouse import api
+from bakehouse.scene import versions
 from bakehouse.scene.files import open_sources
-from bakehouse.scene.nodes import linked_from, upstream
+from bakehouse.scene.nodes import Nodes, linked_from, upstream
 
 
 def base_colors(bake):
@@ -47,3 +48,22 @@ def test_a_procedural_colour_becomes_its_mean(target, tmp_path):
     bake = api.bake("toon-mesh", cube(material=node_material(checkered, "Squares")), out=tmp_path, target=target)
     assert api.check(bake).passed
     np.testing.assert_allclose(constant(base_colors(bake)["Squares"]), (0.4, 0.2, 0), atol=0.01)
+
+
+@pytest.mark.parametrize("socket", ["Volume", "Surface"])
+def test_a_material_with_no_surface_to_read_stops_no_bake(socket, tmp_path):
+    fog = bpy.data.materials.new("Fog")
+    nodes = Nodes(versions.empty_tree(fog))
+    nodes.feed(nodes.add("OutputMaterial").inputs[socket], nodes.value("VolumeScatter"))
+    lamp = cube(material=principled((0, 1, 0)))
+    lamp.data.materials.append(fog)
+    lamp.data.polygons[0].material_index = 1
+    np.testing.assert_allclose(constant(base_colors(api.bake("toon-mesh", lamp, out=tmp_path))["Material"]), (0, 1, 0))
+
+
+def test_an_added_glow_is_no_part_of_the_colour(tmp_path):
+    def glowing(nodes):
+        return nodes.value("AddShader", nodes.value("BsdfPrincipled", (0, 1, 0)), nodes.value("Emission", (1, 0, 0)))
+
+    bake = api.bake("toon-mesh", cube(material=node_material(glowing)), out=tmp_path)
+    np.testing.assert_allclose(constant(base_colors(bake)["Material"]), (0, 1, 0))
