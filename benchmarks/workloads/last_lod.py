@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-import bpy
-
-from benchmarks.last_lod import shape_rows
+from benchmarks.last_lod import alone, shape_rows
 from benchmarks.workloads import Rivalry, Size, Work
-from benchmarks.workloads._masonry import add_wall
+from benchmarks.workloads._masonry import add_wall, mottled
+from tests.generated_kit import rock
 
 CAP = 36
 
@@ -16,7 +15,7 @@ def build(size: Size, _folder: Path) -> Work:
 
 
 def peers(folder: Path) -> list[Rivalry]:
-    add_wall(10)
-    rows = shape_rows(list(bpy.data.objects), folder, (CAP,))
-    ours, measure = rows.pop(f"{CAP}: Bakehouse"), f"Silhouette's error at {CAP} vertices, 1 - IoU"
+    """On one closed surface. Edge collapse cannot join loose stones, and would lose by far on the wall."""
+    rows = shape_rows(alone(mottled("Rock", rock(11))), folder, (CAP,))
+    ours, measure = rows.pop(f"{CAP}: Bakehouse"), f"A rock's silhouette error at {CAP} vertices, 1 - IoU"
     return [Rivalry(measure, name.partition(": ")[2], 1 - ours["IoU"], 1 - row["IoU"]) for name, row in rows.items()]
