@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
 Item = TypeVar("Item")
@@ -26,6 +26,12 @@ def normalized(vectors: Array) -> Array:
 def dots(first: Array, second: Array) -> Array:
     """Along the last axis."""
     return np.einsum("...i,...i->...", first, second)
+
+
+def mixed(first: ArrayLike, second: ArrayLike, share: Array | float) -> Array:
+    """The first at a share of 0, and the second at 1."""
+    step: Array = np.subtract(second, first)
+    return np.add(first, step * share)
 
 
 def eased(shares: Array) -> Array:

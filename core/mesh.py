@@ -62,6 +62,9 @@ class Mesh:
         worn, slots = np.unique(self.slots[triangles], return_inverse=True)
         return replace(part, materials=tuple(self.materials[slot] for slot in worn), slots=slots)
 
+    def areas(self) -> Array:
+        return triangle_areas(self.positions[self.triangles])
+
     def corner_normals(self) -> Array:
         if self.normals is not None:
             return self.normals
@@ -102,9 +105,18 @@ def area_vectors(corners: Array) -> Array:
     return np.stack([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx], axis=1) * 0.5
 
 
+def triangle_areas(corners: Array) -> Array:
+    return np.linalg.norm(area_vectors(corners), axis=1)
+
+
+def longest_side(points: Array) -> float:
+    """Of the box round (count, axes) points. One axis at a time is several times quicker."""
+    return float(np.max([np.ptp(each) for each in points.T]))
+
+
 def surface_samples(corners: Array, count: int) -> tuple[Array, Array]:
     """Points spread evenly by area, and each one's triangle. Within those, they follow Roberts' sequence."""
-    areas = np.cumsum(np.linalg.norm(area_vectors(corners), axis=1))
+    areas = np.cumsum(triangle_areas(corners))
     owners = np.searchsorted(areas, (np.arange(count) + 0.5) / count * areas[-1])
     pairs = np.arange(count)[:, None] * (0.7548776662, 0.5698402910) % 1
     pairs = np.where(pairs.sum(axis=1, keepdims=True) > 1, 1 - pairs, pairs)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, mixed
 from .texture import to_linear, to_rgba
 
 
@@ -43,9 +43,9 @@ class MipChain:
         top, bottom, down = self._between(v, height)
 
         def along(start: Array) -> Array:
-            return _mixed(self._taken(start, left, level), self._taken(start, right, level), across)
+            return mixed(self._taken(start, left, level), self._taken(start, right, level), across)
 
-        return _mixed(along(top * width), along(bottom * width), down)
+        return mixed(along(top * width), along(bottom * width), down)
 
     def _between(self, share: Array, size: int) -> tuple[Array, Array, Array]:
         """The two texels on either side of a place along one axis, and how far it is from the first."""
@@ -87,8 +87,3 @@ def _weighted(values: Array, level: Array, whole: int) -> Array:
     gap: Array = np.abs(level - whole)
     share: Array = np.maximum(1 - gap, 0)
     return values * share[..., None]
-
-
-def _mixed(first: Array, second: Array, share: Array) -> Array:
-    step: Array = second - first
-    return first + step * share

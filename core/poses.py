@@ -21,6 +21,11 @@ def tilted(angle: float) -> Array:
     return matrix
 
 
+def looking_down(angle: float) -> Array:
+    """Right, up, and towards a camera at -Y that looks down by this angle."""
+    return np.array([[1, 0, 0], [0, np.sin(angle), np.cos(angle)], [0, -np.cos(angle), np.sin(angle)]])
+
+
 def beside(points: Array, bearing: float) -> Array:
     """The pose that moves these points clear of where they are."""
     heading = np.array([np.cos(bearing), np.sin(bearing), 0])

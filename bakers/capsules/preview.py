@@ -59,9 +59,7 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
 
 
 def _proxy(stored: Stored) -> Mesh:
-    clay: Any = diffuse_material("Capsules", CLAY)
-    clay.diffuse_color = (*CLAY, 1.0)  # For Solid shading.
-    return replace(stored.mesh_in_blender("proxy"), materials=(clay,), slots=None)
+    return replace(stored.mesh_in_blender("proxy"), materials=(diffuse_material("Capsules", CLAY),), slots=None)
 
 
 def _ground(stored: Stored, values: dict[str, Any], place: Array) -> Mesh:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Array, blocks
-from ...core.mesh import area_vectors, surface_samples
+from ...core.mesh import surface_samples, triangle_areas
 from ...core.raster import TRIANGLES_AT_ONCE, spans
 from ...core.views import axes_toward
 
@@ -36,7 +36,7 @@ class Samples(NamedTuple):
 
 def sampled(casters: Array, near: Array, suns: Array, count: int, random: np.random.Generator) -> Samples:
     """The shadows of some (count, 3, 3) triangles. The points gather round those of `near`, which include them."""
-    anchors, area = surface_samples(near, ANCHORS)[0], float(np.linalg.norm(area_vectors(near), axis=1).sum())
+    anchors, area = surface_samples(near, ANCHORS)[0], float(triangle_areas(near).sum())
     corners = np.ascontiguousarray(casters.T)
     size = float(np.linalg.norm(np.ptp(np.ascontiguousarray(near.T), axis=(1, 2))))
     heights = float(np.ptp(corners, axis=1).max(axis=0).sum())

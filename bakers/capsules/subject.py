@@ -57,5 +57,5 @@ def coarsened(mesh: Mesh) -> Mesh:
     triangles = triangles[(triangles != triangles[:, [1, 2, 0]]).all(axis=1)]
     coarse = replace(skin, joints=skin.joints[kept], weights=skin.weights[kept])
     made = Mesh(group_means(labels, points, np.ones(len(points)), len(kept)), triangles, skin=coarse)
-    areas = [np.linalg.norm(area_vectors(each.positions[each.triangles]), axis=1).sum() for each in (made, mesh)]
+    areas = [each.areas().sum() for each in (made, mesh)]
     return made if areas[0] > 0.7 * areas[1] else mesh  # What is thinner than a cell would be lost.

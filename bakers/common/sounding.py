@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 import numpy as np
-from mathutils.bvhtree import BVHTree
 
 from ...core.arrays import Array
+from .surface_trees import loose_tree
 
 CELLS = 1024
 """Along a side of the grid that tells which triangles lie near some points."""
@@ -28,7 +28,7 @@ class Sounder:
         if not len(corners):
             return np.full(len(points), np.nan)
         middle: Array = corners.mean(axis=0)  # The tree holds single floats.
-        tree = BVHTree.FromPolygons((corners - middle).tolist(), np.arange(len(corners)).reshape(-1, 3).tolist())
+        tree = loose_tree(corners - middle)
         top = float(corners[:, 2].max() - middle[2]) + 1
         hits = (tree.ray_cast((x, y, top), (0, 0, -1))[0] for x, y in (points[:, :2] - middle[:2]).tolist())
         return np.array([np.nan if hit is None else hit.z for hit in hits]) + middle[2]

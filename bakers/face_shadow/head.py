@@ -7,7 +7,7 @@ import numpy as np
 from ...core.arrays import Array, normalized
 from ...core.errors import InputError
 from ...core.groups import followed
-from ...core.mesh import Mesh, area_vectors
+from ...core.mesh import Mesh, area_vectors, triangle_areas
 from ...scene.model import Model
 from ...scene.skinned import skinned
 from ..common.characters.roles import Role, role_of_name, roles_of
@@ -80,7 +80,7 @@ def _is_in_two(corners: Array, axis: int) -> bool:
     """A gap runs across it, with much of its skin on either side."""
     order = np.argsort(corners[..., axis].min(axis=1))
     starts, ends = corners[order, :, axis].min(axis=1), np.maximum.accumulate(corners[order, :, axis].max(axis=1))
-    areas = np.cumsum(np.linalg.norm(area_vectors(corners), axis=1)[order])
+    areas = np.cumsum(triangle_areas(corners)[order])
     is_gap = starts[1:] - ends[:-1] > 0.02 * (ends[-1] - starts[0])
     return bool((is_gap & (abs(areas[:-1] / areas[-1] - 0.5) < 0.35)).any())
 
@@ -89,7 +89,7 @@ def _below(corners: Array, values: Array, share: float) -> float:
     """The value that this share of the skin lies below, from one at each corner."""
     middles = values.mean(axis=1)
     order = np.argsort(middles)
-    areas = np.cumsum(np.linalg.norm(area_vectors(corners), axis=1)[order])
+    areas = np.cumsum(triangle_areas(corners)[order])
     return float(middles[order[np.searchsorted(areas, share * areas[-1])]])
 
 
@@ -116,7 +116,7 @@ def _forward(face: Array, features: Array, up: Array) -> Array:
     ways = np.array([way * sign for way in (*np.eye(2)[::-1], *own) for sign in (1, -1)])
     hint, shown = np.zeros(2), vectors.sum(axis=0) @ level.T / areas.sum()
     if len(features):
-        weights = np.linalg.norm(area_vectors(features), axis=1) + 1e-30
+        weights = triangle_areas(features) + 1e-30
         hint = np.average(features.mean(axis=1) @ level.T, axis=0, weights=weights) - center
     if np.linalg.norm(shown) > OPEN:
         hint = shown * (-1 if shown @ (center - middles.min(axis=0) / 2 - middles.max(axis=0) / 2) < -1e-6 else 1)

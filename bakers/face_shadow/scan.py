@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from mathutils.bvhtree import BVHTree
 
 from ...core.arrays import Array, normalized
 from ...core.mesh import area_vectors
+from ..common.surface_trees import loose_tree
 
 ROWS, COLUMNS = 60, 120
 HEIGHTS = 90 - (np.arange(ROWS) + 0.5) * 180 / ROWS
@@ -39,7 +39,7 @@ def scan_of(corners: Array) -> Scan:
     height, bearing = np.broadcast_arrays(np.radians(HEIGHTS)[:, None], np.radians(BEARINGS))
     ways = np.stack([np.cos(height) * np.sin(bearing), np.cos(height) * np.cos(bearing), np.sin(height)], axis=-1)
     reach, flat = 2 * float(abs(corners).max()), ways.reshape(-1, 3)
-    tree = BVHTree.FromPolygons(corners.reshape(-1, 3).tolist(), np.arange(corners.size // 3).reshape(-1, 3).tolist())
+    tree = loose_tree(corners)
     hits = [tree.ray_cast(*ray, reach)[2:] for ray in zip((flat * reach).tolist(), (-flat).tolist(), strict=True)]
     found = np.array([(-1, reach) if index is None else (index, far) for index, far in hits]).reshape(ROWS, COLUMNS, 2)
     triangle, points = found[..., 0].astype(int), ways * (reach - found[..., 1:])

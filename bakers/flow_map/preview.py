@@ -10,6 +10,7 @@ import numpy as np
 from ...core.arrays import Array, normalized
 from ...core.height_grid import resampled
 from ...core.images import write_image
+from ...core.mesh import longest_side
 from ...core.noise import tiling_noise
 from ...core.settings import Unit
 from ...core.texture import to_bytes, to_floats, to_srgb
@@ -49,7 +50,7 @@ def preview(stored: Stored, sources: Sources, out: Path) -> list[Path]:
     paths = [out / f"{stored.name}_{name}" for name in ("flow.png", "chart.png", "preview.blend")]
     write_image(paths[1], _chart(stored))
     points, pose = stored.mesh_in_blender("mesh").positions, _pose(sources, bpy.context.scene)
-    radius, is_sky = float(np.ptp(points, axis=0).max()) / 2, stored.settings.shape == Shape.DOME
+    radius, is_sky = longest_side(points) / 2, stored.settings.shape == Shape.DOME
     studio = Studio("Preview", bpy.context.scene, TO_SUN, not is_sky, samples=8, radius=radius * pose[0, 0] / 4)
     for model in filter(None, [*obstacles_of(sources), sources.named.get("terrain")]):
         studio.add_instance(source_collection(model), np.eye(4))

@@ -12,6 +12,7 @@ from ...core.curves import Curves, Pieces
 from ...core.errors import InputError
 from ...core.groups import regions
 from ...core.height_grid import Area, area_round, heights_over, without_holes
+from ...core.mesh import longest_side
 from ...core.padding import grown
 from ...scene.model import Model
 from ..common.one_space import in_one_space
@@ -134,7 +135,7 @@ def _area(sources: Sources, guides: Guides, settings: Settings) -> Area:
         margin, points = float(guides.widths.max()), guides.pieces.ends.reshape(-1, 3)
     elif obstacles := obstacles_of(sources):
         points = np.concatenate([each.points() for each in obstacles])
-        margin = float(np.ptp(points[:, :2], axis=0).max()) / 2 + settings.wake
+        margin = longest_side(points[:, :2]) / 2 + settings.wake
     if settings.extent:
         margin, points = settings.extent / 2, (points.min(axis=0) + points.max(axis=0))[None] / 2
     return area_round(points, settings.size, margin)

@@ -8,7 +8,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.findings import Finding, at_most
 from ...core.groups import group_max
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, longest_side
 from ..common.corner_rows import stray_layer
 from ..common.kept_mesh import mesh_is_kept
 from ..common.recorded import margins_are, numbers, only_colors_are_srgb, values_are
@@ -20,7 +20,7 @@ from .motion_checks import motion_findings
 from .poses import reach_of
 from .replaying import Replay, replays_of
 from .settings import Export
-from .shards import masses, size_of
+from .shards import masses
 from .solid import Solid, closed_solid
 from .surface_checks import Surface, surface_findings
 
@@ -39,7 +39,7 @@ def check(stored: Stored, sources: Sources) -> Iterator[Finding]:
     yield from _recorded(stored, found, listing)
     numbered = []
     for replay in replays_of(stored):
-        yield (numbering := replay.named(_numbering(replay, listing, size_of(found.source.mesh.positions))))
+        yield (numbering := replay.named(_numbering(replay, listing, longest_side(found.source.mesh.positions))))
         if not numbering.passed:
             continue
         numbered.append(replay)
@@ -63,7 +63,7 @@ def _total(mesh: Mesh, of_triangle: Array, count: int) -> float:
 
 def _volume(replay: Replay, volume: float, count: int) -> Finding:
     total = _total(replay.mesh, replay.of_triangle, count)
-    error = 100 * abs(total - volume) / max(volume, 1e-9 * size_of(replay.mesh.positions) ** 3)
+    error = 100 * abs(total - volume) / max(volume, 1e-9 * longest_side(replay.mesh.positions) ** 3)
     return at_most(
         "volume", f"{count:,} shards hold {total:.5g} m³, the source {volume:.5g}; error in percent", error, 1
     )

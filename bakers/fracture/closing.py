@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.arrays import Array, distinct_rows, normalized
 from ...core.groups import connected, group_argmax, group_means, group_sums
-from ...core.mesh import Mesh, area_vectors
+from ...core.mesh import Mesh, triangle_areas
 from ..common.parts import edge_ends, welded
 from ..common.point_grid import PointGrid
 from .filling import edges_of, filled, onward_edges, unmatched
@@ -131,6 +131,6 @@ def _oriented(points: Array, triangles: Array) -> tuple[Array, Array]:
     # Each face stands twice, as it is and flipped, and is joined to the states of its neighbours that agree with it.
     own, other = paired // 3 * 2, partners[paired] // 3 * 2
     sides = connected(2 * count, np.append(own, own + 1), np.append(other + disagrees, other + ~disagrees))
-    areas = np.bincount(sides[::2], np.linalg.norm(area_vectors(points[triangles]), axis=1), 2 * count)
+    areas = np.bincount(sides[::2], triangle_areas(points[triangles]), 2 * count)
     kept, flipped = areas[sides[::2]], areas[sides[1::2]]
     return (flipped > kept) | ((flipped == kept) & (sides[1::2] < sides[::2])), islands

@@ -7,12 +7,12 @@ import numpy as np
 
 from ...core.arrays import Array, distinct_rows, normalized
 from ...core.groups import connected, group_argmax
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, longest_side
 from ..common.parts import welded
 from .columns import Columns
 from .facets import facets_of
 from .layers import bare_faces, interpolated, joined
-from .shards import masses, size_of
+from .shards import masses
 from .solid import Solid
 from .walls import walls_of
 
@@ -31,7 +31,7 @@ class Cut(NamedTuple):
 
 def cut(solid: Solid, sites: Array) -> Cut:
     mesh = solid.mesh
-    centre, size = mesh.positions.mean(axis=0), size_of(mesh.positions)
+    centre, size = mesh.positions.mean(axis=0), longest_side(mesh.positions)
     # A power of 2 scales without rounding.
     scale = 2.0 ** -round(np.log2(size))
     points, scaled = (mesh.positions - centre) * scale, (sites - centre) * scale

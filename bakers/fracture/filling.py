@@ -6,7 +6,7 @@ from mathutils.geometry import delaunay_2d_cdt
 
 from ...core.arrays import Array, blocks, distinct_rows, normalized
 from ...core.groups import connected, group_argmax, members
-from ...core.mesh import area_vectors
+from ...core.mesh import triangle_areas
 
 PAIRS_AT_ONCE = 1 << 20
 
@@ -79,7 +79,7 @@ def _ears(points: Array, edges: Array, regions: Array) -> tuple[Array, Array]:
     loops, ears = connected(len(edges), np.arange(len(edges)), onward), [np.zeros((0, 3), int)]
     while len(left := np.flatnonzero(is_left & (onward[onward] != np.arange(len(edges))))):
         corners = np.stack([left, onward[left], onward[onward[left]]], axis=1)
-        areas = np.linalg.norm(area_vectors(points[starts[corners]]), axis=1)
+        areas = triangle_areas(points[starts[corners]])
         best = group_argmax(loops[left], -areas, len(edges))
         ears.append(corners[best[best >= 0]])
         onward[ears[-1][:, 0]], is_left[ears[-1][:, 1]] = ears[-1][:, 2], False

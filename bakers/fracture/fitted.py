@@ -10,12 +10,12 @@ import numpy as np
 
 from ...core.arrays import Array, normalized
 from ...core.groups import group_max, group_sums
-from ...core.mesh import Mesh, area_vectors, corner_angles
+from ...core.mesh import Mesh, area_vectors, corner_angles, longest_side
 from ...core.raster import runs
 from ..common.parts import welded
 from .closing import near_labels
 from .columns import Columns
-from .shards import SINK, Shards, apart, size_of
+from .shards import SINK, Shards, apart
 from .solid import MOST_PROBES
 
 GAPS = 2e-5 * 2 ** np.arange(0, 8.5, 0.5)
@@ -32,7 +32,8 @@ class Fit:
         vectors, self._columns = area_vectors(corners), Columns(mesh.positions, mesh.triangles)
         self._middles, self._normals = corners.mean(axis=1), normalized(vectors)
         self._areas = areas = np.linalg.norm(vectors, axis=1)
-        steps, probes = GAPS * size_of(mesh.positions), np.arange(0, len(areas), len(areas) * 10 // MOST_PROBES + 1)
+        steps = GAPS * longest_side(mesh.positions)
+        probes = np.arange(0, len(areas), len(areas) * 10 // MOST_PROBES + 1)
         covered = np.array([areas[probes] @ (self._covering(probes, step) >= 0) for step in steps])
         self.gap = float(steps[(covered >= 0.9 * covered.max()).argmax()])
         self._only_touch = areas[probes] @ (self._covering(probes, -steps[-3]) >= 0) < 0.25 * covered.max()
@@ -67,7 +68,7 @@ def fitted_shards(source: Mesh, of_triangle: Array, names: tuple[str, ...], fit:
     faces, angles = normalized(area_vectors(corners)), corner_angles(corners)
     spreads, outwards = _spreads(mesh, faces, angles, is_inside)
     seal = (0.6 * fit.gap * spreads)[mesh.triangles]
-    seal[is_inside] -= SINK * size_of(mesh.positions) * outwards[mesh.triangles[is_inside]]
+    seal[is_inside] -= SINK * longest_side(mesh.positions) * outwards[mesh.triangles[is_inside]]
     is_rim = outwards.any(axis=1) & spreads.any(axis=1)
     places = np.zeros(len(is_rim), int)
     met = mesh.positions[is_rim] + 0.5 * fit.gap * spreads[is_rim]

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import bpy  # noqa: F401  # It brings mathutils.
 import numpy as np
-from mathutils.bvhtree import BVHTree
 
 from ...core.arrays import Array, normalized
 from ...core.mesh import Mesh
+from ..common.surface_trees import loose_tree
 from .shards import Shards
 
 GRAVITY = 9.81
@@ -31,9 +31,7 @@ def impact_on(mesh: Mesh, shares: tuple[float, ...]) -> Impact:
         point, inwards = low + extents * np.array(shares)[[1, 0, 2]], inwards[[1, 0, 2]]
     if abs(inwards).max() == 1:
         corners = mesh.positions[mesh.triangles[:: len(mesh.triangles) // MOST_TRIANGLES + 1]] - low
-        tree = BVHTree.FromPolygons(
-            corners.reshape(-1, 3).tolist(), np.arange(corners.size // 3).reshape(-1, 3).tolist()
-        )
+        tree = loose_tree(corners)
         point = low + np.array(tree.find_nearest((point - low).tolist())[0])
     return Impact(point, inwards * (1, 1, 0))
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from ...core.arrays import Array, normalized
 from ...core.groups import members
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, longest_side
 from ..common.parts import edge_ends
 from .cutting import Cut
 from .facets import nearest_cells
 from .layers import interpolated, vertex_normals, with_whole_normals
-from .shards import SINK, Shards, apart, size_of
+from .shards import SINK, Shards, apart
 
 RIM_SAMPLES = 160
 """For each shard. Distances are to these."""
@@ -39,7 +39,7 @@ def shards_of(cut: Cut, edge_width: float, rounding: float) -> Shards:
     near = np.flatnonzero(is_rim[mesh.triangles].any(axis=1))
     outwards, across = (vertex_normals(mesh, near[is_inside[near] == side]) * is_rim[:, None] for side in (False, True))
     seal = np.zeros_like(normals)
-    seal[is_inside] = -SINK * size_of(mesh.positions) * outwards[mesh.triangles[is_inside]]
+    seal[is_inside] = -SINK * longest_side(mesh.positions) * outwards[mesh.triangles[is_inside]]
     if rounding:
         leans = np.where(is_inside[:, None, None], outwards[mesh.triangles], across[mesh.triangles]) * rounding
         mesh = replace(mesh, normals=normalized(normals + leans).astype(np.float32))

@@ -11,7 +11,7 @@ import numpy as np
 from ...core.arrays import Array, blocks
 from ...core.findings import Finding, at_most
 from ...core.groups import group_argmax
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, longest_side
 from ..stored import Stored
 from .breaking import Found
 from .falling import floor_of
@@ -19,7 +19,6 @@ from .listing import Listing
 from .poses import APART, Poses, gaps
 from .replaying import Replay
 from .settings import MOST_FRAMES, Mover
-from .shards import size_of
 
 WAYS = np.array([(1, 1.1, 1.2), (1.2, -1, -1.1), (-1.1, 1.2, -1), (-1, -1.1, 1.3)])
 """Each shard is watched at the vertices that reach farthest in these."""
@@ -30,7 +29,7 @@ def motion_findings(
     stored: Stored, replays: list[Replay], found: Found, listing: Listing, whole: Mesh
 ) -> Iterator[Finding]:
     """`whole` is what stood on the floor: the source, with any backs that its sheets were given."""
-    settings, size = stored.settings, size_of(found.source.mesh.positions)
+    settings, size = stored.settings, longest_side(found.source.mesh.positions)
     what, wanted = "the listed poses", (listing.poses, listing.times, listing.pivots)
     if found.poses and found.shards:
         yield _landmarks(found.poses, listing)
@@ -78,9 +77,8 @@ def _from_poses(replay: Replay, poses: Poses, times: Array, pivots: Array) -> fl
 def _between(first: Replay, second: Replay, times: Array, count: int) -> float:
     """By how far each vertex has come, since two that reach equally far may be watched in place of each other."""
     own, other = _watched(first, count), _watched(second, count)
-    is_same = np.linalg.norm(first.mesh.positions[own] - second.mesh.positions[other], axis=1) < 1e-5 * size_of(
-        first.mesh.positions
-    )
+    apart = np.linalg.norm(first.mesh.positions[own] - second.mesh.positions[other], axis=1)
+    is_same = apart < 1e-5 * longest_side(first.mesh.positions)
     if is_same.mean() < 0.9:
         return np.inf
     own, other, batches = own[is_same], other[is_same], blocks(len(times), POINTS_AT_ONCE // len(own) + 1)

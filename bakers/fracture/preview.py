@@ -10,8 +10,8 @@ import numpy as np
 from ...core.apng import write_animation
 from ...core.arrays import Array, blocks
 from ...core.images import write_image
-from ...core.mesh import Mesh
-from ...core.poses import beside, placed
+from ...core.mesh import Mesh, longest_side
+from ...core.poses import beside, looking_down, placed
 from ...scene import meshes
 from ...scene.materials import exported_name
 from ...scene.merge import merged
@@ -28,6 +28,7 @@ from .shader import PAUSE
 TO_SUN = (-0.35, -0.5, 0.8)
 TILT, TURN = 0.5, 0.6
 """In radians: how far the camera looks down, and how far the object is turned, to show the side that pieces fly to."""
+VIEW = looking_down(TILT)
 EXPOSURE = -0.5
 """Or a white object would have no facets."""
 STILL, FILMED = (400, 4), (240, 3)
@@ -79,15 +80,10 @@ class _Wardrobe:
         )
 
 
-def _view() -> Array:
-    """Right, up, and towards the camera."""
-    return np.array([[1, 0, 0], [0, np.sin(TILT), np.cos(TILT)], [0, -np.cos(TILT), np.sin(TILT)]])
-
-
 def _framing(shown: Sequence[Mesh], floor: float) -> Array:
     """The pose that stands them on the ground, in a cell of width 2 about the origin. A few may fly out of it."""
     turned = placed((0, 0, -floor), TURN)
-    seen = [(each.positions @ turned[:3, :3].T + turned[:3, 3]) @ _view()[:2].T for each in shown]
+    seen = [(each.positions @ turned[:3, :3].T + turned[:3, 3]) @ VIEW[:2].T for each in shown]
     low, high = np.vstack(seen).min(axis=0), np.vstack(seen).max(axis=0)
     (x, y), scale = (low + high) / 2, 1.8 / float((high - low).max())
     return placed((-x * scale, -y * scale / np.sin(TILT), 0), scale=scale) @ turned
@@ -108,18 +104,11 @@ def _photographed(
             for index, (mesh, pose) in enumerate(zip(shown[batch], poses[batch], strict=True)):
                 row, column = divmod(index, across)
                 place = (2 * column - across + 1, (down - 1 - 2 * row) / np.sin(TILT), 0)
-                studio.add_mesh("Shards", _data(mesh), placed(place) @ pose)
-            studio.aim(tuple(_view()[2] * 6 * (down + 1)), (0, 0, 0), ortho_width=2 * max(across, down))
+                studio.add_mesh("Shards", meshes.worn(mesh, "Shards"), placed(place) @ pose)
+            studio.aim(tuple(VIEW[2] * 6 * (down + 1)), (0, 0, 0), ortho_width=2 * max(across, down))
             picture = studio.render(across * pixels, down * pixels)[..., :3]
         cells += [cell for row in np.split(picture, down) for cell in np.split(row, across, axis=1)][:count]
     return cells
-
-
-def _data(mesh: Mesh) -> bpy.types.Mesh:
-    data = meshes.to_blender(mesh, "Shards")
-    for material in mesh.materials:
-        data.materials.append(material)
-    return data
 
 
 def _filmed(
@@ -145,7 +134,7 @@ def _save(
 ) -> None:
     """The exports side by side, playing with the timeline."""
     whole = wardrobe.source.positions
-    size, step = float(np.ptp(whole, axis=0).max()), 1.1 * float(np.ptp(np.vstack([whole, rubble])[:, 0]))
+    size, step = longest_side(whole), 1.1 * float(np.ptp(np.vstack([whole, rubble])[:, 0]))
     studio = Studio("Preview", like, TO_SUN, shadows=True, samples=16, radius=size / 2)
     scene, controls = studio.scene, add_controls(stored, studio.scene.collection, studio.scene)
     for index, replay in enumerate(replays):
@@ -153,7 +142,7 @@ def _save(
         studio.add_mesh(replay.name.title(), data, placed((step * (index - (len(replays) - 1) / 2), 0, 0)))
     studio.add_ground(floor, 100 * size)
     centre = (whole.min(axis=0) + whole.max(axis=0)) / 2
-    studio.aim(tuple(centre + _view()[2] * 1.5 * max(step * len(replays), 2 * size)), tuple(centre))
+    studio.aim(tuple(centre + VIEW[2] * 1.5 * max(step * len(replays), 2 * size)), tuple(centre))
     seconds = stored.baked.shader["duration"] + 2 * PAUSE
     scene.frame_start, scene.frame_end = 1, round(seconds * scene.render.fps / scene.render.fps_base) - 1
     scene.frame_current = 1

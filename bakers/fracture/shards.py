@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.groups import group_max, group_means, group_sums, members
-from ...core.mesh import Mesh, cone_volumes
+from ...core.mesh import Mesh, cone_volumes, longest_side
 from ..common.parts import Parts
 
 SINK = 2e-4
@@ -37,7 +37,7 @@ class Shards:
 
     @cached_property
     def size(self) -> float:
-        return size_of(self.mesh.positions)
+        return longest_side(self.mesh.positions)
 
     @cached_property
     def of_point(self) -> Array:
@@ -67,11 +67,6 @@ class Shards:
     def radii(self) -> Array:
         distances = np.linalg.norm(self.mesh.positions - self.pivots[self.of_point], axis=1)
         return np.maximum(group_max(self.of_point, distances, self.count), 1e-9 * self.size)
-
-
-def size_of(points: Array) -> float:
-    """The longest side of their box."""
-    return float(np.ptp(points, axis=0).max())
 
 
 def apart(mesh: Mesh, of_triangle: Array) -> Mesh:

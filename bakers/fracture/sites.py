@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...core.arrays import Array
-from .shards import size_of
+from ...core.mesh import longest_side
 from .solid import RAYS, Solid
 
 TRIES = 3
@@ -11,7 +11,7 @@ TRIES = 3
 
 
 def sites_in(solid: Solid, count: int, impact: Array, focus: float, random: np.random.Generator) -> Array:
-    stretches, size = solid.columns.stretches(RAYS, random), size_of(solid.mesh.positions)
+    stretches, size = solid.columns.stretches(RAYS, random), longest_side(solid.mesh.positions)
     drawn = 8 * TRIES * count + 2000
     if len(stretches.volumes):
         picks = random.choice(len(stretches.volumes), drawn, p=stretches.volumes / stretches.volumes.sum())

@@ -8,14 +8,13 @@ import numpy as np
 from ...core.arrays import Array, normalized
 from ...core.errors import InputError
 from ...core.groups import connected, group_argmax
-from ...core.mesh import Mesh, area_vectors, cone_volumes
+from ...core.mesh import Mesh, area_vectors, cone_volumes, longest_side
 from ...scene.merge import Merged
 from ...scene.model import Model
 from ...scene.union import united
 from .closing import holes_of, lids_of, shell_of
 from .columns import Columns
 from .layers import BARE, bare_faces, flipped, interpolated, joined, shares_of
-from .shards import size_of
 from .sheets import backing, spoiled_by_lids
 
 FLAT = 1e-5
@@ -47,7 +46,7 @@ class Solid:
 
 def closed_solid(model: Model, source: Merged, lids_only: bool) -> Solid:
     """Its islands may still overlap. With `lids_only`, every hole gets a lid, and flat sheets are left out."""
-    mesh, size = source.mesh, size_of(source.mesh.positions)
+    mesh, size = source.mesh, longest_side(source.mesh.positions)
     shell = shell_of(mesh, size)
     if not len(shell.triangles):
         raise _flat()
@@ -58,7 +57,7 @@ def closed_solid(model: Model, source: Merged, lids_only: bool) -> Solid:
     if lids_only or holes.is_slit.all():
         return _outwards(whole, size)
     islands, is_lid = _islands(whole), whole.slots == BARE
-    areas, is_flat = _areas(whole) * ~is_lid, ~_volumes(whole, islands, size)[1]
+    areas, is_flat = whole.areas() * ~is_lid, ~_volumes(whole, islands, size)[1]
     if (flat_areas := areas * is_flat[islands]).sum() > areas.sum() / 2:
         raise _open(model.parts[np.bincount(source.owners[shell.parents], flat_areas[~is_lid]).argmax()].name)
     is_sheet = (is_flat | spoiled_by_lids(points[whole.triangles], is_lid, islands, size))[islands]
@@ -95,7 +94,7 @@ def _overlaps(solid: Solid) -> bool:
     mesh, least = solid.mesh, 1e-5 if solid.islands.any() else 1e-3
     corners = mesh.positions[mesh.triangles[:: len(mesh.triangles) // MOST_PROBES + 1]]
     vectors = area_vectors(corners)
-    areas, outside = np.linalg.norm(vectors, axis=1), normalized(vectors) * FLAT * size_of(mesh.positions)
+    areas, outside = np.linalg.norm(vectors, axis=1), normalized(vectors) * FLAT * longest_side(mesh.positions)
     is_buried = solid.columns.windings(corners.mean(axis=1) + outside) > 0
     return bool(areas[is_buried].sum() > least * areas.sum() or abs(solid.overlap()) > least * solid.summed_volume)
 
@@ -105,16 +104,12 @@ def _islands(mesh: Mesh) -> Array:
     return np.unique(labels[mesh.triangles[:, 0]], return_inverse=True)[1]
 
 
-def _areas(mesh: Mesh) -> Array:
-    return np.linalg.norm(area_vectors(mesh.positions[mesh.triangles]), axis=1)
-
-
 def _volumes(mesh: Mesh, islands: Array, size: float) -> tuple[Array, Array]:
     """Each island's, and whether it encloses anything."""
     corners = mesh.positions[mesh.triangles]
     anchors = corners[group_argmax(islands, islands, islands.max() + 1), 0]
     volumes = np.bincount(islands, cone_volumes(corners - anchors[islands, None]))
-    return volumes, abs(volumes) > FLAT * size * np.bincount(islands, _areas(mesh))
+    return volumes, abs(volumes) > FLAT * size * np.bincount(islands, mesh.areas())
 
 
 def _outwards(mesh: Mesh, size: float) -> Solid:

@@ -5,22 +5,22 @@ from dataclasses import replace
 
 import bpy  # noqa: F401  # It brings mathutils.
 import numpy as np
-from mathutils.bvhtree import BVHTree
 
 from ...core.arrays import Array, distinct_rows, dots, normalized
 from ...core.findings import Finding, at_most
 from ...core.groups import group_sums, members
-from ...core.mesh import Mesh, area_vectors, corner_angles
+from ...core.mesh import Mesh, area_vectors, corner_angles, longest_side, triangle_areas
 from ...core.tangents import uv_areas
 from ...core.vertex_data import unpacked
 from ...scene.materials import exported_name
+from ..common.surface_trees import surface_tree
 from ..stored import Stored
 from .filling import edges_of
 from .layers import joined, shares_of
 from .listing import Listing
 from .marking import RIM_SAMPLES, edge_width_of
 from .replaying import Replay
-from .shards import SINK, size_of
+from .shards import SINK
 from .solid import Solid
 
 SAMPLES = 3000
@@ -34,9 +34,9 @@ class Surface:
     def __init__(self, mesh: Mesh, solid: Solid) -> None:
         if solid.backs:
             mesh = joined(replace(mesh, positions=solid.backs.positions), solid.backs)
-        self.mesh, self.solid, self.size = mesh, solid, size_of(mesh.positions)
+        self.mesh, self.solid, self.size = mesh, solid, longest_side(mesh.positions)
         self.centre = mesh.positions.mean(axis=0)
-        self.tree = BVHTree.FromPolygons((mesh.positions - self.centre).tolist(), mesh.triangles.tolist())
+        self.tree = surface_tree(mesh.positions - self.centre, mesh.triangles)
         self.reach = NEAR * self.size + 2e-7 * float(abs(mesh.positions).max())
 
     def under(self, corners: Array) -> tuple[Array, Array]:
@@ -58,7 +58,7 @@ class Surface:
 def surface_findings(stored: Stored, replay: Replay, surface: Surface, listing: Listing) -> Iterator[Finding]:
     mesh, drawn = replay.mesh, replay.posed(0.0)
     corners = mesh.positions[mesh.triangles].astype(np.float64)
-    areas = np.linalg.norm(area_vectors(corners), axis=1)
+    areas = triangle_areas(corners)
     spread = (np.arange(SAMPLES) + 0.5) / SAMPLES * areas.sum()
     picks, weights = np.unique(np.searchsorted(np.cumsum(areas), spread).clip(0, len(areas) - 1), return_counts=True)
     samples, beneath = surface.under(corners[picks])
@@ -144,7 +144,8 @@ def _marked(stored: Stored, replay: Replay, listing: Listing) -> Finding:
     marks = unpacked(stored.baked.meshes[replay.role], stored.baked.channels, stored.target).get("edge")
     if marks is None:
         return Finding("edges", False, "it has no mark on its broken edges")
-    is_rim, edges = np.linalg.norm(replay.seal, axis=1) > SINK / 2 * size_of(mesh.positions), edges_of(mesh.triangles)
+    is_rim = np.linalg.norm(replay.seal, axis=1) > SINK / 2 * longest_side(mesh.positions)
+    edges = edges_of(mesh.triangles)
     rim, vertices, wrong = edges[is_rim[edges].all(axis=1)], mesh.triangles.ravel(), list[Array]()
     count, tried = len(listing.radii), np.arange(0, len(vertices), len(vertices) // SAMPLES + 1)
     for corners, own in zip(

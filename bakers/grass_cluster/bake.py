@@ -8,6 +8,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.baked import Baked, Length, Point
 from ...core.errors import InputError
+from ...core.mesh import longest_side
 from ...core.vertex_data import first_free_uv
 from ...shading.library.thinning import area_left, thinning_values
 from ..common.plants.storing import reach_at
@@ -89,7 +90,7 @@ def _of_field(artwork: Artwork, ground: Ground, settings: Settings, seed: int) -
 
 
 def _scattered(artwork: Artwork | None, ground: Ground, settings: Settings, seed: int) -> tuple[Stock, Stand, Clumps]:
-    stock, weights = artwork.as_blades(float(np.ptp(ground.bounds, axis=0).max())) if artwork else built_in(settings)
+    stock, weights = artwork.as_blades(longest_side(ground.bounds)) if artwork else built_in(settings)
     triangles = round(settings.blades * np.average(np.diff(stock.triangle_starts), weights=weights))
     require_triangles(triangles)
     require_cards(triangles, settings)

@@ -12,7 +12,7 @@ from ...core.blurring import block_means
 from ...core.channels import Channel
 from ...core.errors import InputError
 from ...core.findings import Finding, at_most
-from ...core.mesh import Mesh, area_vectors, edge_vectors
+from ...core.mesh import Mesh, edge_vectors, triangle_areas
 from ...core.raster import covered_texels, silhouettes
 from ...core.rays import Rays
 from ...core.sphere import Sphere
@@ -148,7 +148,7 @@ def _cards_show_the_blades(stored: Stored, sources: Sources, mesh: Mesh, roots: 
 def _block_for(blades: Array, texel: float) -> int:
     """Few samples hit a blade that is under half a texel wide. A block must hold as many hits, or chance decides."""
     some = blades[probed(len(blades))]
-    areas, lengths = np.linalg.norm(area_vectors(some), axis=1), np.linalg.norm(edge_vectors(some), axis=2).max(axis=1)
+    areas, lengths = triangle_areas(some), np.linalg.norm(edge_vectors(some), axis=2).max(axis=1)
     width = 2 * areas.sum() / lengths.sum()
     return round(BLOCK * float(np.clip(0.5 * texel / width, 1, 64)) ** 0.5)
 

@@ -9,14 +9,14 @@ from ...core.arrays import Array
 from ...core.baked import Length, blender_matrix
 from ...core.findings import Finding, at_least, at_most
 from ...core.groups import group_max, group_min
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, longest_side
 from ...scene.merge import merged
 from ..common.plants.blowing import Wind
 from ..common.plants.decoding import vertex_data
-from ..common.plants.neighbours import surface_tree
 from ..common.plants.storing import reach_at
 from ..common.point_grid import nearest_sites
 from ..common.recorded import margins_are, only_colors_are_srgb, values_are
+from ..common.surface_trees import surface_tree
 from ..declaration import Sources
 from ..stored import Stored
 from .artists import Artwork, artwork_of
@@ -127,7 +127,7 @@ def _values_suit(stored: Stored, mesh: Mesh, blades: Blades, stock: Stock, tiles
 def _stock_of(artwork: Artwork | None, is_grown: bool, ground: Ground, settings: Settings) -> Stock:
     if not artwork:
         return built_in(settings)[0]
-    stock = artwork.as_blades(float(np.ptp(ground.bounds, axis=0).max()))[0] if is_grown else artwork.as_field().stock
+    stock = artwork.as_blades(longest_side(ground.bounds))[0] if is_grown else artwork.as_field().stock
     return stock if artwork.has_colors else with_dark_roots(stock, settings.color_range)
 
 
@@ -144,7 +144,7 @@ def _thins_evenly(blades: Blades, period: float, is_covered: bool) -> Finding:
     """The gap is the farthest from a kept blade that any place on a covered tile is, or else any blade."""
     roots, quarter = blades.roots[:, :2], blades.ranks < 0.25
     probes = _grid(round(2 * len(roots) ** 0.5), period) if is_covered else roots
-    reach = float(np.ptp(roots, axis=0).max()) / len(roots) ** 0.5 + 1e-9
+    reach = longest_side(roots) / len(roots) ** 0.5 + 1e-9
 
     def gap(kept: Array) -> float:
         return float(nearest_sites(probes, roots[kept], period, reach)[1].max())

@@ -12,7 +12,7 @@ from ...core.apng import write_animation
 from ...core.arrays import Array
 from ...core.baked import blender_matrix
 from ...core.images import write_image
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, longest_side
 from ...core.poses import beside, placed
 from ...core.texture import to_bytes
 from ...scene.controls import add_distance
@@ -112,7 +112,7 @@ def _add_grass(
 
 
 def _side(stored: Stored, mesh: Mesh) -> float:
-    return stored.settings.extent if stored.baked.shader["tiles"] else float(np.ptp(mesh.positions, axis=0).max())
+    return stored.settings.extent if stored.baked.shader["tiles"] else longest_side(mesh.positions)
 
 
 def _roots(stored: Stored) -> Array:

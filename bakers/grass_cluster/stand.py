@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, mixed
 from ...core.groups import group_means
 from ..common.point_grid import nearest_sites
 from ..common.ranking import even_order
@@ -121,11 +121,11 @@ def _clumped(
     own, shared = start.own, Traits(*(each[labels] for each in clumps.traits))
     drawn = ways * (settings.pull * ((start.yields - STAYING) / (1 - 2 * STAYING)).clip(0, 1))[:, None]
     roots, slopes = _moved(start.roots, drawn, ground, random)
-    height = _mixed(own.height, shared.height, settings.share_height)
+    height = mixed(own.height, shared.height, settings.share_height)
     scales = np.exp2(2 * settings.height_range * (height - start.built_height))
     facing = own.facing + ((shared.facing - own.facing + 0.5) % 1 - 0.5) * settings.share_facing
     own_lean, shared_lean = (each.lean * np.exp(2j * np.pi * each.facing) for each in (own, shared))
-    leans = _mixed(own_lean, shared_lean, settings.share_lean)
+    leans = mixed(own_lean, shared_lean, settings.share_lean)
     back = (start.roots - roots)[:, :2] @ np.array([1, 1j]) / (stock.lengths[start.shapes] * scales)
     return Stand(
         shapes=start.shapes,
@@ -133,9 +133,9 @@ def _clumped(
         scales=scales,
         turns=2 * np.pi * facing - stock.headings[start.shapes],
         leans=leans * np.radians(settings.lean) + SPLAY * back / (1 + 3 * abs(back)),
-        tints=_mixed(start.tints, _tints(clumps.traits.color, settings)[labels], settings.share_color),
+        tints=mixed(start.tints, _tints(clumps.traits.color, settings)[labels], settings.share_color),
         clumps=shared.wind,
-        phases=_mixed(own.wind, shared.wind, settings.share_wind),
+        phases=mixed(own.wind, shared.wind, settings.share_wind),
         middles=start.roots + ways,
         slopes=slopes,
     )
@@ -154,11 +154,7 @@ def _moved(roots: Array, drawn: Array, ground: Ground | None, random: np.random.
 
 def _tints(colors: Array, settings: Settings) -> Array:
     tints = np.stack([np.interp(colors, np.linspace(0, 1, len(TINTS)), each) for each in TINTS.T], axis=1)
-    return _mixed(np.ones(3), tints, settings.color_range)
-
-
-def _mixed(own: Array, shared: Array, share: float) -> Array:
-    return own + (shared - own) * share
+    return mixed(np.ones(3), tints, settings.color_range)
 
 
 def _last_blades(roots: Array, tile: float, seed: int) -> Array:

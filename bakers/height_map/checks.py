@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from mathutils.bvhtree import BVHTree
 
 from ...core.arrays import Array, normalized
 from ...core.baked import blender_matrix, target_matrix
@@ -17,6 +16,7 @@ from ...shading.backends.arrays import evaluate
 from ..common.one_space import in_one_space
 from ..common.recorded import only_colors_are_srgb, texels_are, values_are
 from ..common.running import resting_inputs
+from ..common.surface_trees import loose_tree
 from ..declaration import Sources
 from ..stored import Stored
 from .bake import CHANNELS, Relief, grain_texture, look_shape, relief_of, seen_at, shape_textures
@@ -86,7 +86,7 @@ def _hits(terrain: Model, xs: Array, ys: Array) -> Array:
     corners = np.concatenate([crossed(each) for each in terrain.triangles()]).reshape(-1, 3) - start
     if not len(corners):
         return corners
-    tree = BVHTree.FromPolygons(corners.tolist(), np.arange(len(corners)).reshape(-1, 3).tolist())
+    tree = loose_tree(corners)
     top = float(corners[:, 2].max()) + 1
     found = (tree.ray_cast((x - start[0], y - start[1], top), (0, 0, -1))[0] for x in xs for y in ys)
     return np.array([each[:] for each in found if each is not None]).reshape(-1, 3) + start
@@ -116,8 +116,8 @@ def _look(stored: Stored, terrain: Model, relief: Relief) -> Iterator[Finding]:
     found = np.hstack([normalized((normal[:, :3] * 2 - 1) @ blender_matrix(stored.target)), normal[:, 3:]])
     wanted = np.hstack([normalized(hits.values[Channel.NORMAL]), hits.values[Channel.ROUGHNESS]])
     yield at_most("normal", "its normal and roughness are off by", error(found, wanted), NORMAL_ERROR)
-    error = _beyond_grain(*(each[:, 3].reshape(PATCHES, -1) for each in (found, wanted)), weights[..., 0])
-    yield at_most("roughness", "where it is even, it is off by", error, ROUGHNESS_ERROR)
+    beyond = _beyond_grain(*(each[:, 3].reshape(PATCHES, -1) for each in (found, wanted)), weights[..., 0])
+    yield at_most("roughness", "where it is even, it is off by", beyond, ROUGHNESS_ERROR)
 
 
 def _beyond_grain(found: Array, wanted: Array, is_covered: Array) -> float:

@@ -11,6 +11,7 @@ from ...core.arrays import Array, normalized
 from ...core.baked import blender_matrix
 from ...core.height_grid import Area, between_texels
 from ...core.images import write_image
+from ...core.mesh import longest_side
 from ...core.poses import placed
 from ...core.settings import Unit
 from ...core.texture import to_bytes, to_floats, to_srgb
@@ -86,7 +87,7 @@ def _add_rocks(stored: Stored, sources: Sources, collection: bpy.types.Collectio
         blended = {each: _blended(each, rocks.engine, terrain, bindings) for each in rocks.materials()}
         for copy in add_stand_ins(collection, rocks, blended).values():
             points = meshes.positions(copy)
-            lift = shell * float(np.ptp(points, axis=0).max()) * meshes.read(copy.vertex_normals, "vector", 3)
+            lift = shell * longest_side(points) * meshes.read(copy.vertex_normals, "vector", 3)
             meshes.write(copy.vertices, "co", points + lift)
         return holder
     material = _blended(stone_material(), terrain.engine, terrain, bindings)

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import Array, dots, in_threads
-from ...core.mesh import Mesh, area_vectors
+from ...core.mesh import Mesh
 from ...core.padding import grown
 from ...core.raster import projection, silhouettes
 from ...core.views import CUBE_DIRECTIONS, Views, spread_directions
-from ..common.fitting.gauge import bvh_of
 from ..common.fitting.low import Shape
 from ..common.fitting.pulls import Pulls, outline_points, surface_points
+from ..common.surface_trees import surface_tree
 
 DIRECTIONS = np.vstack([CUBE_DIRECTIONS[CUBE_DIRECTIONS @ (1, 2, 4) > 0], spread_directions(29, 0.0, 0.85)])
 """An outline is the same from behind. Buildings line up along the axes, where small faults show the most."""
@@ -45,8 +45,8 @@ class Building:
         masks = np.array(in_threads(drawn, zip(*projection(self.views), strict=True)))
         self.masks = ~grown(~grown(masks))
         self.pixels = np.maximum(self.masks.sum(axis=(1, 2)), 0.05 * masks[0].size)
-        self.tree = bvh_of(shell.positions, shell.triangles)
-        self.area = float(np.linalg.norm(area_vectors(shell.positions[shell.triangles]), axis=1).sum())
+        self.tree = surface_tree(shell.positions, shell.triangles)
+        self.area = float(shell.areas().sum())
 
     def pulls(self, proxy: Mesh) -> Pulls:
         shape = Shape(proxy.positions, proxy.triangles)

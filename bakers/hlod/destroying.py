@@ -12,7 +12,7 @@ from ...core.arrays import Array
 from ...core.errors import InputError
 from ...scene import meshes
 from ...scene.previews import PREVIEW_MARK
-from ..common.fitting.gauge import bvh_of
+from ..common.surface_trees import surface_tree
 from .encoding import WIDTH, ids_in
 
 STATE, OWNERS = "bakehouse_state", "bakehouse_owners"
@@ -34,7 +34,7 @@ def pick(job: str, origin: Vector, direction: Vector, restore: bool) -> int:
     loops = meshes.read(mesh.loop_triangles, "loops", 3, np.int32)
     ids = ids_in(meshes.read(mesh.color_attributes[0].data, "color", 4))[loops[:, 0]]
     chosen = np.flatnonzero(standing(hlod[STATE])[ids] != restore)
-    tree = bvh_of(meshes.positions(mesh), meshes.corner_vertices(mesh)[loops[chosen]])
+    tree = surface_tree(meshes.positions(mesh), meshes.corner_vertices(mesh)[loops[chosen]])
     hit = tree.ray_cast(to_mesh @ origin, to_mesh.to_3x3() @ direction)[2]
     number = 0 if hit is None else int(ids[chosen[hit]])
     set_state(hlod[STATE], [number], restore)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.images import write_image
+from ...core.mesh import longest_side
 from ...core.poses import beside, placed, placed_points
 from ...core.sphere import smallest_sphere
 from ...scene import meshes
@@ -36,7 +37,7 @@ DESTROYED = (0.15, 0.4, 0.75)
 
 def show(stored: Stored, model: Model, bearing: float, collection: bpy.types.Collection) -> None:
     points = stored.mesh_in_blender("mesh").positions
-    size, ends = float(np.ptp(points, axis=0).max()), np.array([points.min(axis=0), points.max(axis=0)])
+    size, ends = longest_side(points), np.array([points.min(axis=0), points.max(axis=0)])
     step = beside(points, bearing)[:3, 3]
     _add_hlod(stored, model, collection, model.place() @ placed(step))
     add_object(collection, f"{stored.name} proxy", _proxy(stored), model.place() @ placed(2 * step))

@@ -10,9 +10,9 @@ from ...core.findings import Finding
 from ...core.mesh import Mesh
 from ...core.tangents import exported_vertices
 from ..common.corner_rows import layers_of, probed, stray_layer
-from ..common.fitting.gauge import bvh_of
 from ..common.fitting.texels import barycentric_in_space
 from ..common.recorded import is_near
+from ..common.surface_trees import surface_tree
 from ..stored import Stored
 from .switching import screen_size, switch_distance
 
@@ -47,7 +47,7 @@ def table_holds(stored: Stored, diagonal: float) -> Finding:
 
 def surfaces_are_kept(stored: Stored, source: Mesh) -> Iterator[Finding]:
     """Near a corner, a level must differ from the source by no more than the source does within that triangle."""
-    tree, known = bvh_of(source.positions, source.triangles), layers_of(source)
+    tree, known = surface_tree(source.positions, source.triangles), layers_of(source)
     corners = known.pop("positions")
 
     def nearest(points: Array) -> dict[str, Array]:

@@ -7,7 +7,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.edges import patches, twins_of
 from ...core.errors import InputError
-from ...core.mesh import Mesh, area_vectors
+from ...core.mesh import Mesh
 from ...core.raster import covered_texels
 from ...core.tangents import uv_areas
 from ...core.vertex_data import MOST_UVS
@@ -34,7 +34,7 @@ def with_lightmap_uvs(model: Model, source: Merged, settings: Settings) -> Mesh:
     if len(mesh.uvs) >= MOST_UVS:
         raise InputError(f"All {MOST_UVS} UV channels are taken. Delete one, or bake into the last with --uvs keep.")
     singles = singles_of(mesh, by_owner(source.owners))
-    area, owners = float(_areas(singles.mesh).sum()), source.owners[singles.kept]
+    area, owners = float(singles.mesh.areas().sum()), source.owners[singles.kept]
     if not area:
         raise InputError("Its faces have no area. Check its scale.")
     left, _, right = np.linalg.svd(np.array([part.matrix[:3, :3] for part in model.parts]))
@@ -84,12 +84,8 @@ def is_in_square(uv: Array) -> bool:
 
 def has_room(mesh: Mesh, uv: Array) -> bool:
     """Next to none of its surface is without area in the map."""
-    areas = _areas(mesh)
+    areas = mesh.areas()
     return bool(areas[uv_areas(uv) == 0].sum() < 0.01 * areas.sum())
-
-
-def _areas(mesh: Mesh) -> Array:
-    return np.linalg.norm(area_vectors(mesh.positions[mesh.triangles]), axis=1)
 
 
 def _require_usable(mesh: Mesh, size: int) -> None:

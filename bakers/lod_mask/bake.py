@@ -8,7 +8,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.baked import Baked, Length, Point, picked_data
 from ...core.errors import InputError
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, longest_side
 from ...core.texture import TABLE, Texture
 from ...core.vertex_data import first_free_uv
 from ...scene.merge import Merged, merged
@@ -18,7 +18,7 @@ from ..common.cut_outs import CutOuts
 from ..common.plants.storing import WindData, at_corners
 from ..declaration import Run
 from .blue_noise import blue_noise
-from .plant import Plant, plant_of, size_of, swaying
+from .plant import Plant, plant_of, swaying
 from .ranks import ranks_for
 from .settings import Method, Settings
 from .spread import spread_of
@@ -41,11 +41,11 @@ def bake(model: Model, settings: Settings, run: Run) -> Baked:
 
 
 def fade_start(mesh: Mesh, settings: Settings) -> float:
-    return settings.distance or FADE_SIZES * size_of(mesh)
+    return settings.distance or FADE_SIZES * longest_side(mesh.positions)
 
 
 def thinning_start(plant: Plant, settings: Settings) -> float:
-    size, areas = size_of(plant.mesh), np.bincount(plant.skeleton.of_triangle, plant.pieces.areas)
+    size, areas = longest_side(plant.mesh.positions), np.bincount(plant.skeleton.of_triangle, plant.pieces.areas)
     usual = float(np.sqrt(np.median(areas[plant.tips])))
     return settings.distance or max(min(PART_SIZES * usual, PLANT_SIZES * size), 0.01 * size)
 

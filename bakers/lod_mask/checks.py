@@ -10,7 +10,7 @@ from ...core.baked import Length
 from ...core.errors import InputError
 from ...core.findings import Finding, at_least, at_most
 from ...core.groups import group_argmax, group_min
-from ...core.mesh import Mesh, area_vectors
+from ...core.mesh import Mesh, triangle_areas
 from ...scene.merge import merged
 from ...scene.model import Model
 from ..common.corner_rows import layers_of, stray_layer
@@ -148,7 +148,7 @@ def _switches_are_unseen(stored: Stored) -> Finding:
         if len(going):
             rest = mesh.positions[mesh.triangles[going]]
             moved = wind.moved(rest, going[:, None] * 3 + np.arange(3), (0.8, 0.3, 0.0), 10.3)
-            after, before = (np.linalg.norm(area_vectors(each), axis=1).sum() for each in (moved, rest))
+            after, before = (triangle_areas(each).sum() for each in (moved, rest))
             left = np.max([left, after / (before + 1e-30)])
     return at_most("switch", "of the area that a switch takes away, the percentage still there is", 100 * left, 0.01)
 

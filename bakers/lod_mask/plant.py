@@ -94,7 +94,3 @@ def swaying(model: Model, mesh: Mesh, target: Target) -> tuple[Mesh, WindData | 
     """The mesh without an earlier bake's data, and that data if the wind can read it."""
     mesh, wind = carried(model, mesh, target)
     return mesh, wind if wind and "sway" in wind.vertex_data else None
-
-
-def size_of(mesh: Mesh) -> float:
-    return float(max(map(np.ptp, mesh.positions.T)))

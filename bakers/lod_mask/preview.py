@@ -8,7 +8,7 @@ from ...core.apng import write_animation
 from ...core.arrays import Array, blocks
 from ...core.baked import blender_matrix, target_matrix
 from ...core.images import write_image
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, longest_side
 from ...core.poses import placed
 from ...core.texture import to_bytes
 from ...scene.model import Model
@@ -16,10 +16,9 @@ from ...scene.scratch import scratch_data
 from ...shading.captions import add_caption
 from ...shading.studio import Studio, on_backdrop
 from ..common.plants.blowing import Wind
-from ..common.plants.filming import BREEZE, START, TO_SUN, Puppet, framed, sheet, sheet_axes
+from ..common.plants.filming import BREEZE, SHEET_AXES, START, TO_SUN, Puppet, framed, sheet
 from ..common.plants.rig import dressed
 from ..stored import Stored
-from .plant import size_of
 from .plot import LEFT, RIGHT, coverage_plot, metres
 from .pull_back import Distances, PullBack, dressed_levels
 from .rig import HARD, add_fading, add_levels, pull_back
@@ -43,7 +42,7 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
     frames = [np.vstack([each, _with_cursor(plot, index)]) for index, each in enumerate(_frames(stored, model))]
     write_animation(paths[0], frames, RATE)
     mesh = dressed(stored, model)
-    outdoors, size = _outdoors(stored, model, mesh, Distances.of(stored)), size_of(mesh)
+    outdoors, size = _outdoors(stored, model, mesh, Distances.of(stored)), longest_side(mesh.positions)
     poses = {"hard": placed((-0.6 * size, 0, 0)), "mask": placed((0.6 * size, 0, 0))}
     add_levels(stored, model, outdoors.scene.collection, outdoors.scene, poses, 1.0, outdoors.scene.camera)
     outdoors.save(paths[2])
@@ -53,7 +52,7 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
 def _frames(stored: Stored, model: Model) -> list[Array]:
     """The shader runs in numpy here. As nodes, it runs for every pixel of every leaf."""
     puppets, distances = _puppets(stored, model), Distances.of(stored)
-    (center, size), (_, up, toward) = framed(puppets[0].mesh), sheet_axes()
+    (center, size), (_, up, toward) = framed(puppets[0].mesh), SHEET_AXES
     studio, cells = sheet(model.scene, center, size, 2 * AT_ONCE)
     series, frames = distances.series(FRAMES), []
     for batch in blocks(FRAMES, AT_ONCE):
@@ -94,8 +93,8 @@ def _with_cursor(plot: Array, frame: int) -> Array:
 
 def _outdoors(stored: Stored, model: Model, mesh: Mesh, distances: Distances) -> Studio:
     """With a camera that pulls back as the timeline plays."""
-    outdoors, way = Studio("Preview", model.scene, TO_SUN, shadows=True, samples=16), sheet_axes()[2]
-    scene, farthest, size = outdoors.scene, distances.switches[-1], size_of(mesh)
+    outdoors, way = Studio("Preview", model.scene, TO_SUN, shadows=True, samples=16), SHEET_AXES[2]
+    scene, farthest, size = outdoors.scene, distances.switches[-1], longest_side(mesh.positions)
     outdoors.add_ground(min(0.0, float(mesh.positions[:, 2].min())), 100 * max(size, farthest))
     outdoors.aim(tuple(way * farthest), (0, 0, 0))
     scene.camera.data.clip_start, scene.frame_start, scene.frame_end = distances.start / 100, 1, 240

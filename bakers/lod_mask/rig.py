@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, longest_side
 from ...core.poses import beside, placed
 from ...core.settings import Unit
 from ...scene.controls import Dial, add_distance, add_holder
@@ -18,7 +18,6 @@ from ...shading.driven import Driven
 from ...shading.moving_materials import fading_material
 from ..common.plants.rig import add_rig, at_rest, dressed, moving_mesh
 from ..stored import Stored
-from .plant import size_of
 from .pull_back import Distances, dressed_levels
 from .settings import Method
 from .shader import material
@@ -38,7 +37,7 @@ def show(stored: Stored, model: Model, bearing: float, collection: bpy.types.Col
         add_fading(stored, mesh, collection, model.scene, model.place() @ step, model.scale, driven.controls())
         return
     viewer = add_object(collection, "Viewer", None)
-    viewer.show_name, viewer.empty_display_size = True, size_of(mesh) / model.scale
+    viewer.show_name, viewer.empty_display_size = True, longest_side(mesh.positions) / model.scale
     across, scene = (placed((0, 0, 0), bearing) @ (0, -1, 0.1, 0))[:3], model.scene
     series = (Distances.of(stored).series(KEYS) / model.scale).tolist()
     viewer.location = (model.place() @ step)[:3, 3]
@@ -48,7 +47,7 @@ def show(stored: Stored, model: Model, bearing: float, collection: bpy.types.Col
         viewer.keyframe_insert(path, frame=frame)
     poses = {"mask": model.place() @ step, "hard": model.place() @ step @ step}
     add_levels(stored, model, collection, model.scene, poses, model.scale, viewer)
-    size = size_of(mesh)
+    size = longest_side(mesh.positions)
     for words, pose in zip(("Mask", "Hard switches"), poses.values(), strict=True):
         add_label(
             collection, words, pose @ placed((0, 0, 0), bearing) @ placed((0, -0.75 * size, 0), scale=0.16 * size)
@@ -75,7 +74,7 @@ def add_levels(
 ) -> None:
     """At the poses `mask` and `hard`: an object for each level, which is shown between its two distances."""
     levels = dressed_levels(stored, model)
-    controls = add_rig(stored, collection, scene, poses["mask"], size_of(levels["mesh"]), scale, viewer)
+    controls = add_rig(stored, collection, scene, poses["mask"], longest_side(levels["mesh"].positions), scale, viewer)
     shader, limits = material(stored.settings, stored.baked), [0, *Distances.of(stored).switches / scale, 1e30]
     for name, pose in poses.items():
         whole = moving_mesh(stored, levels["mesh"], controls | (HARD if name == "hard" else {}), scale, shader)
@@ -99,7 +98,7 @@ def add_fading(
     """It fades by its distance from whichever camera looks at it, in pixels of the scene's render size."""
     shader = material(stored.settings, stored.baked)
     if shader.vertex and sways:
-        wind = add_rig(stored, collection, scene, pose, size_of(mesh), scale)
+        wind = add_rig(stored, collection, scene, pose, longest_side(mesh.positions), scale)
         data = moving_mesh(stored, mesh, wind, scale, shader)
     else:
         data = at_rest(mesh, stored.name, mesh.materials)

@@ -18,10 +18,10 @@ from ..common.plants.blowing import Wind
 from ..common.plants.decoding import decoded, texel_places, vertex_data
 from ..common.plants.hierarchy import keeps_objects
 from ..common.plants.motion import motion_of
-from ..common.plants.neighbours import surface_tree
 from ..common.plants.skeleton import Skeleton
 from ..common.plants.storing import height_of, reach_of
 from ..common.recorded import margins_are, numbers, only_colors_are_srgb, values_are
+from ..common.surface_trees import part_tree
 from ..stored import Stored
 from .settings import Storage
 from .table_checks import Tables
@@ -215,4 +215,4 @@ class _Joints:
         return self.order[self.starts[element] : self.starts[element + 1]]
 
     def _tree(self, triangles: Array) -> Any:
-        return surface_tree(self.mesh.positions, self.mesh.triangles[triangles])
+        return part_tree(self.mesh.positions, self.mesh.triangles[triangles])

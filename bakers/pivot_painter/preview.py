@@ -8,7 +8,7 @@ import numpy as np
 from ...core.apng import write_animation
 from ...core.arrays import Array
 from ...core.images import write_image
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, longest_side
 from ...core.poses import beside
 from ...core.texture import to_bytes
 from ...scene.model import Model
@@ -16,7 +16,7 @@ from ...scene.scratch import add_object
 from ...shading.library.wind import PERIOD
 from ...shading.studio import Studio, on_backdrop
 from ..common.plants.decoding import decoded
-from ..common.plants.filming import PIXELS, RATE, TO_SUN, framed, sheet, sheet_axes, wind_frames
+from ..common.plants.filming import PIXELS, RATE, SHEET_AXES, TO_SUN, framed, sheet, wind_frames
 from ..common.plants.rig import add_rig, dressed, moving_mesh
 from ..stored import Stored
 from .correcting import add_diagram
@@ -45,7 +45,7 @@ def preview(stored: Stored, model: Model, out: Path) -> list[Path]:
 def _add_plant(
     stored: Stored, mesh: Mesh, collection: bpy.types.Collection, scene: bpy.types.Scene, pose: Array, scale: float
 ) -> None:
-    controls = add_rig(stored, collection, scene, pose, float(np.ptp(mesh.positions, axis=0).max()), scale)
+    controls = add_rig(stored, collection, scene, pose, longest_side(mesh.positions), scale)
     add_object(collection, f"{stored.name} preview", moving_mesh(stored, mesh, controls, scale), pose)
 
 
@@ -55,5 +55,5 @@ def _parts_picture(stored: Stored, model: Model, center: Array, size: float) -> 
     studio, cells = sheet(model.scene, center, size, 2)
     bearing = skeleton.has_children | (skeleton.levels == 0)
     for pose, shown in zip(cells, (np.ones(skeleton.count, bool), bearing), strict=True):
-        add_diagram(studio.scene.collection, "Parts", mesh, skeleton, pose, shown, toward=sheet_axes()[2] * size)
+        add_diagram(studio.scene.collection, "Parts", mesh, skeleton, pose, shown, toward=SHEET_AXES[2] * size)
     return to_bytes(on_backdrop(studio.render(4 * PIXELS, 2 * PIXELS)))

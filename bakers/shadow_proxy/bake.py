@@ -10,7 +10,7 @@ from ...core.arrays import Array, normalized
 from ...core.baked import Baked, for_target, picked_data
 from ...core.channels import Channel
 from ...core.errors import InputError
-from ...core.mesh import Mesh, area_vectors
+from ...core.mesh import Mesh, area_vectors, triangle_areas
 from ...core.mips import MipChain
 from ...core.raster import silhouette_iou
 from ...core.texture import Content, Sampling, Texture, to_bytes
@@ -110,7 +110,7 @@ def plate_count(triangles: int, settings: Settings) -> int:
 def _cloud(samples: Samples, suns: Views, shadows: Array, count: int, size: int, run: Run) -> Proxy:
     run.progress.step(0.5, 0.6, "Laying plates")
     plates = plates_of(samples, suns, min(count, size**2 // TEXELS_A_PLATE))
-    area = np.linalg.norm(area_vectors(plates.corners), axis=1).sum()
+    area = triangle_areas(plates.corners).sum()
     needed = max(area / PACKED / (TEXEL * suns.pixel) ** 2, len(plates.corners) * TEXELS_A_PLATE)
     side = _power_of_two(math.sqrt(needed), size)
     uv = laid_out(plates.corners, side)
@@ -140,7 +140,7 @@ def _baked(proxy: Proxy, chosen: Array, source: Mesh, wind: WindData | None, iou
         maps=("color",),
     )
     data = picked_data(wind.vertex_data, at)
-    areas = [np.linalg.norm(area_vectors(each.positions[each.triangles]), axis=1).sum() for each in (mesh, source)]
+    areas = [each.areas().sum() for each in (mesh, source)]
     return Baked(
         {"color": Texture(proxy.pixels, Content.COLOR, Sampling(mipmaps=False)), **wind.textures},
         {"mesh": mesh},

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.mesh import Mesh, area_vectors
+from ...core.mesh import Mesh, triangle_areas
 from ..common.fitting.low import UV, Low
 from ..common.fitting.packing import packed
 
@@ -14,7 +14,7 @@ def laid_out(corners: Array, side: int) -> Array:
     They need no gutter between them: the carving sees what both read.
     """
     legs = np.log(np.linalg.norm(corners[:, 1:] - corners[:, :1], axis=2))
-    legs += (np.log(2 * np.linalg.norm(area_vectors(corners), axis=1)) - legs.sum(axis=1))[:, None] / 2
+    legs += (np.log(2 * triangle_areas(corners)) - legs.sum(axis=1))[:, None] / 2
     places = np.argsort(np.lexsort([legs[:, 1], np.round(legs[:, 0] * 4)]))
     charts, is_second = places // 2, (places % 2)[:, None, None]
     sizes = np.exp(np.stack([np.bincount(charts, each) / np.bincount(charts) for each in legs.T], axis=1))

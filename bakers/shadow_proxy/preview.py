@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.images import write_image
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, longest_side
 from ...core.poses import beside, placed
 from ...scene.controls import show_property
 from ...scene.merge import merged
@@ -35,7 +35,7 @@ COLORS = np.array([(245, 243, 235), (215, 60, 40), (40, 110, 220), (60, 62, 70)]
 def show(stored: Stored, model: Model, bearing: float, collection: bpy.types.Collection) -> None:
     """With a ground under both, and a sun unless the scene has one, or there would be no shadow to see."""
     points = model.points()
-    step, size = beside(points, bearing), float(np.ptp(points, axis=0).max())
+    step, size = beside(points, bearing), longest_side(points)
     pose = model.place() @ step
     _add_pair(collection, stored.name, *_live(stored, model, collection, model.scene, pose, model.scale), pose)
     middle = np.append(points.mean(axis=0)[:2] + step[:2, 3] / 2, points[:, 2].min() - 0.002 * size)
@@ -74,7 +74,7 @@ def _live(
         return at_rest(source, "Plant", source.materials), _proxy(stored, {}, scale)
     plant = source_of(stored, model)
     mesh = plant.mesh_in_blender("mesh")
-    controls = add_rig(stored, collection, scene, pose, float(np.ptp(mesh.positions, axis=0).max()), scale)
+    controls = add_rig(stored, collection, scene, pose, longest_side(mesh.positions), scale)
     return moving_mesh(plant, mesh, controls, scale), _proxy(stored, controls, scale)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.groups import group_means
-from ...core.mesh import area_vectors
+from ...core.mesh import triangle_areas
 from ...scene.merge import merged
 from ...scene.model import Model
 from ..common.plants.blowing import Wind
@@ -55,4 +55,4 @@ def _blown(stored: Stored) -> tuple[Array, Array, Array]:
     chosen = np.random.default_rng(0).permutation(count)[:MOST_TRIANGLES]
     corners = mesh.positions[mesh.triangles[chosen]]
     moves = drift(Wind(stored), corners, chosen[:, None] * 3 + np.arange(3), OTHER_GUSTS)
-    return corners.mean(axis=1), moves.mean(axis=1), np.linalg.norm(area_vectors(corners), axis=1)
+    return corners.mean(axis=1), moves.mean(axis=1), triangle_areas(corners)

@@ -26,7 +26,7 @@ from ...shading.library.toon import baked_finish, in_maps, line_color, ramp_row,
 from ...shading.material import constants
 from ..common.characters.kept_data import data_is_kept, without_mask
 from ..common.characters.looks import looks_of
-from ..common.characters.probing import Prober, scattered, triangle_areas
+from ..common.characters.probing import Prober, scattered
 from ..common.characters.roles import Role, roles_of
 from ..common.fitting.texels import Points
 from ..common.kept_mesh import mesh_is_kept
@@ -112,7 +112,7 @@ class Survey:
     def __init__(self, stored: Stored, mesh: Mesh, prober: Prober, legend: Legend) -> None:
         assert mesh.slots is not None
         self.stored, self.mesh, self.legend = stored, mesh, legend
-        areas = np.bincount(mesh.slots, triangle_areas(mesh))
+        areas = np.bincount(mesh.slots, mesh.areas())
         used = np.unique(mesh.slots)
         counts = np.maximum(PROBES * areas / max(areas.sum(), 1e-30), LEAST_PROBES).astype(int)[used]
         points = scattered(mesh, [np.flatnonzero(mesh.slots == each) for each in used], counts, stored.seed + 1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, longest_side
 from ..common.characters.map_settings import MapSettings
 from ..common.characters.probing import scattered
 from ..common.characters.roles import Role
@@ -44,7 +44,7 @@ def scalp_of(mesh: Mesh, roles: Array) -> Scalp | None:
         is_near = apart <= max(0.6 * reach, np.quantile(apart, 0.2))
     points = points[is_near]
     upper = points[points[:, 2] >= min(level, np.quantile(points[:, 2], 0.8))]
-    middle, size = np.median(upper, axis=0), max(float(np.ptp(upper, axis=0).max()), 1e-9)
+    middle, size = np.median(upper, axis=0), max(longest_side(upper), 1e-9)
     local = (upper - middle) / size
     center, radius, weights = _refitted(local, np.ones(len(upper)))
     for _ in range(7):

@@ -12,7 +12,7 @@ from ...core.groups import group_means, members
 from ...core.mesh import Mesh
 from ...scene.materials import used_nodes
 from ..common.characters.looks import Look
-from ..common.characters.probing import Probed, Prober, scattered, triangle_areas
+from ..common.characters.probing import Probed, Prober, scattered
 from ..common.characters.roles import Role
 from ..common.fitting.texels import Points
 from .colors import tones
@@ -73,7 +73,7 @@ def _keys(mesh: Mesh, roles: Array) -> Array:
 
 def pieces_of(mesh: Mesh, roles: Array, looks: list[Look], prober: Prober, most: int, seed: int) -> list[Piece]:
     keys, labels = np.unique(_keys(mesh, roles), return_inverse=True)
-    sets, areas = members(labels, len(keys)), np.bincount(labels, triangle_areas(mesh))
+    sets, areas = members(labels, len(keys)), np.bincount(labels, mesh.areas())
     counts = np.maximum(PROBES * areas / max(areas.sum(), 1e-30), LEAST_PROBES).astype(int)
     points = scattered(mesh, sets, counts, seed)
     probed, pieces, first = prober.at(points), [], 0

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.baked import Baked, Length
-from ...core.mesh import Mesh
+from ...core.mesh import Mesh, longest_side
 from ...core.targets import Target
 from ...core.vertex_data import first_free_uv
 from ...scene.materials import used_nodes
@@ -56,7 +56,7 @@ def bake(model: Model, settings: OutlineSettings, run: Run) -> Baked:
 
 def height_of(mesh: Mesh) -> float:
     """Its longest side, so that a dog or a sword is framed as a man is."""
-    return float(np.ptp(mesh.positions, axis=0).max())
+    return longest_side(mesh.positions)
 
 
 def reach_of(height: float, settings: OutlineSettings) -> float:

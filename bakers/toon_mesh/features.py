@@ -5,7 +5,7 @@ import numpy as np
 from ...core.arrays import Array, dots, normalized
 from ...core.edges import following, twins_of
 from ...core.groups import connected, group_max, group_min
-from ...core.mesh import area_vectors
+from ...core.mesh import area_vectors, longest_side
 from ..common.characters.roles import Role
 from .nearness import fading
 from .places import Places
@@ -27,7 +27,7 @@ def from_features(places: Places, roles: Array, reach: float) -> Array:
     shares = np.where(is_feature, 0.0, 1.0)
     if is_feature.any():
         sites = places.points[is_feature]
-        reach = reach or REACH * float(np.ptp(sites, axis=0).max())
+        reach = reach or REACH * longest_side(sites)
         is_near = ((places.points > sites.min(axis=0) - reach) & (places.points < sites.max(axis=0) + reach)).all(1)
         near = np.flatnonzero(is_near & is_skin & ~is_feature)
         shares[near] = fading(reach, sites, np.zeros(len(sites)), places.points[near], np.zeros(len(near)))

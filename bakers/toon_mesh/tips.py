@@ -4,7 +4,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.groups import connected, group_sums
-from ...core.mesh import area_vectors, surface_samples
+from ...core.mesh import surface_samples, triangle_areas
 from .nearness import fading, one_a_cell, pairs_within
 from .places import Places
 
@@ -27,7 +27,7 @@ def from_tips(places: Places, is_hair: Array, reach: float) -> tuple[Array, int]
         return shares, 0
     locks = connected(len(points), triangles[:, :2].ravel(), triangles[:, 1:].ravel())
     tried = one_a_cell(points, locks, PROBE * size / 4)
-    discs = np.linalg.norm(area_vectors(points[triangles]), axis=1).sum() / (np.pi * (PROBE * size) ** 2)
+    discs = triangle_areas(points[triangles]).sum() / (np.pi * (PROBE * size) ** 2)
     samples, owners = surface_samples(points[triangles], int(np.clip(SAMPLES_A_DISC * discs, 1, MOST_SAMPLES)))
     held = locks[triangles[owners, 0]]
     rough = _ways_back(PROBE * size, points[tried], locks[tried], samples[::FEWER], held[::FEWER])

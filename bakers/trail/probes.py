@@ -6,6 +6,7 @@ import numpy as np
 from mathutils.bvhtree import BVHTree
 
 from ...core.arrays import Array, blocks
+from ..common.surface_trees import surface_tree
 from .movers import Swept
 from .sheet import ground_mesh
 from .stage import Stage
@@ -29,7 +30,7 @@ class Passing(NamedTuple):
 def ground_tree(stage: Stage) -> BVHTree:
     """About the map's corner, since it works in single precision."""
     ground = ground_mesh(stage)
-    return BVHTree.FromPolygons((ground.positions - corner_of(stage)).tolist(), ground.triangles.tolist())
+    return surface_tree(ground.positions - corner_of(stage), ground.triangles)
 
 
 def corner_of(stage: Stage) -> Array:

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 from mathutils import Vector
-from mathutils.bvhtree import BVHTree
 
 from ...core.arrays import Array
 from ...core.findings import Finding, at_most
+from ..common.surface_trees import loose_tree
 from ..common.winds.comparing import differences, rms
 from ..common.winds.storing import Layout, WindFile
 from ..declaration import Sources
@@ -92,7 +92,7 @@ def _enclosed(triangles: Array, layout: Layout, most: int) -> Array:
     if not cells.size:
         return cells
     places = np.column_stack([x[cells[2]], y[cells[1]], z[cells[0]]])
-    tree = BVHTree.FromPolygons(corners.tolist(), np.arange(len(corners)).reshape(-1, 3).tolist())
+    tree = loose_tree(corners)
 
     def leaves(place: Vector, way: Vector) -> bool:
         depth, (hit, normal, *_) = 0, tree.ray_cast(place, way)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...core.arrays import Array, dots
-from ...core.mesh import area_vectors
+from ...core.mesh import triangle_areas
 from ...core.motion import Body
 
 GRIP = 40.0
@@ -49,7 +49,7 @@ class Mover:
         self.triangles = self.body.shape(sample).triangles
         largest = self.body.matrices[np.abs(np.linalg.det(self.body.matrices)).argmax()]
         corners = _placed(self.body.shape(sample).points, largest)[self.triangles]
-        areas = np.cumsum(np.append(0, np.linalg.norm(area_vectors(corners), axis=1)))
+        areas = np.cumsum(np.append(0, triangle_areas(corners)))
         count = int(np.clip(POINTS_A_CELL * areas[-1] / self.cell**2, LEAST_POINTS, MOST_POINTS)) * (areas[-1] > 0)
         self.corners = self.triangles[np.searchsorted(areas, (np.arange(count) + 0.5) * areas[-1] / max(count, 1)) - 1]
         self.weights, self.moments = self.random.dirichlet((1, 1, 1), count), self.random.random((count, 1))

@@ -11,7 +11,7 @@ from ....core.apng import write_animation
 from ....core.arrays import Array, normalized
 from ....core.baked import target_matrix
 from ....core.images import write_image
-from ....core.mesh import Mesh
+from ....core.mesh import Mesh, longest_side
 from ....core.poses import placed
 from ....core.texture import to_bytes
 from ....scene import meshes
@@ -125,7 +125,7 @@ def _save(stored: Stored, material: Material, model: Model, posed: Array, path: 
     scene, turn = studio.scene, front_angle(stored) - TURN
     bpy.data.objects.remove(next(each for each in scene.objects if each.type == "LIGHT"))
     scene.frame_end = round(8 * scene.render.fps / scene.render.fps_base)
-    center, size = (posed.min(axis=0) + posed.max(axis=0)) / 2, float(np.ptp(posed, axis=0).max())
+    center, size = (posed.min(axis=0) + posed.max(axis=0)) / 2, longest_side(posed)
     studio.aim(tuple(center + np.array([np.sin(turn), -np.cos(turn), 0.06]) * 3 * size), tuple(center))
     driven.lens(scene, stored.target.conventions.units_per_metre)
     in_metres = replace(model, origin=np.zeros(3), scale=1.0, scene=scene)

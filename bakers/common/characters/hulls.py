@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ....core.arrays import Array
-from ....core.mesh import Mesh
+from ....core.mesh import Mesh, longest_side
 from ....core.texture import Texture
 from ....core.vertex_data import unpacked
 from ....scene.materials import used_nodes
@@ -57,7 +57,7 @@ def hull_of(
     given = {"lens": VIEWPORT_LENS, **decoded, **values}
     cut_outs = [_cut_out(each) for each in mesh.materials]
     white = texture_image("White", Texture(np.full((1, 1, 3), 255, np.uint8)))
-    reach = 0.1 * float(np.ptp(mesh.positions, axis=0).max()) / world_scale
+    reach = 0.1 * longest_side(mesh.positions) / world_scale
 
     def made(image: bpy.types.Image | None) -> bpy.types.Material:
         bindings = stored.bindings(material, given, {"color": image or white})

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.channels import Channel
-from ....core.mesh import Mesh, area_vectors
+from ....core.mesh import Mesh
 from ....core.rays import Rays
 from ....scene.capture import Capture
 from ....scene.model import Model
@@ -53,16 +53,12 @@ class Prober:
         return np.where(hits.coverage[:, None] > 0.5, hits.values[Channel.POSITION] + self.middle, np.nan)
 
 
-def triangle_areas(mesh: Mesh) -> Array:
-    return np.linalg.norm(area_vectors(mesh.positions[mesh.triangles]), axis=1)
-
-
 def scattered(mesh: Mesh, triangles: list[Array], counts: Array, seed: int) -> Points:
     """So many points on each set of triangles, evenly by area.
 
     They are the same points if faces are reordered, doubled or mirrored, or else a smooth texture's parts would change.
     """
-    random, areas, keys = np.random.default_rng(seed), triangle_areas(mesh) + 1e-30, _corner_keys(mesh)
+    random, areas, keys = np.random.default_rng(seed), mesh.areas() + 1e-30, _corner_keys(mesh)
     ordered = [some[np.argsort(keys[some].sum(axis=1))] for some in triangles]
     chosen = np.concatenate(
         [some[_evenly(areas[some], count, random)] for some, count in zip(ordered, counts, strict=True)]

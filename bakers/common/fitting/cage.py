@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....core.arrays import Array, blocks, dots, normalized
-from ....core.mesh import area_vectors, edge_vectors
+from ....core.mesh import area_vectors, edge_vectors, triangle_areas
 from ....core.raster import runs
 from ....core.rays import Rays
 from ....core.views import axes_toward
@@ -15,7 +15,7 @@ SAMPLES = 600
 
 def sampled(source: Array) -> Array:
     """Points spread evenly over some triangles."""
-    areas = np.cumsum(np.linalg.norm(area_vectors(source), axis=1))
+    areas = np.cumsum(triangle_areas(source))
     chosen = np.searchsorted(areas, (np.arange(SAMPLES) + 0.5) / SAMPLES * areas[-1])
     return np.einsum("ni,nij->nj", np.random.default_rng(0).dirichlet(np.ones(3), SAMPLES), source[chosen])
 

@@ -7,6 +7,7 @@ from mathutils.bvhtree import BVHTree
 from ....core.arrays import Array
 from ....core.raster import pixel_points
 from ....core.views import Views, spread_directions
+from ..surface_trees import surface_tree
 from .low import welded
 from .pictures import SIDES, both_sides
 
@@ -42,11 +43,7 @@ class Gauge:
 
 
 def tree_of(triangles: Array) -> BVHTree:
-    return bvh_of(*welded(triangles))
-
-
-def bvh_of(points: Array, indices: Array) -> BVHTree:
-    return BVHTree.FromPolygons(points.tolist(), indices.tolist(), all_triangles=True)
+    return surface_tree(*welded(triangles))
 
 
 def _worst(points: Array, tree: BVHTree) -> float:

@@ -63,7 +63,7 @@ def texels_of(mesh: Mesh, size: int) -> tuple[Points, Array]:
 
 def texel_width(mesh: Mesh, size: int) -> float:
     """On the mesh, on average."""
-    area = np.linalg.norm(area_vectors(mesh.positions[mesh.triangles]), axis=1).sum()
+    area = mesh.areas().sum()
     return float(np.sqrt(area / max(np.abs(uv_areas(next(iter(mesh.uvs.values())))).sum(), 1e-30)) / size)
 
 

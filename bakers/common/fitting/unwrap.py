@@ -7,7 +7,7 @@ import numpy as np
 from ....core.arrays import Array, dots, normalized
 from ....core.edges import fans, patches
 from ....core.groups import group_min, group_sums
-from ....core.mesh import Mesh, area_vectors
+from ....core.mesh import Mesh, triangle_areas
 from ....core.tangents import exported_vertices
 from ....core.views import axes_toward
 from .flatten import flattened, overlap
@@ -46,7 +46,7 @@ def unwrapped(positions: Array, triangles: Array, normals: Array | None = None) 
 
 def has_area(corners: Array) -> Array:
     """For each triangle, as a file's 32-bit floats will hold it."""
-    areas = np.linalg.norm(area_vectors(corners.astype(np.float32).astype(np.float64)), axis=1)
+    areas = triangle_areas(corners.astype(np.float32).astype(np.float64))
     return areas > 1e-9 * areas.max()
 
 

@@ -9,7 +9,7 @@ from ....core.arrays import Array, distinct_rows
 from ....core.baked import target_matrix
 from ....core.domes import sphere_mesh
 from ....core.mesh import Mesh
-from ....core.poses import placed
+from ....core.poses import looking_down, placed
 from ....core.texture import to_bytes
 from ....scene import meshes
 from ....scene.scratch import scratch_data
@@ -23,6 +23,7 @@ START = 9.0
 """In seconds. A gust comes and goes after it."""
 TO_SUN = (-0.5, -0.6, 0.62)
 TILT = 0.25
+SHEET_AXES = looking_down(TILT)
 LOW = STURDY / 2
 BREEZE = (0.8, 0.2, 0.0)
 
@@ -46,7 +47,7 @@ class Puppet:
 def framed(mesh: Mesh) -> tuple[Array, float]:
     """The centre and the width of a picture that holds it."""
     center = (mesh.positions.min(axis=0) + mesh.positions.max(axis=0)) / 2
-    size = 2 * float(np.abs((mesh.positions - center) @ sheet_axes()[:2].T).max())
+    size = 2 * float(np.abs((mesh.positions - center) @ SHEET_AXES[:2].T).max())
     height = float(np.ptp(mesh.positions[:, 2]))
     size = max(size, 1.4 * height * (height < LOW))  # Trampled, it spreads.
     return center, size
@@ -76,15 +77,10 @@ def wind_frames(stored: Stored, mesh: Mesh, scene: bpy.types.Scene, center: Arra
     return frames
 
 
-def sheet_axes() -> Array:
-    """Right, up, and towards the camera."""
-    return np.array([[1, 0, 0], [0, np.sin(TILT), np.cos(TILT)], [0, -np.cos(TILT), np.sin(TILT)]])
-
-
 def sheet(scene: bpy.types.Scene, center: Array, size: float, columns: int) -> tuple[Studio, list[Array]]:
     """A studio that looks at a row of cells, and the pose that puts the plant into each. A render costs seconds."""
     studio = Studio("Sheet", scene, TO_SUN, shadows=False, samples=3)
     studio.scene.render.film_transparent = True
-    (right, _, toward), side = sheet_axes(), 1.2 * size
+    (right, _, toward), side = SHEET_AXES, 1.2 * size
     studio.aim(tuple(toward * 4 * size), (0, 0, 0), ortho_width=side * columns)
     return studio, [placed(right * side * (column - (columns - 1) / 2) - center) for column in range(columns)]

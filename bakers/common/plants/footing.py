@@ -6,6 +6,7 @@ import numpy as np
 
 from ....core.arrays import Array
 from ....core.groups import group_max, group_means, group_min
+from ....core.mesh import longest_side
 from ..parts import Parts
 from .ends import ORIGIN, SIDES, SLAB, Ends
 from .forks import ROOTS
@@ -113,7 +114,7 @@ def _feet(parts: Parts, shapes: Shapes, is_wanted: Array) -> Array:
 def _ground(parts: Parts, shapes: Shapes, bases: Array, counted: Array) -> Array:
     """Its height under each part. Under a field, it may slope."""
     level, usual = _level(parts, shapes, counted), np.median(shapes.lengths)
-    corner, width = bases[:, :2].min(axis=0), float(np.ptp(bases[:, :2], axis=0).max())
+    corner, width = bases[:, :2].min(axis=0), longest_side(bases[:, :2])
     if width <= 4 * usual:
         return np.full(parts.count, level)
     cells = tuple(((bases[:, :2] - corner) * ((CELLS - 1) / width)).astype(np.intp).T)

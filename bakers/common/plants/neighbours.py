@@ -4,11 +4,11 @@ import itertools
 from operator import itemgetter
 
 import numpy as np
-from mathutils.bvhtree import BVHTree
 from mathutils.kdtree import KDTree
 
 from ....core.arrays import Array
 from ..parts import at_triangles
+from ..surface_trees import as_tuples
 
 MOST_CELLS = 256
 
@@ -40,12 +40,6 @@ def pairs_within(centers: Array, radii: Array, points: Array) -> tuple[Array, Ar
     return pairs[:, 0].astype(np.intp), pairs[:, 1].astype(np.intp), pairs[:, 2]
 
 
-def surface_tree(points: Array, triangles: Array) -> BVHTree:
-    """Its faces are numbered as the triangles are."""
-    used, corners = np.unique(triangles, return_inverse=True)
-    return BVHTree.FromPolygons(as_tuples(points[used]), as_tuples(corners), all_triangles=True)
-
-
 def may_be_near(points: Array, triangles: Array, centers: Array, reach: float) -> Array:
     """True for every triangle within reach of a centre, and for some more. A table of sums counts those in its box."""
     corner, sizes = centers.min(axis=0), np.ptp(centers, axis=0)
@@ -62,9 +56,3 @@ def may_be_near(points: Array, triangles: Array, centers: Array, reach: float) -
         return np.diff(np.diff(np.diff(table[x[:, None, None], y[:, None], z], axis=0), axis=1), axis=2).ravel() > 0
 
     return at_triangles(is_near, points, triangles)
-
-
-def as_tuples(values: Array) -> list[tuple]:
-    """Rows of three, which mathutils reads faster than arrays, and the garbage collector soon ignores."""
-    items = iter(values.ravel().tolist())
-    return list(zip(*itertools.repeat(items, 3), strict=True))

@@ -8,7 +8,8 @@ from mathutils.bvhtree import BVHTree
 
 from ....core.arrays import Array, dots
 from ..parts import Parts
-from .neighbours import as_tuples, may_be_near, surface_tree
+from ..surface_trees import as_tuples, part_tree
+from .neighbours import may_be_near
 from .shapes import Shapes
 
 BURIED = 0.1
@@ -76,7 +77,7 @@ class Supports:
         return self._search_among(self.triangles)
 
     def _search_among(self, triangles: Array) -> tuple[BVHTree, Array]:
-        return surface_tree(self.parts.points, self.parts.triangles[triangles]), triangles
+        return part_tree(self.parts.points, self.parts.triangles[triangles]), triangles
 
     def _contacts(self, points: Array, triangles: Array, distances: Array) -> Contacts:
         parts, shapes = self.parts, self.shapes

@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ....core.arrays import Array, eased, normalized
+from ....core.arrays import Array, eased, mixed, normalized
 from ....core.images import write_image
 from ....core.noise import read_tile, tiling_noise
 from ....core.panoramas import panorama_directions
@@ -92,17 +92,13 @@ def _sky(to_sun: Array) -> Array:
     """A flat layer of clouds over a gradient. Under the horizon it is mirrored and dimmed, as the sea would show it."""
     directions = panorama_directions(2048, 1024)[:512].astype(np.float32)
     up = directions[..., 2:]
-    clear = _mixed(_mixed(ZENITH, BLUE, np.exp(-3.0 * up)), HAZE, np.exp(-11 * up))
+    clear = mixed(mixed(ZENITH, BLUE, np.exp(-3.0 * up)), HAZE, np.exp(-11 * up))
     clear += np.exp(14 * (directions @ to_sun - 1))[..., None] * (0.4, 0.4, 0.34)
     noise = tiling_noise((CLOUD_TEXELS,) * 2, 44, np.random.default_rng(3), 5, 0.62)
     places = directions[..., :2] / (up + 0.22) * 80
     toward = places + normalized(to_sun[:2]) * 4
     density, sunward = (read_tile(noise, each[..., :1], each[..., 1:]) for each in (places, toward))
-    clouds = _mixed(CLOUD_SHADED, CLOUD_LIT, np.clip(1 + 0.5 * (density - sunward) - 0.4 * (density - 0.7), 0, 1))
+    clouds = mixed(CLOUD_SHADED, CLOUD_LIT, np.clip(1 + 0.5 * (density - sunward) - 0.4 * (density - 0.7), 0, 1))
     cover = eased((density - 0.35) / 1.1)
-    upper = _mixed(clear, clouds, cover * (1 - np.exp(-22 * up)) * np.exp(-((up / 0.3) ** 4)))
+    upper = mixed(clear, clouds, cover * (1 - np.exp(-22 * up)) * np.exp(-((up / 0.3) ** 4)))
     return np.concatenate([upper, (clear * (0.3 + 0.7 * np.exp(-12 * up)))[::-1]])
-
-
-def _mixed(first: Any, second: Any, share: Array) -> Array:
-    return first + np.subtract(second, first) * share
