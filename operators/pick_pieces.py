@@ -5,6 +5,7 @@ import bpy
 
 from ..addon.jobs import active_job
 from ..bakers import baker_of
+from ..core.errors import InputError
 from .base import PiecesOperator, Status, view_of
 
 
@@ -17,6 +18,9 @@ class BAKEHOUSE_OT_pick_pieces(PiecesOperator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         return super().poll(context) and view_of(context) is not None
+
+    def act(self, context: bpy.types.Context) -> Status:
+        raise InputError("Pick Pieces needs clicks. From a script, call destroy_pieces.")
 
     def invoke(self, context: Any, event: bpy.types.Event) -> Status:
         def start() -> Status:

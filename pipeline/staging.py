@@ -202,12 +202,22 @@ def _is_foreign(record: Path) -> bool:
     return False
 
 
+def _committed_bake(ready: Path) -> Bake | None:
+    """A record that the system will not let us read just now is not a damaged one."""
+    try:
+        return read_bake(ready)
+    except InputError as error:
+        if isinstance(cause := error.__cause__, OSError) and not isinstance(cause, FileNotFoundError):
+            raise cause from None
+        return None
+
+
 def _finish_move(folder: Path) -> None:
     """Safe to interrupt and to run again at any point. What has no usable record is thrown away."""
     ready = beside(folder, COMMITTED)
     if not ready.is_dir():
         return
-    if bake := earlier_bake(ready):
+    if bake := _committed_bake(ready):
         folder.mkdir(exist_ok=True)
         kept = {folded(file.path.name): file.path.name for file in bake.files.values()}
         # Sidecars go first, so that an engine which watches the folder imports each file rightly at once.

@@ -53,6 +53,20 @@ def test_a_tuned_godot_material_survives_a_bake_that_has_nothing_new_for_it(reba
     assert rebake(target="godot", size=64).is_intact and material.read_bytes() == tuned
 
 
+def test_a_committed_bake_waits_while_its_record_cannot_be_read(rebake, tmp_path, monkeypatch):
+    read = Path.read_bytes
+
+    def held(path):
+        if path.name == "bake.json" and path.parent.name.endswith("-ready"):
+            raise OSError(errno.EIO, "Input/output error")
+        return read(path)
+
+    with monkeypatch.context() as patch, pytest.raises(api.BakeError, match="The new bake is whole"):
+        patch.setattr(Path, "read_bytes", held)
+        rebake(size=64)
+    assert api.load(tmp_path / "oak").job.settings.size == 64
+
+
 def test_line_ends_that_git_changed_are_no_edit(rebake, tmp_path):
     for path in (tmp_path / "oak" / "bake.json", tmp_path / "oak" / "oak_shader.glsl"):
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
