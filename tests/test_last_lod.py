@@ -341,3 +341,9 @@ def test_in_eevee_the_lod_is_lit_like_its_source(run, copied):
 def test_the_sample_bakes_and_passes_its_check(run):
     code, out, _ = run("bake", SAMPLE, "--out", "sample", "--only", "doorway_chain", "--check")
     assert code == 0 and "check passed" in out
+
+
+@pytest.mark.slow
+def test_a_long_row_of_pieces_records_its_whole_error(tmp_path):
+    bpy.ops.wm.open_mainfile(filepath=str(SAMPLE))
+    assert not failed(api.bake("last-lod", bpy.context.scene.collection, out=tmp_path, size=64))

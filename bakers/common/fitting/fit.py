@@ -94,12 +94,18 @@ class Fitter:
 
     def low(self, candidate: Candidate) -> Low:
         low = candidate.unwrapped.low
-        error = self._gauge.error(low.mesh.positions[low.mesh.triangles]) * self.subject.size
+        corners = low.mesh.positions[low.mesh.triangles]
+        error = max(self._gauge.error(corners), self._askew_gauge.error(corners)) * self.subject.size
         return replace(low, mesh=self.mesh(candidate), error=error, unlikeness=candidate.judged.loss)
 
     @cached_property
     def _gauge(self) -> Gauge:
         return Gauge(self.subject.triangles)
+
+    @cached_property
+    def _askew_gauge(self) -> Gauge:
+        """For errors that are recorded. The other has a view along X, which flatters a long row of parts."""
+        return Gauge(self.subject.triangles, turn=0.5)
 
     def _within(self, error: float, candidates: list[Candidate], under_cap: str = "") -> list[Candidate]:
         lows = [self.low(each) for each in candidates]
@@ -202,7 +208,10 @@ class Fitter:
     def _holds(self, judged: Judged, error: float) -> bool:
         if judged.blocked or judged.cracks or (not error and judged.silhouette > 1 - HELD_SILHOUETTE):
             return False
-        return self._gauge.error(judged.shape.corners) <= (error or HELD_ERROR) and is_sound(judged.shape, self.subject)
+        corners = judged.shape.corners
+        if self._gauge.error(corners) > (error or HELD_ERROR) or (error and self._askew_gauge.error(corners) > error):
+            return False
+        return is_sound(judged.shape, self.subject)
 
 
 def _with_a_sweep(rung: list[tuple[str, Judged]]) -> list[tuple[str, Judged]]:
