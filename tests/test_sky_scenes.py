@@ -128,6 +128,17 @@ def test_darkness_is_refused_with_its_cause(tmp_path):
         baked(tmp_path, samples=1, denoise=True)
 
 
+def test_a_black_sky_is_not_refused_where_a_small_trial_would_miss_its_sun(tmp_path, monkeypatch):
+    monkeypatch.setattr(looking, "TRIAL_PAST", 0)
+    monkeypatch.setattr(looking, "DEPTH_WIDTH", 2)
+    world = bpy.context.scene.world = bpy.data.worlds.new("Space")
+    nodes = Nodes(versions.empty_tree(world))
+    ray = nodes.vector("NORMALIZE", nodes.add("TexCoord").outputs["Generated"])
+    is_sun = nodes.math("LESS_THAN", nodes.vector("DISTANCE", ray, tuple(SUN)), 0.05)
+    nodes.add("OutputWorld", nodes.value("Background", (1.0, 1.0, 1.0), is_sun))
+    assert shown(baked(tmp_path)).max() > 0.1
+
+
 def test_windows_and_furniture_do_not_move_a_wall():
     rays = directions(128)
     depths = (np.where(rays > 0, (2.5, 2, 1.8), (-1.5, -4, -1.2)) / rays).min(axis=2)

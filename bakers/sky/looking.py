@@ -10,6 +10,7 @@ from ...core.errors import InputError
 from ...core.panoramas import centers, integral
 from ...core.progress import Progress
 from ...scene import versions
+from ...scene.lighting import light_nodes
 from ...scene.lit_scene import lit_scene
 from ...scene.model import Model
 from ...scene.portal import render_passes
@@ -57,7 +58,7 @@ class Lookout:
 
     def radiance(self, width: int, samples: int, seed: int, progress: Progress, denoise: bool = False) -> Radiance:
         self.scene.cycles.seed, walls = 0, self._walls()
-        if width**2 // 2 * (samples or SAMPLES) > TRIAL_PAST * LEAST_RAYS:
+        if width**2 // 2 * (samples or SAMPLES) > TRIAL_PAST * LEAST_RAYS and not self._may_be_starry():
             self._lit_mean(self._whole(DEPTH_WIDTH * 2, UNDENOISED_SAMPLES, seed, False, Progress()))
         progress.report(0.1)
         denoise = denoise and bool(self.lighting.parts)
@@ -127,6 +128,10 @@ class Lookout:
         scene.render.resolution_x, scene.render.resolution_y = len(columns), height
         scene.cycles.samples, scene.cycles.use_denoising = samples, denoise
         return {name: each.reshape(height, len(columns), -1)[::-1] for name, each in render_passes(scene).items()}
+
+    def _may_be_starry(self) -> bool:
+        """Then all its light may lie between a trial's rays. A plain world is a Background and an output."""
+        return not self.lighting.parts and len(light_nodes(self.scene.world)) > 2
 
     def _lit_mean(self, panorama: Array) -> float:
         """Its mean luminance. One that is dark is refused."""
