@@ -9,9 +9,10 @@ from ..core.arrays import Array
 from ..core.rays import Rays
 from .light_meter import BOUNCED_RAYS, even_sky, set_paths
 from .light_passes import pass_of, switch_passes
+from .lighting import even_light, materials_of
 from .lit_scene import hide_from, lit_scene
 from .materials import used_nodes
-from .matte import matte
+from .matte import glows, matte
 from .model import Lighting, Model
 from .portal import Portal
 
@@ -32,8 +33,13 @@ class Paths(NamedTuple):
 
 def tells_rays_apart(model: Model, lighting: Lighting) -> bool:
     """Cycles takes these rays for the camera's, so a material with a Light Path node may show them something else."""
-    materials = {each for parts in lighting.parts.values() for part in parts for each in part.mesh.materials}
-    return any(node.type == "LIGHT_PATH" for each in materials for node in used_nodes(each, model.engine))
+    return any(node.type == "LIGHT_PATH" for each in materials_of(lighting) for node in used_nodes(each, model.engine))
+
+
+def plain_sky(model: Model, lighting: Lighting, sky: float) -> float | None:
+    """The brightest channel of the sky, if that is even and nothing glows: then these rays can see no other light."""
+    has_glow = any(glows(each, model.engine) for each in materials_of(lighting))
+    return None if has_glow else sky or even_light(lighting.world)
 
 
 def _span(model: Model, lighting: Lighting, points: Array) -> Array:

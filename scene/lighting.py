@@ -53,6 +53,19 @@ def light_nodes(owner: Any) -> list[Any]:
     return list(upstream(owner.node_tree.get_output_node("CYCLES") or owner.node_tree.get_output_node("EEVEE")))
 
 
+def even_light(world: Any) -> float | None:
+    """The brightest channel of a world that is one colour all round. None for any other."""
+    nodes = light_nodes(world)
+    if [node.type for node in nodes] == ["OUTPUT_WORLD", "BACKGROUND"]:
+        color, strength = nodes[1].inputs[:2]
+        return max(color.default_value[:3]) * strength.default_value
+    return None if len(nodes) > 1 else max(world.color) if world and not nodes else 0.0
+
+
+def materials_of(lighting: Lighting) -> set[bpy.types.Material | None]:
+    return {each for parts in lighting.parts.values() for part in parts for each in part.mesh.materials}
+
+
 def _scenario(scene: Any, name: str, names: Sequence[str]) -> tuple[set[bpy.types.Object], bpy.types.World | None]:
     """A view layer is taken as it renders. A collection is switched on, and the other scenarios' are switched off."""
     layer: Any = scene.view_layers.get(name) or first_view_layer(scene)

@@ -88,7 +88,7 @@ def test_each_volume_has_its_own_turn_and_density_and_the_densest_leads(bake, mo
     renders, render = [], portal.render
     monkeypatch.setattr(portal, "render", lambda scene: renders.append(render(scene)))
     baked = bake(far_plane(), target="unreal")
-    assert len(renders) == 3  # One for each part of the light, and none for a probe or a volume.
+    assert len(renders) == 2  # One for the rays and one for the lamp, and none for a probe or a volume.
     assert [each["counts"] for each in read_files(baked).baked.documents["layout"]["volumes"]] == [[8, 4, 2], [3, 3, 2]]
     bpy.context.view_layer.update()
     matrix = np.array(dense.matrix_world)

@@ -14,7 +14,7 @@ from ...core.progress import Progress
 from ...core.rays import Rays
 from ...core.views import axes_toward
 from ...scene.light_meter import RAYS_AT_ONCE, Meter, Setup, Share, kinds_of_lamp
-from ...scene.light_rays import tells_rays_apart
+from ...scene.light_rays import plain_sky, tells_rays_apart
 from ...scene.model import Lighting, Model
 from ...scene.scratch import scratch_data
 from .harmonics import FACETS, noise_of
@@ -25,6 +25,8 @@ MOST_NOISE, FURTHER = 0.12, 15
 """A probe that is noisier gets so many times its paths again."""
 MOST_MISSED = 0.01
 """Of a probe's light."""
+OPEN = 0.2
+"""The share of its view that is sky."""
 MOST_DIRECTIONS, PATHS_AT_ONCE = 8192, 1 << 20
 LEAST_RADIUS = 4e-6
 """Of a speck, as a share of its distance from the origin. Single floats would bend a smaller one's facets."""
@@ -68,12 +70,22 @@ class Gatherer:
             batches.append(looked_round(self.model, self.lighting, points[some], self.settings, self.seed + some.start))
             progress.report(0.7 * some.stop / len(points))
         own, bounced, deviation = map(np.concatenate, zip(*batches, strict=True))
-        if len(missed := _missed(own, self._on_facets(points, Share.REST, 0, samples // 4, Progress()), bounced)):
-            own[missed] = self._on_facets(points[missed], Share.REST, 0, 2 * samples, Progress())
+        if len(unsure := self._unsure(own)):
+            roughly = self._on_facets(points[unsure], Share.REST, 0, samples // 4, Progress())
+            if len(missed := unsure[_missed(own[unsure], roughly, bounced[unsure])]):
+                own[missed] = self._on_facets(points[missed], Share.REST, 0, 2 * samples, Progress())
         if self.settings.direct and self.lighting.lamps:
             own += self._on_facets(points, Share.LAMPS, 0, samples // 2, progress.step(0.8, 1.0))
         light = own + bounced
         return light, np.hypot(deviation, noise_of(own) * _brightness(own)) / np.maximum(_brightness(light), 1e-20)
+
+    def _unsure(self, own: Array) -> Array:
+        """The probes for which a source could fit between the rays. One under an open, even sky has none."""
+        level = plain_sky(self.model, self.lighting, self.settings.sky)
+        if level is None:
+            return np.arange(len(own))
+        seen: Array = own.mean(axis=1).max(axis=1)
+        return np.flatnonzero(seen < OPEN * level)
 
     def _on_facets(self, points: Array, share: Share, bounces: int, samples: int, progress: Progress) -> Array:
         farthest = float(np.abs(self.model.to_world(points)).max()) * self.model.scale

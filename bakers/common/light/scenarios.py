@@ -7,7 +7,7 @@ import numpy as np
 from ....core.arrays import Array
 from ....core.baked import LARGEST_HALF
 from ....core.errors import InputError
-from ....scene.lighting import light_nodes
+from ....scene.lighting import even_light, materials_of
 from ....scene.matte import glows
 from ....scene.model import Lighting, Model
 
@@ -28,11 +28,9 @@ def listed(model: Model, roles: tuple[str, ...]) -> list[dict[str, Any]]:
 def require_sources(model: Model, settings: Any) -> None:
     """Before any work."""
     for lighting in model.lightings:
-        materials = {each for parts in lighting.parts.values() for part in parts for each in part.mesh.materials}
         has_lamp = any(lamp.data.energy > 0 for lamp in list[Any](lighting.lamps))
-        if not (
-            settings.sky or has_lamp or _may_shine(lighting.world) or any(glows(m, model.engine) for m in materials)
-        ):
+        has_sky = settings.sky or (even := even_light(lighting.world)) is None or even > 0
+        if not (has_lamp or has_sky or any(glows(each, model.engine) for each in materials_of(lighting))):
             raise InputError(
                 f"{_called(lighting)} has no light: no lamp, no sky, and no material that glows. "
                 "Add one, or give --sky 1 for an even white sky."
@@ -58,11 +56,3 @@ def require_lit(light: Array, lighting: Lighting, settings: Any, what: str) -> N
 
 def _called(lighting: Lighting) -> str:
     return f"the scenario {lighting.name!r}" if lighting.name else "the scene"
-
-
-def _may_shine(world: Any) -> bool:
-    nodes = light_nodes(world)
-    if [node.type for node in nodes] == ["OUTPUT_WORLD", "BACKGROUND"]:
-        color, strength = nodes[1].inputs[:2]
-        return strength.default_value > 0 and any(color.default_value[:3])
-    return len(nodes) > 1 if nodes else bool(world and any(world.color))
