@@ -18,7 +18,8 @@ from bakehouse import api
 from bakehouse.bakers.common.light.obstacles import Obstacles
 from bakehouse.bakers.light_probes.harmonics import shown
 from bakehouse.bakers.lightmap.checks import light_at
-from bakehouse.bakers.lightmap.seams import seams_of
+from bakehouse.bakers.lightmap.seams import seams_of, without_creases
+from bakehouse.bakers.lightmap.texels import texels_of
 from bakehouse.bakers.lightmap.unwrap import lightmap_uvs
 from bakehouse.core.arrays import Array, normalized
 from bakehouse.core.baked import blender_matrix
@@ -132,8 +133,12 @@ def dungeon(out: Path) -> None:
     bake, times = timed(lambda: api.bake("lightmap", list(scene.objects), out=out, samples=SAMPLES))
     stored, (leak, leaking) = read_files(bake), cell_leak(bake)
     mesh = stored.mesh_in_blender("mesh")
-    sides = light_at(stored, 0, seams_of(mesh, lightmap_uvs(mesh), stored.settings.size).uv).sum(axis=2)
+    uv, size, faces = lightmap_uvs(mesh), stored.settings.size, normalized(area_vectors(mesh.positions[mesh.triangles]))
+    every = seams_of(mesh, uv, size)
+    gentle = without_creases(every, texels_of(mesh, uv, size), faces)
+    sides = light_at(stored, 0, gentle.uv).sum(axis=2)
     row = times | {"leak": leak, "share with 1%": leaking, "seam gap, %": error(sides[:, 0], sides[:, 1])}
+    row["seams left sharp"] = 1 - len(gentle.uv) / len(every.uv)
     print_table("The dungeon's hall, 512², 16 samples", {"lightmap": row | bake.metrics})
     assert api.check(bake).passed
 
