@@ -30,7 +30,7 @@ def capped(tmp_path_factory):
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
             processes.append(subprocess.Popen([sys.executable, "-m", "limits", root], env=variables, **pipes))
         print(name, file=processes[-1].stdin, flush=True)
-        answer = processes[-1].stdout.readline()
+        answer = next((line for line in processes[-1].stdout if line.startswith("{")), "")  # Blender may greet first.
         assert answer, f"it passed a cap (SIGPROF, -27, is that on CPU time) or crashed: {processes[-1].wait()}"
         return json.loads(answer)
 
