@@ -78,7 +78,7 @@ def add_sun(collection: bpy.types.Collection, to_sun: tuple[float, float, float]
 
 def diffuse_material(name: str, color: tuple[float, ...]) -> bpy.types.Material:
     """The same in Solid shading and in a render."""
-    material = bpy.data.materials.new(name)
+    material: Any = bpy.data.materials.new(name)
     material.diffuse_color = (*color[:3], 1.0)
     nodes = Nodes(versions.empty_tree(material))
     nodes.add("OutputMaterial", nodes.value("BsdfDiffuse", color))

@@ -1,5 +1,7 @@
 """The local wind: its solver against closed forms, what drives it, and what it flows round."""
 
+from dataclasses import replace
+
 import bpy
 import numpy as np
 import pytest
@@ -292,12 +294,13 @@ def test_another_origin_keeps_the_obstacles_where_they_are(tmp_path):
     np.testing.assert_allclose(moved, world, atol=0.05)
 
 
-def test_a_record_that_moves_the_volume_a_little_fails(tmp_path):
+@pytest.mark.parametrize(("version", "finding"), [(1, "meshes"), (2, "values")])
+def test_a_record_that_moves_the_volume_a_little_fails(tmp_path, version, finding):
     bake = bake_volume(tmp_path, [fan()])
-    stored = read_files(bake)
+    stored = replace(read_files(bake), version=version)
     stored.baked.shader["volume_corner"][0] += 0.1
     with loaded_source(bake.job) as sources:
-        assert "meshes" in [each.name for each in check(stored, sources) if not each.passed]
+        assert finding in [each.name for each in check(stored, sources) if not each.passed]
 
 
 def test_obstacles_with_no_faces_are_refused(tmp_path):

@@ -94,7 +94,7 @@ def _of_texels(leaves: Array, first_leaf_row: int) -> Cells:
     absent = (heights == 0) * NOWHERE
     first_row, first_column = ((absent.min(axis=axis) + place).min(axis=0) % NOWHERE for axis in (1, 0))
     per_row, per_column = (_mean_step(heights, absent), _mean_step(heights.swapaxes(0, 1), absent.swapaxes(0, 1)))
-    top = heights.max(axis=(0, 1))
+    top = np.asarray(heights.max(axis=(0, 1)))
     roofs = heights - top - absent - (per_row * (place - first_row))[:, None] - per_column * (place - first_column)
     order = np.arange(LEAF**2, 0, -1, dtype=np.uint8).reshape(LEAF, LEAF, 1, 1)
     summit_row, summit_column = np.divmod(LEAF**2 - ((heights == top) * order).max(axis=(0, 1)), LEAF)

@@ -116,7 +116,7 @@ def _look(stored: Stored, terrain: Model, relief: Relief) -> Iterator[Finding]:
     found = np.hstack([normalized((normal[:, :3] * 2 - 1) @ blender_matrix(stored.target)), normal[:, 3:]])
     wanted = np.hstack([normalized(hits.values[Channel.NORMAL]), hits.values[Channel.ROUGHNESS]])
     yield at_most("normal", "its normal and roughness are off by", error(found, wanted), NORMAL_ERROR)
-    beyond = _beyond_grain(*(each[:, 3].reshape(PATCHES, -1) for each in (found, wanted)), weights[..., 0])
+    beyond = _beyond_grain(found[:, 3].reshape(PATCHES, -1), wanted[:, 3].reshape(PATCHES, -1), weights[..., 0])
     yield at_most("roughness", "where it is even, it is off by", beyond, ROUGHNESS_ERROR)
 
 

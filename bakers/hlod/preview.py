@@ -81,7 +81,7 @@ def _studio(model: Model, captions: list[str], span: tuple[float, float]) -> Stu
     studio = Studio("Preview", model.scene, TO_SUN, shadows=True, samples=4)
     studio.add_ground(-0.002, 300.0)
     middle = UP * sum(span) / 2
-    studio.aim(tuple(middle + 20 * TO_EYE), tuple(middle), ortho_width=3.05 * PITCH)
+    studio.aim((middle + 20 * TO_EYE).tolist(), middle.tolist(), ortho_width=3.05 * PITCH)
     for index, words in enumerate(captions):
         place = UP * (span[1] - 0.2) + 2 * TO_EYE + ((index - 1) * PITCH, 0, 0)
         add_caption(studio.scene.collection, words, place, 0.12).visible_shadow = False

@@ -109,7 +109,7 @@ class Gatherer:
             count = -(-samples // 4) if "SUN" in kinds and suns == 1 else samples
             parts.append(meter.read(rays, count, Progress()).light)
         progress.report(1.0)
-        return np.sum(parts, axis=0)
+        return np.stack(parts).sum(axis=0)
 
 
 def _missed(looked: Array, measured: Array, bounced: Array) -> Array:
