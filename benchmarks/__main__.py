@@ -97,6 +97,7 @@ def arguments() -> argparse.Namespace:
 
 def main(given: argparse.Namespace, scratch: Path) -> None:
     os.environ["BAKEHOUSE_CACHE"] = str(scratch / "cache")
+    os.environ["MESA_SHADER_CACHE_DIR"] = str(scratch / "shaders")  # A kind's first preview compiles its shaders.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if "blender" in given.steps:
         install(given.blender, scratch)

@@ -3,6 +3,7 @@
 import ctypes
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -124,7 +125,7 @@ class Studio:
     def add_ground(self, height: float, extent: float) -> None:
         self.add_mesh("Ground", ground_mesh(height, extent), np.eye(4))
 
-    def aim(self, eye: tuple[float, float, float], at: tuple[float, float, float], ortho_width: float = 0.0) -> None:
+    def aim(self, eye: Sequence[float], at: Sequence[float], ortho_width: float = 0.0) -> None:
         camera, offset = self.scene.camera, Vector(eye) - Vector(at)
         camera.location, camera.rotation_euler = eye, offset.to_track_quat("Z", "Y").to_euler()
         camera.data.clip_start, camera.data.clip_end = offset.length / 100, offset.length * 100
