@@ -7,6 +7,7 @@ import argparse
 import os
 import pickle
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -95,28 +96,36 @@ def arguments() -> argparse.Namespace:
     return given
 
 
-def main(given: argparse.Namespace, scratch: Path) -> None:
+def time_kind(kind: str, given: argparse.Namespace, steps: Sequence[str], scratch: Path) -> list[Rivalry]:
+    for size in given.sizes if steps else ():
+        folder = fresh(scratch / f"{kind}-{size.value}")
+        print_costs(kind, *measure(kind, size, folder, steps, given.blender), steps)
+        if not given.keep:
+            shutil.rmtree(folder)
+    return in_child("peers", kind, Size.USUAL, fresh(scratch / f"{kind}-peers"))[0] if "peers" in given.steps else []
+
+
+def main(given: argparse.Namespace, scratch: Path) -> int:
     os.environ["BAKEHOUSE_CACHE"] = str(scratch / "cache")
     os.environ["MESA_SHADER_CACHE_DIR"] = str(scratch / "shaders")  # A kind's first preview compiles its shaders.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if "blender" in given.steps:
         install(given.blender, scratch)
     print(f"`bakehouse --help` takes {sorted(costs(*BAKEHOUSE, '--help')['Wall, s'] for _ in range(5))[2]:.2f} s.")
-    steps, rivalries = [step for step in STEPS if step in given.steps], dict[str, list[Rivalry]]()
+    steps, rivalries, failed = [step for step in STEPS if step in given.steps], dict[str, list[Rivalry]](), False
     head("Kind", "Input", *(f"{STEPS[step]}, s" for step in steps), "Command's CPU, s", "Peak, GB")
     for kind in given.kinds:
-        for size in given.sizes if steps else ():
-            folder = fresh(scratch / f"{kind}-{size.value}")
-            print_costs(kind, *measure(kind, size, folder, steps, given.blender), steps)
-            if not given.keep:
-                shutil.rmtree(folder)
-        if "peers" in given.steps:
-            rivalries[kind] = in_child("peers", kind, Size.USUAL, fresh(scratch / f"{kind}-peers"))[0]
+        try:
+            rivalries[kind] = time_kind(kind, given, steps, scratch)
+        except subprocess.CalledProcessError as error:  # The other kinds are still worth their minutes.
+            print(f"{kind}: {error}", file=sys.stderr)
+            failed = True
     if any(rivalries.values()):
         head("Kind", "Measure", "Ours", "Peer", "Theirs", "Theirs over ours")
     for kind, each in ((kind, each) for kind, found in rivalries.items() for each in found):
         ratio = f"{each.theirs / each.ours:.2f}"
         row(f"`{kind}`", each.measure, f"{each.ours:.3g}", each.peer, f"{each.theirs:.3g}", ratio)
+    return int(failed)
 
 
 def fresh(folder: Path) -> Path:
@@ -131,4 +140,4 @@ if __name__ == "__main__":
         kept = (options.keep or Path(temporary)).absolute()
         kept.mkdir(parents=True, exist_ok=True)
         os.chdir(ROOT)
-        main(options, kept)
+        sys.exit(main(options, kept))

@@ -23,7 +23,8 @@ def costs(*words: object) -> dict[str, float]:
     start = time.perf_counter()
     process = subprocess.Popen([str(word) for word in words], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, words
+    if status:
+        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), process.args)
     return {
         "CPU, s": usage.ru_utime + usage.ru_stime,
         "Wall, s": time.perf_counter() - start,
