@@ -35,12 +35,12 @@ JOB_FILES = (".blend", ".toml")
 
 
 def wants_file(given: Namespace, has_file: bool) -> bool:
-    """A kind that needs no source wants one only where something is picked from it, or where it takes its empties."""
+    """A kind that can do without a source wants one where something is picked from it, or where Blender has one open."""
     if given.verb not in BAKERS:
         return True
     is_picked = given.objects or given.collection or any(each.is_picked for each in _inputs(given, Source()).values())
     baker = baker_of(given.verb)
-    return bool(is_picked) or baker.needs_source or (has_file and baker.takes_faceless)
+    return bool(is_picked) or baker.needs_source or (has_file and bool(baker.takes))
 
 
 def flag_jobs(files: list[Path], given: Namespace, pool: Pool) -> Plan:

@@ -4,6 +4,7 @@ This process loads neither bpy nor numpy, since a child's peak memory starts at 
 """
 
 import argparse
+import json
 import os
 import pickle
 import shutil
@@ -49,6 +50,8 @@ def measure(kind: str, size: Size, folder: Path, steps: Sequence[str], blender: 
     if "blender" in steps:
         words = (kind, *work.files, *flags(work), "--out", folder / "blender")
         found["blender"] = costs(blender, "-b", *saved, "--command", "bakehouse", *words)
+    records = [json.loads(path.read_bytes()) for step in STEPS for path in folder.glob(f"{step}/*/bake.json")]
+    assert len({repr((each["settings"], len(each["sources"]))) for each in records}) <= 1, f"{kind}: the jobs differ"
     if "check" in steps:
         found["check"] = costs(*BAKEHOUSE, "check", folder / "command")
     if "preview" in steps and size is Size.USUAL:

@@ -311,6 +311,16 @@ def test_each_object_and_saved_jobs_need_no_blender_once_they_are_up_to_date(run
     assert "4 up to date" in done.stdout
 
 
+def test_inside_blender_the_open_file_is_the_source_of_a_kind_that_can_do_without(run, tmp_path):
+    from bakehouse.addon.cli import main
+
+    words = ["grass-cluster", "--blades", "50", "--map-size", "16", "--name", "grass"]
+    assert main(words, inside_blender=True) == 0 and not api.load("baked/grass").job.source.files
+    blades(np.zeros((1, 3)))
+    path = save(tmp_path / "blade.blend")
+    assert main(words, inside_blender=True) == 0 and api.load("baked/grass").job.source.files == (path,)
+
+
 @pytest.mark.parametrize("flags", [[], ["--jobs", "1"]])
 def test_inside_blender_a_scripts_edits_count_whatever_the_cache_says(flags, run, tmp_path, enabled):
     from bakehouse.addon.cli import main
