@@ -35,7 +35,7 @@ JOB_FILES = (".blend", ".toml")
 
 
 def wants_file(given: Namespace, has_file: bool) -> bool:
-    """A kind that can do without a source wants one where something is picked from it, or where Blender has one open."""
+    """A kind that can do without a source wants one if something is picked from it, or if Blender has one open."""
     if given.verb not in BAKERS:
         return True
     is_picked = given.objects or given.collection or any(each.is_picked for each in _inputs(given, Source()).values())
