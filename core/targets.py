@@ -22,6 +22,8 @@ class Conventions:
     """Other loaders cut a 16-bit PNG to 8 bits."""
     largest_texture: int = 16_384
     """Texels along a side."""
+    switches_grow: bool = True
+    """A copy that is placed larger changes its level farther away."""
 
 
 class Target(StrEnum):
@@ -38,7 +40,7 @@ class Target(StrEnum):
 _Y_UP = ((1, 0, 0), (0, 0, -1), (0, 1, 0))
 _CONVENTIONS = {
     Target.GLTF: Conventions(_Y_UP, 1, ".glb", ".glsl", largest_texture=8192),  # Browsers on weak devices.
-    Target.GODOT: Conventions(_Y_UP, 1, ".glb", ".gdshader", first_data_uv=2),
+    Target.GODOT: Conventions(_Y_UP, 1, ".glb", ".gdshader", first_data_uv=2, switches_grow=False),
     Target.UNITY: Conventions(
         ((-1, 0, 0), (0, 0, -1), (0, 1, 0)), 1, ".fbx", ".hlsl", v_up=True, first_data_uv=2, reads_deep_png=True
     ),

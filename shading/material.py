@@ -24,7 +24,8 @@ otherwise, everything is in the exported mesh's space, in the target's axes and 
 | `to_light` | surface | The direction towards the main light |
 
 The target fixes `axes` (Blender's X, Y and Z), `units_per_metre`, `v_up` (1 where a UV channel counts V from the
-bottom) and `green_up` (1 where normal maps have green up, else -1). A skinned mesh is posed before the vertex stage.
+bottom), `green_up` (1 where normal maps have green up, else -1) and `switches_grow` (1 where the distances of levels
+follow a copy's size). A skinned mesh is posed before the vertex stage.
 """
 
 from collections.abc import Mapping
@@ -217,5 +218,6 @@ def constants(target: Target, parameters: Mapping[str, Any]) -> dict[str, Any]:
         "units_per_metre": float(conventions.units_per_metre),
         "v_up": float(conventions.v_up),
         "green_up": 1.0 if conventions.green_up else -1.0,
+        "switches_grow": float(conventions.switches_grow),
         **parameters,
     }

@@ -20,11 +20,14 @@ from bakehouse.core.images import read_image
 from bakehouse.core.progress import Progress
 from bakehouse.core.raster import silhouette_iou, silhouettes
 from bakehouse.core.sphere import Sphere
+from bakehouse.core.vertex_data import unpacked
 from bakehouse.core.views import Views, axes_toward
 from bakehouse.pipeline.storage import read_files
 from bakehouse.pipeline.tasks import preview_task
 from bakehouse.scene import versions
 from bakehouse.scene.scratch import all_data
+from bakehouse.shading.backends.arrays import evaluate
+from bakehouse.shading.material import constants
 
 ROOTS = np.insert(np.random.default_rng(2).uniform(-0.8, 0.8, (300, 2)), 2, 0, axis=1)
 WAYS = [np.array(each) / np.linalg.norm(each) for each in ((1, 0.3, 0.2), (-0.4, 0.6, 1), (0.7, 0.15, -0.8))]
@@ -95,6 +98,25 @@ def test_distances_follow_the_control_and_a_copys_place_and_size(field):
         lod_scale=1,
     )
     assert np.mean(copy[:, ::-1, 3] != plain[1, ..., 3]) < 0.002
+
+
+def test_godots_switches_ignore_a_copys_size_so_there_a_large_copy_has_thinned_by_then(tmp_path):
+    source = blades(ROOTS)
+
+    def area_that_pops(target, size):
+        stored = read_files(api.bake("lod-mask", source, out=tmp_path, target=target))
+        baked, shaded = stored.baked, material(stored.settings, stored.baked)
+        mesh, kept = baked.meshes["mesh"], len(baked.meshes["lod1"].triangles)
+        given = {name: each.default for name, each in shaded.controls.items()} | constants(stored.target, baked.shader)
+        given |= dict(zip(("placement_x", "placement_y", "placement_z"), size * np.eye(3), strict=True))
+        given |= {"placement_origin": np.zeros(3), "viewer": WAYS[0] * baked.shader["lod_distances"][0]}
+        given |= {"position": mesh.positions[mesh.triangles], "normal": WAYS[0], "tangent": WAYS[1], "time": 0.0}
+        data = unpacked(mesh, baked.channels, stored.target)
+        a, b, c = evaluate(shaded.vertex, given | data)["position"][kept:].swapaxes(0, 1)
+        return np.linalg.norm(np.cross(b - a, c - a), axis=1).sum()
+
+    assert area_that_pops("godot", 0.7) == area_that_pops("godot", 1) == 0
+    assert area_that_pops("godot", 1.5) < area_that_pops("gltf", 1.5) / 100
 
 
 def test_a_cross_fade_gives_each_pixel_to_just_one_mesh(field):

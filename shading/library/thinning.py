@@ -69,9 +69,15 @@ def thinned(
     return thinned_at(position, pivot, rank, spread, octaves, thin)
 
 
+@shader
+def in_time_for_switches(lod_scale: Float, placement: Placement, switches_grow: Float) -> Float:
+    """Where the engine switches levels whatever a copy's size, a large copy must thin as soon as a plain one."""
+    return lod_scale / select(switches_grow > 0.5, 1.0, maximum(length(placement.x), 1))
+
+
 def thinning_vertex(channels: Collection[str]) -> Function[..., Vertex]:
     """With the wind, if a bake with these channels sways."""
-    return thinned_before(wind_vertex(channels) if "sway" in channels else still_vertex)
+    return thinned_before(wind_vertex(channels) if "sway" in channels else still_vertex, has_levels=True)
 
 
 @shader
@@ -80,8 +86,11 @@ def still_vertex(position: Vec3, normal: Vec3, tangent: Vec3) -> Vertex:
 
 
 @cache
-def thinned_before(then: Function[..., Vertex]) -> Function[..., Vertex]:
+def thinned_before(then: Function[..., Vertex], has_levels: bool = False) -> Function[..., Vertex]:
     name, doc = f"thinned_{then.name}", f"Thinning, and then {then.name}."
+    if has_levels:
+        parts = (then, thinned, in_time_for_switches)
+        return composed(name, doc, parts, Vertex, lambda move, thin, scale: move(position=thin(lod_scale=scale())))
     return composed(name, doc, (then, thinned), Vertex, lambda move, thin: move(position=thin()))
 
 
