@@ -38,7 +38,7 @@ def look_of(material: Material, glb: Glb, source: Mapping[str, Any]) -> Look:
     layout, maps = dict[str, Any](), dict[str, LentMap]()
     for name, (read, content) in reads.items():
         image = glb.document["textures"][read["index"]].get("source") if read else None
-        if image is not None and (layout := layout or _layout(read)) == _layout(read):
+        if image is not None and _are_alike(layout := layout or _layout(read), _layout(read)):
             encoded = glb.view(glb.document["images"][image]["bufferView"])
             stem = f"source_{name.removeprefix('source_')}"
             maps[name] = LentMap(stem, encoded, content, is_cut and name == "color")
@@ -59,6 +59,11 @@ def _factors(source: Mapping[str, Any], maps: Mapping[str, LentMap]) -> dict[str
         strength = source.get("extensions", {}).get("KHR_materials_emissive_strength", {}).get("emissiveStrength", 1.0)
         values["source_emission"] = [float(each * strength) for each in source.get("emissiveFactor", (0, 0, 0))]
     return values
+
+
+def _are_alike(first: Mapping[str, Any], second: Mapping[str, Any]) -> bool:
+    """But for rounding, since a flattened colour's mapping is worked out anew."""
+    return all(math.dist(first[key], second[key]) < 1e-4 for key in first)
 
 
 def _layout(read: Mapping[str, Any]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from ..core.maps import Maps
 from ..core.motion import Motion
 from ..core.placement import Origin, Placement
 from ..core.settings import unknown
+from ..scene import fbx_tiling
 from ..scene.curves import read_curves
 from ..scene.extract import extract
 from ..scene.files import imported_scene
@@ -140,6 +141,8 @@ def _as_baked(model: Model, earlier: Earlier, role: str) -> Model:
         # The open file may have had a material of that name already.
         names = (material.name, NUMBERED.sub("", material.name))
         material[SOURCE_NAME] = next((name for name in names if name in earlier.baked.meshes[role].materials), names[0])
+        if earlier.target.conventions.mesh_suffix == ".fbx":
+            fbx_tiling.from_file(material)
     return replace(model, earlier=earlier)
 
 

@@ -14,11 +14,12 @@ from ..core.arrays import Array
 from ..core.mesh import DATA_COLORS, Chain, MapFiles, Mesh, level_name
 from ..core.targets import Target
 from ..core.texture import from_srgb
-from . import meshes, versions
+from . import fbx_tiling, meshes, versions
 from .console import quiet
 from .fbx_skin import add_skin, read_skin
 from .fbx_tangents import add_tangents, read_tangents
 from .fbx_tree import NAME_END, array_of, child, name_of, read_tree, uncompressed, write_tree
+from .flat_colors import flat_colors
 from .materials import exported_name
 from .mean_colors import mean_colors
 from .nodes import Nodes, socket_by_id
@@ -65,13 +66,15 @@ def _write(path: Path, named: dict[str, Mesh], name: str, target: Target, maps: 
             group = add_object(scene.collection, "Group", None)
             group["fbx_type"] = "LodGroup"
         own = _reading(maps) if maps else bpy.data.materials.new("Export")
-        colors = mean_colors(first.materials)
+        colors = mean_colors(first.materials) | flat_colors(first)
         lent = [
             plain_material(each, color=colors.get(each)) if each else bpy.data.materials.new("Export")
             for each in first.materials
         ]
         for material, plain in zip(first.materials, lent, strict=True):
             names[b"Material", plain.name] = exported_name(material) if material else name
+            if material:
+                fbx_tiling.to_file(plain)
         for node, mesh in named.items():
             data = meshes.to_blender(replace(mesh, skin=None).transformed(flavour.mirror), "Export")
             for material in lent if mesh.materials else [own]:

@@ -13,9 +13,9 @@ from ..core.placement import Origin, Placement
 from ..core.rays import Rays
 from . import meshes
 from .capture import Capture
+from .color_wiring import ENGINE, is_worked_out
 from .extract import extract
 from .materials import is_volume_only
-from .plain_materials import ENGINE, is_worked_out
 from .scratch import add_object, scratch_data
 from .surface import read_surface
 
@@ -25,15 +25,19 @@ SAMPLES = 256
 
 def mean_colors(materials: Iterable[Any]) -> dict[Any, tuple[float, ...]]:
     """For those that need one: the mean over a square of 2 m that fills the UV map, seen from the front."""
-    wanted = [each for each in dict.fromkeys(materials) if each and is_worked_out(each)]
-    if wanted:
-        with scratch_data():
-            wanted = list(filter(_has_readable_surface, wanted))
+    wanted = readable([each for each in dict.fromkeys(materials) if each and is_worked_out(each)])
     return _measured(wanted) if wanted else {}
 
 
+def readable(materials: list[Any]) -> list[Any]:
+    """The others keep the exporter's colour. Their mesh is still worth baking."""
+    if not materials:
+        return []
+    with scratch_data():
+        return list(filter(_has_readable_surface, materials))
+
+
 def _has_readable_surface(material: Any) -> bool:
-    """One that has none keeps the exporter's colour. Its mesh is still worth baking."""
     try:
         read_surface(material, ENGINE)
     except InputError:

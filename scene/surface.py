@@ -32,7 +32,7 @@ def editable_copy(material: bpy.types.Material | None, engine: str) -> tuple[bpy
 
 
 def read_surface(material: bpy.types.Material | None, engine: str) -> tuple[bpy.types.Material, Nodes, Any, Bundle]:
-    """A scratch copy, its output node, and its values. Their opacity is cut to 0 or 1."""
+    """A scratch copy, its output node, and its values. Their `opacity` is their `alpha` cut to 0 or 1."""
     copy, output = editable_copy(material, engine)
     assert copy.node_tree
     use_twins(copy.node_tree, {})
@@ -50,7 +50,7 @@ def read_surface(material: bpy.types.Material | None, engine: str) -> tuple[bpy.
     for link in list(output.inputs["Volume"].links):
         copy.node_tree.links.remove(link)
     copy.displacement_method = "BUMP"  # Moved vertices would leave the bounds that bakers measure.
-    return copy, nodes, output, {**bundle, "opacity": cut}
+    return copy, nodes, output, {**bundle, "alpha": bundle["opacity"], "opacity": cut}
 
 
 def reporter(material: bpy.types.Material | None, engine: str, center: tuple[float, ...]) -> bpy.types.Material:

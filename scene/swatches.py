@@ -13,10 +13,13 @@ from ..core.glb import Glb
 from ..core.mesh import Mesh
 from . import meshes, versions
 from .active_scene import as_active
+from .color_wiring import ENGINE, MESH_READERS, colored_closures
 from .console import quiet
-from .materials import exported_name, used_nodes
+from .flat_colors import FlatColor, flat_colors
+from .materials import exported_name, placed_nodes, used_nodes
 from .mean_colors import mean_colors
-from .plain_materials import ENGINE, plain_material
+from .nodes import Nodes
+from .plain_materials import plain_material, reader_like
 from .scratch import add_object, scratch_data
 from .surface import editable_copy
 
@@ -35,8 +38,9 @@ def gltf_swatches(mesh: Mesh) -> Glb:
     )
     with scratch_data(), tempfile.TemporaryDirectory() as folder:
         data, path = meshes.to_blender(swatches, "Swatches"), Path(folder) / "swatches.glb"
+        flat = flat_colors(mesh)
         for material in mesh.materials:
-            data.materials.append(material and _exportable(material))
+            data.materials.append(material and _exportable(material, flat.get(material)))
         scene = bpy.data.scenes.new("Export")
         add_object(scene.collection, "Swatches", data)
         with quiet(), as_active(scene):
@@ -73,17 +77,31 @@ def _controls(material: bpy.types.Material, written: dict[str, Any]) -> dict[str
     look, kinds = written.get("pbrMetallicRoughness", {}), {node.type for node in used_nodes(material, ENGINE)}
     return {
         "tint": look.get("baseColorFactor", [1.0] * 3)[:3],
-        "vertex_tint": float(bool(kinds & {"VERTEX_COLOR", "ATTRIBUTE"})),
+        "vertex_tint": float(not kinds.isdisjoint(MESH_READERS)),
         **({} if "metallicRoughnessTexture" in look else {"roughness": look.get("roughnessFactor", 1.0)}),
     }
 
 
-def _exportable(material: bpy.types.Material) -> bpy.types.Material:
+def _exportable(material: bpy.types.Material, flat: FlatColor | None) -> bpy.types.Material:
     """The exporter writes no colour for a material with an output for each engine, as old files have."""
     if not _suits_gltf(material):
-        return plain_material(material, tint_by_node=True)
+        return plain_material(material, tint_by_node=True, color=flat)
+    if flat:
+        return _recolored(material, flat)
     outputs = sum(each.type == "OUTPUT_MATERIAL" for each in (material.node_tree.nodes if material.node_tree else ()))
     return editable_copy(material, ENGINE)[0] if outputs > 1 else material
+
+
+def _recolored(material: bpy.types.Material, flat: FlatColor) -> bpy.types.Material:
+    """A copy keeps what the plain material would lose, such as emission, but it shares its groups with the source."""
+    copy: Any = editable_copy(material, ENGINE)[0]
+    nodes, closures = Nodes(copy.node_tree), colored_closures(placed_nodes(copy, ENGINE))
+    if any(each.within for each in closures):
+        return plain_material(material, color=flat)
+    color = reader_like(nodes, flat.reader, flat.image).outputs[0]
+    for each in closures:
+        nodes.feed(each.node.inputs[0], color)
+    return copy
 
 
 def _suits_gltf(material: bpy.types.Material) -> bool:
@@ -91,6 +109,6 @@ def _suits_gltf(material: bpy.types.Material) -> bool:
     kinds = {node.type for node in used_nodes(material, ENGINE)}
     return (
         not versions.uses_nodes(material)
-        or ("BSDF_PRINCIPLED" in kinds and "BSDF_TRANSPARENT" not in kinds)
+        or ("BSDF_PRINCIPLED" in kinds and kinds.isdisjoint(("BSDF_TRANSPARENT", "SHADERTORGB")))
         or kinds >= {"EMISSION", "LIGHT_PATH"}
     )

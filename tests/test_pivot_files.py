@@ -204,7 +204,10 @@ def test_foliage_materials_as_artists_wire_them(tmp_path, target):
     assert reads["Base Color"].image.pixels[0] == pytest.approx(200 / 255)
     assert reads["Alpha"].image.pixels[3 if target == "gltf" else 0] == 0
     values = [socket.default_value[:3] for node in used for socket in node.inputs if socket.type in ("RGBA", "VECTOR")]
-    assert pytest.approx((0.1, 0.6, 0.2)) in values and pytest.approx((4, 2, 1)) in values
+    assert pytest.approx((0.1, 0.6, 0.2)) in values
+    mapping = linked_from(reads["Base Color"].inputs[0]).node
+    repeats = np.power(mapping.inputs["Scale"].default_value, 1 if mapping.vector_type == "POINT" else -1)
+    assert repeats == pytest.approx((4, 2, 1))
 
 
 @pytest.mark.parametrize("target", ["godot", "unity"])

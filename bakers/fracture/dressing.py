@@ -10,10 +10,10 @@ from ...core.arrays import Array
 from ...core.errors import InputError
 from ...core.mesh import Mesh
 from ...scene import versions
+from ...scene.color_wiring import ENGINE
 from ...scene.materials import SOURCE_NAME, used_nodes
 from ...scene.model import Model
 from ...scene.nodes import Nodes, socket_by_id
-from ...scene.plain_materials import ENGINE
 from ...scene.surface import cuts_out
 from .layers import BARE
 from .settings import Settings
