@@ -79,6 +79,8 @@ def pieces_of(showings: Sequence[Showing]) -> list[Piece]:
                 tuple(bearer for bearer in bearers if yields[bearer] <= 1),
             )
         )
+    if (count := sum(piece.claim != 0 for piece in pieces)) > MOST_IDS:
+        raise InputError(f"It has {count:,} pieces, and an HLOD can tell {MOST_IDS:,} apart. Split the collection.")
     return pieces
 
 

@@ -32,12 +32,15 @@ class Remembering(Case):
 
 
 def character(folder, target):
-    """Its coat is darkened by a node, so that its colour has to be baked."""
+    """Its coat changes with height, so that its colour has to be baked: no image of its own can hold that."""
     objects = dolls.doll()
     picture = next(each.image for each in objects["Body"].active_material.node_tree.nodes if each.type == "TEX_IMAGE")
-    objects["Body"].data.materials[0] = node_material(
-        lambda nodes: nodes.value("BsdfPrincipled", nodes.value("Gamma", nodes.value("TexImage", image=picture), 2.0))
-    )
+
+    def darkened(nodes):
+        shade = nodes.vector("MULTIPLY_ADD", nodes.value("NewGeometry"), (0, 0, -0.2), 0.6)
+        return nodes.value("BsdfPrincipled", nodes.vector("MULTIPLY", nodes.value("TexImage", image=picture), shade))
+
+    objects["Body"].data.materials[0] = node_material(darkened)
     return list(objects.values())
 
 

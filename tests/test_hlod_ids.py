@@ -1,7 +1,6 @@
 """What is a piece, and how it keeps its ID from one bake to the next."""
 
 import json
-from dataclasses import replace
 
 import bpy
 import numpy as np
@@ -198,12 +197,6 @@ def test_the_highest_id_leaves_the_others_usable_once(bake):
     linked("One too many", slab(), location=(5, 0, 0))
     with pytest.raises(InputError, match="0 of 65,535 IDs left for 1 new"):
         bake()
-
-
-def test_too_many_pieces_are_refused(bake):
-    row("A")
-    with pytest.raises(InputError, match=r"65,536 pieces.*Split the collection"):
-        with_model(lambda model: identified(replace(model, pieces=model.pieces * 65536), Ledger()))
 
 
 def test_pieces_can_be_fixed_or_joined(bake):

@@ -27,8 +27,6 @@ MIXER = np.sqrt(np.arange(2, 14) + 0.5) % 1
 
 def identified(model: Model, earlier: Ledger) -> Ledger:
     """The new ledger, whose entries are in the order of the model's pieces."""
-    if (count := sum(piece.claim != 0 for piece in model.pieces)) > MOST_IDS:
-        raise InputError(f"It has {count:,} pieces, and an HLOD can tell {MOST_IDS:,} apart. Split the collection.")
     return matched(model.pieces, entries_of(model), earlier)
 
 

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import bpy
-import numpy as np
 from build import cube, linked, save
 from grounds import curve
 from moving import frames, keyed
@@ -75,6 +74,10 @@ def vertices_times_shape_keys():
 
 @refused("pieces", "1,000,000")
 def pieces_of_curves():
-    line = curve(np.column_stack([np.arange(1100), np.zeros(1100)]), kind="NURBS")
-    line.data.resolution_u = line.data.splines[0].resolution_u = 1024
+    line = curve([(0, 0), (1, 0)])
+    spline = line.data.splines.new("BEZIER")  # Blender itself takes seconds to open a NURBS of this length.
+    spline.bezier_points.add(1100)
+    for index, point in enumerate(spline.bezier_points):
+        point.co = (index, 1, 0)
+    line.data.resolution_u = spline.resolution_u = 1024
     return "flow-map", saved()
