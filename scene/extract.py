@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
@@ -106,6 +106,18 @@ def _last_lods(source: bpy.types.Scene, collector: "_Collector") -> dict[bpy.typ
     return found
 
 
+class _Shared(NamedTuple):
+    """What one owner's instances of one mesh have in common. There can be a hundred thousand of them."""
+
+    mesh: bpy.types.Mesh
+    wanted: set[tuple[str, str]]
+    properties: dict[str, float]
+    owner: bpy.types.Object
+    shown: bpy.types.Object
+    moved: Array
+    frame: Array
+
+
 class _Collector:
     """Copies what a depsgraph shows. Its instances live only while they are iterated."""
 
@@ -127,38 +139,48 @@ class _Collector:
         return list(shown)
 
     def collect(self, depsgraph: bpy.types.Depsgraph) -> None:
-        lineages, owners = [], []
+        lineages, owners, known = [], [], dict[Any, _Shared | None]()
         for instance in depsgraph.object_instances:
             shown: Any = instance.object
             owner: Any = instance.parent if instance.is_instance else shown
-            if not (is_seen(shown) and is_seen(owner)):
+            key = (shown.original, owner.original, (data := shown.data) and data.as_pointer(), instance.show_self)
+            if key not in known:
+                known[key] = self._shared(instance, owner, depsgraph)
+            if not (shared := known[key]):
                 continue
-            refuse_strands(instance, owner.name)
-            if shown.type != "MESH" or not instance.show_self:
-                continue
-            mesh, wanted = self.copier.copy(shown)
-            if not (mesh.polygons if self.takes_fog else self.copier.has_surface(mesh)):
-                continue
-            moved = simulated_move(owner.original, self.simulated, depsgraph)
-            matrix = moved @ np.array(instance.matrix_world, np.float64)
+            matrix = shared.moved @ np.array(instance.matrix_world, np.float64)
             lineages.append(_lineage(instance))
-            is_instance, properties = lineages[-1][0] != owner.original, own_properties(shown.original)
-            self.parts.append(
-                Part(owner.name, mesh, matrix, self._inputs(instance, wanted), -1, is_instance, properties)
-            )
-            owners.append(owner.original)
-            whose, what = (self.originals.get(item.original, item.original) for item in (owner, shown))
-            frame = np.array(owner.matrix_world, np.float64) if instance.is_instance else matrix
-            self.showings.append(Showing(whose, what, indices_of(instance), frame))
+            inputs, is_instance = self._inputs(instance, shared.wanted), lineages[-1][0] != key[1]
+            self.parts.append(Part(owner.name, shared.mesh, matrix, inputs, -1, is_instance, shared.properties))
+            owners.append(key[1])
+            frame = shared.frame if instance.is_instance else matrix
+            self.showings.append(Showing(shared.owner, shared.shown, indices_of(instance), frame))
         order = sorted(self._kept(), key=lambda index: self.parts[index].name)
         self.owners, self.showings = {owners[index] for index in order}, [self.showings[index] for index in order]
         places = {lineages[index][0]: place for place, index in enumerate(order)}
         parents = [next((places[above] for above in lineages[index][1:] if above in places), -1) for index in order]
-        self.parts = [replace(self.parts[index], parent=parent) for index, parent in zip(order, parents, strict=True)]
+        kept = zip((self.parts[index] for index in order), parents, strict=True)
+        self.parts = [part if parent < 0 else replace(part, parent=parent) for part, parent in kept]
         for owner in self.owners:
             for item in lineage(owner):
                 moved = simulated_move(item, self.simulated, depsgraph)
                 self.locations[item] = (moved @ np.array(item.evaluated_get(depsgraph).matrix_world))[:3, 3]
+
+    def _shared(self, instance: Any, owner: Any, depsgraph: bpy.types.Depsgraph) -> _Shared | None:
+        """None if it shows no surface."""
+        shown = instance.object
+        if not (is_seen(shown) and is_seen(owner)):
+            return None
+        refuse_strands(instance, owner.name)
+        if shown.type != "MESH" or not instance.show_self:
+            return None
+        mesh, wanted = self.copier.copy(shown)
+        if not (mesh.polygons if self.takes_fog else self.copier.has_surface(mesh)):
+            return None
+        whose, what = (self.originals.get(item.original, item.original) for item in (owner, shown))
+        moved = simulated_move(owner.original, self.simulated, depsgraph)
+        frame = np.array(owner.matrix_world, np.float64)
+        return _Shared(mesh, wanted, own_properties(shown.original), whose, what, moved, frame)
 
     def _inputs(self, instance: Any, wanted: set[tuple[str, str]]) -> dict[str, Any]:
         """A preview draws the materials even where the bake needs none."""

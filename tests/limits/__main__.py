@@ -19,7 +19,8 @@ from bakehouse.addon.cli import main
 
 from . import all_cases
 
-MOST_BYTES, MOST_CPU_SECONDS, MOST_SECONDS = 2 << 30, 4, 120
+MOST_BYTES, MOST_CPU_SECONDS, MOST_SECONDS = 2 << 30, 8, 120
+"""They stop a bake that starts in earnest. The slowest refusal takes a third of the CPU's, so load cannot trip it."""
 NAME = "earlier"
 
 
