@@ -1,4 +1,4 @@
-"""meshoptimizer's two simplifiers, where `pip install meshoptimizer` has been run."""
+"""meshoptimizer's two simplifiers, where the extra `benchmarks` is installed."""
 
 import importlib
 from importlib.util import find_spec
