@@ -13,6 +13,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from build import save
+
 
 class Case(NamedTuple):
     build: Callable
@@ -33,6 +35,10 @@ def refused(*texts, name=""):
         return build
 
     return declare
+
+
+def saved():
+    return save(Path("source.blend").absolute())  # Blender 4.5 would look for a relative path under $PWD.
 
 
 def all_cases():

@@ -1,12 +1,10 @@
 """The limits of the winds, trails and water."""
 
-from pathlib import Path
-
-from build import cube, empty, save
+from build import cube, empty
 from moving import frames, keyed
 from waters import land
 
-from . import refused
+from . import refused, saved
 
 
 def _slow_level(count):
@@ -15,12 +13,12 @@ def _slow_level(count):
     block = keyed(cube(), "location", {1: (0, 0, 0.5), count: (9, 9, 0.5)})
     block.modifiers.new("Dense", "SUBSURF").render_levels = 6
     block.modifiers.new("Waves", "WAVE")
-    return save(Path("level.blend"))
+    return saved()
 
 
 def _terrain():
     land(lambda x, y: x / 20 + 0 * y)
-    return save(Path("level.blend"))
+    return saved()
 
 
 WITHOUT_A_SOURCE = {
@@ -47,7 +45,7 @@ for line, text in WITHOUT_A_SOURCE.items():
 def wind_field_flipbook_before_its_empties_are_sampled():
     for index in range(200):
         keyed(empty("Gust"), "location", {1: (0, 0, 0), 9: (index, 0, 0)})
-    return "wind-field", save(Path("level.blend")), "--duration", 600, "--frames", 4096
+    return "wind-field", saved(), "--duration", 600, "--frames", 4096
 
 
 @refused("less than the terrain's")
@@ -58,7 +56,7 @@ def wind_field_smaller_than_its_terrain():
 @refused("the limit is 1,000")
 def wind_speed():
     empty("Gust")["bakehouse_speed"] = 1e6
-    return "wind-field", save(Path("level.blend"))
+    return "wind-field", saved()
 
 
 @refused("4,097 frames of 32x32x16", "--layers")
@@ -84,7 +82,7 @@ def trail_flipbook_over_an_area():
 @refused("2048x2048x8", "--every")
 def trail_flipbook_over_its_tracks():
     keyed(cube(), "location", {1: (0, 0, 0.5), 250: (9, 9, 0.5)})
-    return "trail", save(Path("level.blend")), "--size", 2048, "--layers", 8
+    return "trail", saved(), "--size", 2048, "--layers", 8
 
 
 @refused("Raise --period")

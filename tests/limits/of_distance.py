@@ -1,17 +1,11 @@
 """The limits of impostor, last-lod and hlod."""
 
-from pathlib import Path
-
 import bpy
 import numpy as np
-from build import cube, linked, save
+from build import cube, linked
 from buildings import row, scattered, slab
 
-from . import refused
-
-
-def saved():
-    return save(Path("source.blend").absolute())
+from . import refused, saved
 
 
 def of_a_cube(kind, *words):

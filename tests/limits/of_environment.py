@@ -8,12 +8,12 @@ import numpy as np
 
 from bakehouse.core.images import write_image
 
-from . import refused
+from . import refused, saved
 
 
 def lit_crate():
     lit_scenes.world(1.0), build.cube(size=4)
-    return build.save(Path("level.blend").absolute())
+    return saved()
 
 
 def image(pixels):
@@ -59,7 +59,7 @@ def large_view_of_the_dark():
 @refused("covers no texel")
 def wall_for_a_ground():
     lit_scenes.plane(rotation=(np.pi / 2, 0, 0))
-    return "height-map", build.save(Path("wall.blend").absolute()), "--size", 8192, "--color-size", 4096
+    return "height-map", saved(), "--size", 8192, "--color-size", 4096
 
 
 for kind in ("lightmap", "light-probes"):
@@ -71,7 +71,7 @@ for kind in ("lightmap", "light-probes"):
     @refused("has no light", name=f"no_light_for_{kind}")
     def _(kind=kind):
         build.cube()
-        return kind, build.save(Path("dark.blend").absolute()), "--samples", 16_384
+        return kind, saved(), "--samples", 16_384
 
 
 @refused("charts do not fit")

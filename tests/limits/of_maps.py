@@ -10,11 +10,7 @@ from bakehouse.core.domes import sphere_mesh
 from bakehouse.core.mesh import Mesh
 from bakehouse.scene import meshes
 
-from . import refused
-
-
-def saved():
-    return build.save(Path("source.blend").absolute())
+from . import refused, saved
 
 
 def header_only(name, width, height):

@@ -3,17 +3,17 @@
 from pathlib import Path
 
 import numpy as np
-from build import cube, linked, save
+from build import cube, linked
 from plants import blades, from_faces, sapling
 
 from bakehouse import api
 from bakehouse.core.images import write_image
 
-from . import refused
+from . import refused, saved
 
 
 def _saved():
-    return save(Path("plant.blend").absolute())
+    return saved()
 
 
 def _spikes(count, spacing=0.1):

@@ -1,18 +1,12 @@
 """The limits of docs/sources.md."""
 
-from pathlib import Path
-
 import bpy
-from build import cube, linked, save
+from build import cube, linked
 from grounds import curve
 from moving import frames, keyed
 from rigs import add_key
 
-from . import refused
-
-
-def saved():
-    return save(Path("source.blend").absolute())
+from . import refused, saved
 
 
 def grid(side):

@@ -10,11 +10,7 @@ import numpy as np
 from bakehouse.core.domes import sphere_mesh
 from bakehouse.scene import meshes
 
-from . import refused
-
-
-def saved():
-    return build.save(Path("character.blend").absolute())
+from . import refused, saved
 
 
 def ball(name, rings):
