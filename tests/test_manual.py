@@ -77,8 +77,9 @@ def test_its_commands_run(page, run, tmp_path):
 
 
 @pytest.mark.slow
-def test_the_apis_examples_run(tmp_path):
+def test_the_apis_examples_run(tmp_path, monkeypatch):
     copy_samples(tmp_path)
+    monkeypatch.setenv("PWD", str(tmp_path))  # As a shell does. Blender 4.5 opens relative paths from there.
     script = "\n".join(blocks_of(ROOT / "docs" / "api.md", "python"))
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, timeout=300, check=False)
     assert done.returncode == 0, done.stderr.decode()
