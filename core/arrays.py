@@ -30,8 +30,8 @@ def dots(first: Array, second: Array) -> Array:
 
 def mixed(first: ArrayLike, second: ArrayLike, share: Array | float) -> Array:
     """The first at a share of 0, and the second at 1."""
-    step: Array = np.subtract(second, first)
-    return np.add(first, step * share)
+    start: Any = first  # numpy's stubs refuse two ArrayLikes, and np.asarray would widen float32 beside a number.
+    return np.add(start, np.subtract(second, start) * share)
 
 
 def eased(shares: Array) -> Array:

@@ -177,7 +177,7 @@ class _Collector:
         mesh, wanted = self.copier.copy(shown)
         if not (mesh.polygons if self.takes_fog else self.copier.has_surface(mesh)):
             return None
-        whose, what = (self.originals.get(item.original, item.original) for item in (owner, shown))
+        whose, what = (self.originals.get(item) or item for item in (owner.original, shown.original))
         moved = simulated_move(owner.original, self.simulated, depsgraph)
         frame = np.array(owner.matrix_world, np.float64)
         return _Shared(mesh, wanted, own_properties(shown.original), whose, what, moved, frame)

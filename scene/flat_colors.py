@@ -71,7 +71,7 @@ def _rendered(material: Any, tile: Tile) -> tuple[Array, Array]:
 def _swatch(material: Any, tile: Tile, size: tuple[int, int]) -> bpy.types.Mesh:
     """The tile, with a metre to a texel and white vertex colours, glowing in the material's colour."""
     corners, used = halved(np.arange(4)[None]), used_nodes(material, ENGINE)
-    uvs = (SQUARE @ tile.to_uvs[:2, :2].T + tile.to_uvs[:2, 2])[corners]
+    uvs: Array = (SQUARE @ tile.to_uvs[:2, :2].T + tile.to_uvs[:2, 2])[corners]
     layers = {getattr(each, "uv_map", "") or "UVMap" for each in used}
     tints = (each for each in used if each.type in MESH_READERS)
     colors = {getattr(each, "layer_name", "") or getattr(each, "attribute_name", "") or "Color" for each in tints}
