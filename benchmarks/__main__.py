@@ -126,8 +126,8 @@ def main(given: argparse.Namespace, scratch: Path) -> int:
     if any(rivalries.values()):
         head("Kind", "Measure", "Ours", "Peer", "Theirs", "Theirs over ours")
     for kind, each in ((kind, each) for kind, found in rivalries.items() for each in found):
-        ratio = f"{each.theirs / each.ours:.2f}"
-        row(f"`{kind}`", each.measure, f"{each.ours:.3g}", each.peer, f"{each.theirs:.3g}", ratio)
+        ours, theirs = (f"{float(f'{value:.3g}'):,g}" for value in (each.ours, each.theirs))
+        row(f"`{kind}`", each.measure, ours, each.peer, theirs, f"{each.theirs / each.ours:.2f}")
     return int(failed)
 
 
