@@ -11,6 +11,7 @@ from ...core.channels import Channel
 from ...core.findings import Finding, at_most
 from ...core.occlusion import openness
 from ...core.rays import Hits
+from ...core.sample_pattern import split_pattern
 from ...core.texture import to_srgb
 from ...core.views import Views
 from ...scene.capture import CHECK_SEED
@@ -62,20 +63,22 @@ class Frames:
         color, normal, depth, mask = decoded(texels, views.axes[frames])
         baked = {"coverage": color[:, 3], "colour": color[:, :3], "normal": normalized(normal) / 2, "depth": depth}
         baked |= {each.value: mask[:, index] for index, each in enumerate(masks)}
-        truth, noisy = (
-            self._measured(self.capture.capture.shoot(rays, count), views, views.axes[frames, 2], masks)
-            for count in (PROBE_SAMPLES, quick_samples(self.stored.settings.samples))
+        # An even pattern errs alike all along an upright edge, which random samples do not show.
+        quick = quick_samples(samples := self.stored.settings.samples)
+        truth, noisy, even = (
+            self._measured(self.capture.capture.shoot(rays, each), views, views.axes[frames, 2], masks)
+            for each in (PROBE_SAMPLES, quick, split_pattern(samples, quick)[0])
         )
-        all_hit = (truth["coverage"] > 0) & (noisy["coverage"] > 0) & (baked["coverage"] > 0)
+        all_hit = np.all([each["coverage"] > 0 for each in (truth, noisy, even, baked)], axis=0)
         worst = (0.0, "", 0)
         for value in baked:
             counted = all_hit | (value == "coverage")
-            error, noise = (
+            error, *noises = (
                 np.bincount(frames, abs(each[value] - truth[value]).reshape(len(frames), -1).mean(axis=1) * counted)
-                for each in (baked, noisy)
+                for each in (baked, noisy, even)
             )
             # Twice the noise, the rounding to bytes, and a few texels that happen to differ by much.
-            excess = error / (2 * noise + 0.008 * np.bincount(frames, counted) + 1.5)
+            excess = error / (2 * np.maximum(*noises) + 0.008 * np.bincount(frames, counted) + 1.5)
             worst = max(worst, (float(excess.max()), value, int(excess.argmax())))
         excess, value, frame = worst
         row, column = divmod(frame, atlas.frames)
