@@ -71,7 +71,7 @@ def test_atlas_follows_the_format(layout, frames, size, target, tmp_path):
     unit, to_target = 100 if target == "unreal" else 1, np.array([TO_TARGET[target](*axis) for axis in np.eye(3)])
     center, radius = np.array(bake.shader["center"]) @ to_target.T / unit, bake.shader["radius"] / unit
     reach = max(np.linalg.norm(middle - center) + size for middle, size, _ in BALLS)
-    assert reach < radius < reach * (1 + 2.2 * frames / size)
+    assert reach < radius < reach * (1 + (3.3 if size % frames else 2.2) * frames / size)
     hit, true_color, true_normal, height, _ = analytic_atlas(layout, frames, size, center, radius)
     color, normal, mask = maps(bake, "color", "normal", "mask")
     assert ((color[..., 3] > 0.5) == hit).mean() > 0.995
@@ -210,6 +210,20 @@ def test_occlusion_has_the_analytic_value_and_respects_cut_outs(alpha, expected,
     on_floor = (color[..., 3] == 1) & (color[..., 1] > 0.85)
     assert on_floor.sum() > 100
     assert mask[on_floor, 0].mean() == pytest.approx(expected, abs=0.06)
+
+
+def test_a_sliver_of_a_top_face_leaves_no_black_occlusion(tmp_path):
+    """A texel that holds both the front and the top has its mean place inside the box."""
+    (box := cube()).rotation_euler.x = 0.002
+    color, mask = maps(api.bake("impostor", box, out=tmp_path, layout="ring", frames=4, size=256), "color", "mask")
+    assert mask[color[..., 3] > 0, 0].min() > 0
+
+
+def test_borders_are_empty_where_frames_do_not_divide_the_size(tmp_path):
+    bpy.ops.mesh.primitive_uv_sphere_add()
+    (color,) = maps(api.bake("impostor", bpy.context.object, out=tmp_path, frames=3, size=100), "color")
+    borders = [0, 32, 33, 66, 67, 99]
+    assert color[16, 16, 3] == 1 and not color[borders, :, 3].any() and not color[:, borders, 3].any()
 
 
 @pytest.mark.parametrize(

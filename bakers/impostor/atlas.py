@@ -51,8 +51,9 @@ class Atlas:
         return min(max(aligned, int(np.log2(self.cell / 8))), TABLE_LEVELS - 1)
 
     def with_gutter(self, sphere: Sphere) -> Sphere:
-        """The sphere to bake, so that a frame's outermost texels are empty."""
-        return Sphere(sphere.center, sphere.radius * self.cell / (self.cell - 2))
+        """The sphere to bake, so that a frame's outermost texels are empty. Rounding moves some of those inwards."""
+        gutter = 1 + float(abs(self.edges - np.arange(self.frames + 1) * self.cell).max())
+        return Sphere(sphere.center, sphere.radius * self.cell / (self.cell - 2 * gutter))
 
     def directions(self) -> Array:
         rows, columns = np.divmod(np.arange(self.frames**2), self.frames)

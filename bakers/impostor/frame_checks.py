@@ -73,6 +73,8 @@ class Frames:
         worst = (0.0, "", 0)
         for value in baked:
             counted = all_hit | (value == "coverage")
+            if value == Mask.OCCLUSION:  # A mean place that lies inside a solid has none to compare.
+                counted &= truth[value] > 0
             error, *noises = (
                 np.bincount(frames, abs(each[value] - truth[value]).reshape(len(frames), -1).mean(axis=1) * counted)
                 for each in (baked, noisy, even)

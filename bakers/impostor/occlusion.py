@@ -13,6 +13,8 @@ from .frames import Texels
 
 DIRECTIONS = 48
 SIDE = 80
+RISES = (2, 4, 8, 16)
+"""How far a buried point is moved towards the camera, in the depth maps' pixels, until it is out."""
 
 
 class Occlusion:
@@ -28,4 +30,10 @@ class Occlusion:
         points = texels.values[Channel.POSITION]
         # Foliage has edited normals, which on a card's back can point away from the side that is seen.
         normals = texels.normal - 2 * np.minimum(texels.normal @ texels.axes[2], 0)[:, None] * texels.axes[2]
-        return openness(self.views, self.depths, points, normals)
+        found = openness(self.views, self.depths, points, normals)
+        # Across a step in depth, a texel's mean place can lie inside a solid, where nothing that is seen can be.
+        for pixels in RISES:
+            buried = np.flatnonzero(found == 0)
+            risen = points[buried] + texels.axes[2] * (pixels * self.views.pixel)
+            found[buried] = openness(self.views, self.depths, risen, normals[buried])
+        return found
