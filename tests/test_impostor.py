@@ -71,7 +71,7 @@ def test_atlas_follows_the_format(layout, frames, size, target, tmp_path):
     unit, to_target = 100 if target == "unreal" else 1, np.array([TO_TARGET[target](*axis) for axis in np.eye(3)])
     center, radius = np.array(bake.shader["center"]) @ to_target.T / unit, bake.shader["radius"] / unit
     reach = max(np.linalg.norm(middle - center) + size for middle, size, _ in BALLS)
-    assert reach < radius < reach * (1 + (3.3 if size % frames else 2.2) * frames / size)
+    assert reach < radius < reach * (1 + (2.8 if size % frames else 2.2) * frames / size)
     hit, true_color, true_normal, height, _ = analytic_atlas(layout, frames, size, center, radius)
     color, normal, mask = maps(bake, "color", "normal", "mask")
     assert ((color[..., 3] > 0.5) == hit).mean() > 0.995
